@@ -1,0 +1,2 @@
+//! Tensor contractions in index notation.
+#![no_std]

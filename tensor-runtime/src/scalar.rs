@@ -1,0 +1,211 @@
+//! The element types of arrays.
+
+use core::marker::PhantomData;
+use core::ops::{Add, Div, Mul, Neg, Sub};
+use num_complex::Complex;
+
+/// An element type: a commutative semiring with a conjugation.
+///
+/// Statements regroup and reorder sums and products, so `+` and `*` must be associative and
+/// commutative, up to rounding. A statement that negates or subtracts also needs [`Neg`], one that
+/// divides needs [`Div`], and literals need [`FromInteger`] or [`FromFloat`] on [`Scalar::Real`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a number that `einsmith` can compute with",
+    label = "not a scalar",
+    note = "an array needs its labels, as in `a[i,j]`; your own number type needs `impl einsmith::Scalar`"
+)]
+pub trait Scalar: Copy + Send + Sync + 'static + Add<Output = Self> + Mul<Output = Self> {
+    /// The type of the real part: `Self`, unless the type is complex.
+    type Real: Scalar<Real = Self::Real>;
+
+    #[doc(hidden)]
+    const NATIVE: Native<Self> = Native::new(None);
+
+    /// The identity of `+`.
+    fn zero() -> Self;
+
+    /// The identity of `*`.
+    fn one() -> Self;
+
+    /// The complex conjugate: `self`, unless the type is complex.
+    fn conj(self) -> Self;
+
+    /// The number with this real part and no other.
+    fn from_real(real: Self::Real) -> Self;
+
+    /// The real part.
+    fn real(self) -> Self::Real;
+
+    /// The product with a real number. Override it where that is cheaper than a full product.
+    #[inline(always)]
+    fn mul_real(self, real: Self::Real) -> Self {
+        self * Self::from_real(real)
+    }
+}
+
+/// A type that whole-number literals such as `2` can have.
+#[diagnostic::on_unimplemented(
+    message = "a literal cannot have the type `{Self}`",
+    label = "this literal takes the real type of the statement",
+    note = "use a variable of that type, or implement `einsmith::FromInteger` for it"
+)]
+pub trait FromInteger {
+    /// The value of the literal. May panic if the type cannot hold it.
+    fn from_integer(literal: u128) -> Self;
+}
+
+/// A type that literals with a point or an exponent, such as `0.5`, can have.
+#[diagnostic::on_unimplemented(
+    message = "a fractional literal cannot have the type `{Self}`",
+    label = "this literal takes the real type of the statement",
+    note = "on integers, multiply by a whole number and divide last, as in `3 * a[i] / 2`; your own number type needs `impl einsmith::FromFloat`"
+)]
+pub trait FromFloat {
+    /// The value of the literal, which is finite and not negative.
+    fn from_float(literal: f64) -> Self;
+}
+
+/// A [`Scalar`] on which every statement works. Implemented for each type that meets the bounds.
+pub trait Field:
+    Scalar<
+        Real: Neg<Output = Self::Real> + Sub<Output = Self::Real> + Div<Output = Self::Real> + FromInteger + FromFloat,
+    > + Neg<Output = Self>
+    + Sub<Output = Self>
+    + Div<Output = Self>
+{
+}
+
+impl<T> Field for T
+where
+    T: Scalar + Neg<Output = T> + Sub<Output = T> + Div<Output = T>,
+    T::Real: Neg<Output = T::Real> + Sub<Output = T::Real> + Div<Output = T::Real> + FromInteger + FromFloat,
+{
+}
+
+/// The element types that have vector kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Float {
+    F32,
+    F64,
+    C32,
+    C64,
+}
+
+/// Proof of which [`Float`], if any, `T` is. Kernels cast pointers on its word, so only this
+/// module makes one, and it is invariant in `T`.
+#[doc(hidden)]
+pub struct Native<T>(Option<Float>, PhantomData<fn(T) -> T>);
+
+impl<T> Native<T> {
+    const fn new(float: Option<Float>) -> Self {
+        Self(float, PhantomData)
+    }
+
+    pub(crate) const fn float(self) -> Option<Float> {
+        self.0
+    }
+}
+
+macro_rules! real_scalar {
+    ($($type:ty => $float:expr),*) => {$(
+        impl Scalar for $type {
+            type Real = Self;
+            const NATIVE: Native<Self> = Native::new($float);
+
+            #[inline(always)]
+            fn zero() -> Self {
+                0 as $type
+            }
+            #[inline(always)]
+            fn one() -> Self {
+                1 as $type
+            }
+            #[inline(always)]
+            fn conj(self) -> Self {
+                self
+            }
+            #[inline(always)]
+            fn from_real(real: Self) -> Self {
+                real
+            }
+            #[inline(always)]
+            fn real(self) -> Self {
+                self
+            }
+        }
+    )*};
+}
+
+macro_rules! floats {
+    ($($type:ty => $float:expr),*) => {$(
+        real_scalar!($type => Some($float));
+
+        impl FromInteger for $type {
+            #[inline(always)]
+            fn from_integer(literal: u128) -> Self {
+                literal as $type
+            }
+        }
+
+        impl FromFloat for $type {
+            #[inline(always)]
+            fn from_float(literal: f64) -> Self {
+                literal as $type
+            }
+        }
+    )*};
+}
+
+macro_rules! integers {
+    ($($type:ty),*) => {$(
+        real_scalar!($type => None);
+
+        impl FromInteger for $type {
+            #[inline(always)]
+            #[track_caller]
+            fn from_integer(literal: u128) -> Self {
+                match Self::try_from(literal) {
+                    Ok(value) => value,
+                    Err(_) => panic!("the literal {literal} does not fit `{}`", stringify!($type)),
+                }
+            }
+        }
+    )*};
+}
+
+floats!(f32 => Float::F32, f64 => Float::F64);
+integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
+
+impl<R: Scalar<Real = R> + num_traits::Num + Neg<Output = R>> Scalar for Complex<R> {
+    type Real = R;
+    const NATIVE: Native<Self> = Native::new(match R::NATIVE.float() {
+        Some(Float::F32) => Some(Float::C32),
+        Some(Float::F64) => Some(Float::C64),
+        _ => None,
+    });
+
+    #[inline(always)]
+    fn zero() -> Self {
+        Self::from_real(<R as Scalar>::zero())
+    }
+    #[inline(always)]
+    fn one() -> Self {
+        Self::from_real(<R as Scalar>::one())
+    }
+    #[inline(always)]
+    fn conj(self) -> Self {
+        Self::new(self.re, -self.im)
+    }
+    #[inline(always)]
+    fn from_real(real: R) -> Self {
+        Self::new(real, <R as Scalar>::zero())
+    }
+    #[inline(always)]
+    fn real(self) -> R {
+        self.re
+    }
+    #[inline(always)]
+    fn mul_real(self, real: R) -> Self {
+        Self::new(self.re * real, self.im * real)
+    }
+}

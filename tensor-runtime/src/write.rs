@@ -1,0 +1,28 @@
+//! Whether a step replaces its destination or adds to it.
+
+use crate::sealed::Sealed;
+
+/// One of [`Overwrite`] and [`Accumulate`].
+pub trait Write: Sealed + Copy + Send + Sync + 'static {
+    /// Whether the destination is read.
+    const ACCUMULATES: bool;
+}
+
+/// Replaces the destination, which is never read and may be uninitialised.
+#[derive(Clone, Copy, Debug)]
+pub struct Overwrite;
+
+/// Adds to the destination.
+#[derive(Clone, Copy, Debug)]
+pub struct Accumulate;
+
+impl Sealed for Overwrite {}
+impl Sealed for Accumulate {}
+
+impl Write for Overwrite {
+    const ACCUMULATES: bool = false;
+}
+
+impl Write for Accumulate {
+    const ACCUMULATES: bool = true;
+}
