@@ -15,6 +15,7 @@
 //! An empty sum is exactly zero, whatever the scale.
 
 mod axis;
+mod generic;
 mod product;
 pub mod scratch;
 mod stream;

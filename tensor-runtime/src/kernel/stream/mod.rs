@@ -1,9 +1,9 @@
 //! Steps that pass over each array once.
 
-use super::Axis;
+use super::{Axis, Groups, generic};
 use crate::backend::Backend;
 use crate::context::Context;
-use crate::form::{Form, product};
+use crate::form::Form;
 use crate::scalar::Scalar;
 use crate::scale::Scale;
 use crate::write::Write;
@@ -26,10 +26,8 @@ pub(crate) unsafe fn dot<T: Scalar, A: Form, B: Form, E: Backend>(
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
 ) -> T {
-    let mut sum = T::zero();
-    // SAFETY: the offsets are those of elements, by the contract.
-    for_each(&[k], [0; 3], &mut |at| sum = sum + unsafe { product::<T, A, B>(*a.offset(at[0]), *b.offset(at[1])) });
-    sum
+    // SAFETY: the caller's contract.
+    unsafe { generic::dot::<T, A, B>(k, a, b) }
 }
 
 /// Writes `scale(a)` to `c`. A zero stride in `a` broadcasts.
@@ -37,14 +35,14 @@ pub(crate) unsafe fn dot<T: Scalar, A: Form, B: Form, E: Backend>(
 /// # Safety
 /// The contract in [`super`].
 pub(crate) unsafe fn permute<T: Scalar, A: Form, W: Write, E: Backend>(
-    context: &Context<'_>,
+    _context: &Context<'_>,
     axes: &mut [Axis],
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     c: *mut T,
 ) {
     // SAFETY: the caller's contract.
-    unsafe { trace::<T, A, W, E>(context, axes, &mut [], scale, a, c) }
+    unsafe { generic::permute::<T, A, W>(axes, scale, a, c) }
 }
 
 /// Writes `scale(sum of a over summed)` to `c`.
@@ -59,15 +57,8 @@ pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write, E: Backend>(
     a: *const A::Stored<T>,
     c: *mut T,
 ) {
-    let empty = summed.iter().any(|axis| axis.extent == 0);
-    // SAFETY: the offsets are those of elements, by the contract.
-    for_each(kept, [0; 3], &mut |at| unsafe {
-        let mut sum = T::zero();
-        for_each(summed, at, &mut |at| sum = sum + A::load::<T>(*a.offset(at[0])));
-        let value = if empty { sum } else { scale.apply(sum) };
-        let c = c.offset(at[2]);
-        c.write(if W::ACCUMULATES { *c + value } else { value });
-    });
+    // SAFETY: the caller's contract.
+    unsafe { generic::trace::<T, A, W>(kept, summed, scale, a, c) }
 }
 
 /// Writes `scale(c)`, or `scale(conj(c))` if `A` conjugates, to `c` itself, which is initialised.
@@ -80,12 +71,8 @@ pub(crate) unsafe fn update<T: Scalar, A: Form, W: Write, E: Backend>(
     scale: impl Scale<T>,
     c: *mut T,
 ) {
-    // SAFETY: the offsets are those of elements, by the contract.
-    for_each(axes, [0; 3], &mut |at| unsafe {
-        let c = c.offset(at[2]);
-        let value = scale.apply(if A::IS_CONJ { (*c).conj() } else { *c });
-        c.write(if W::ACCUMULATES { *c + value } else { value });
-    });
+    // SAFETY: the caller's contract.
+    unsafe { generic::update::<T, A, W>(axes, scale, c) }
 }
 
 /// Writes zero to `c`.
@@ -93,6 +80,53 @@ pub(crate) unsafe fn update<T: Scalar, A: Form, W: Write, E: Backend>(
 /// # Safety
 /// The contract in [`super`].
 pub(crate) unsafe fn zero<T: Scalar>(axes: &mut [Axis], c: *mut T) {
-    // SAFETY: the offsets are those of elements, by the contract.
-    for_each(axes, [0; 3], &mut |at| unsafe { c.offset(at[2]).write(T::zero()) });
+    // SAFETY: the caller's contract.
+    unsafe { generic::zero(axes, c) }
+}
+
+/// The streaming kernel that a product goes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum StreamRoute {
+    /// No operand element is used twice in the same batch.
+    MatrixVector,
+    /// Nothing is summed.
+    Outer,
+}
+
+impl StreamRoute {
+    /// The name that `explain!` shows.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::MatrixVector => "streamed matrix-vector",
+            Self::Outer => "streamed outer product",
+        }
+    }
+}
+
+/// The streaming route of a product of floats, if that beats a register tile. It leases no scratch.
+///
+/// The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
+pub(crate) fn takes(groups: &Groups<'_>, _float: crate::scalar::Float) -> Option<StreamRoute> {
+    if groups.k.is_empty() {
+        Some(StreamRoute::Outer)
+    } else {
+        (groups.m.is_empty() || groups.n.is_empty()).then_some(StreamRoute::MatrixVector)
+    }
+}
+
+/// Writes `scale(sum over k of a * b)` to `c`, for groups that [`takes`] gave `route`.
+///
+/// # Safety
+/// The contract in [`super`].
+pub(crate) unsafe fn product<T: Scalar, A: Form, B: Form, W: Write>(
+    _context: &Context<'_>,
+    _route: StreamRoute,
+    groups: Groups<'_>,
+    scale: impl Scale<T>,
+    a: *const A::Stored<T>,
+    b: *const B::Stored<T>,
+    c: *mut T,
+) {
+    // SAFETY: the caller's contract.
+    unsafe { generic::gemm::<T, A, B, W>(groups, scale, a, b, c) }
 }
