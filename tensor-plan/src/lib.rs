@@ -4,8 +4,11 @@
 
 extern crate alloc;
 
+mod cost;
 mod layout;
 mod network;
+mod search;
 
 pub use layout::{Step, steps};
 pub use network::{Label, Network, Order};
+pub use search::Size;
