@@ -18,7 +18,9 @@ mod axis;
 mod generic;
 mod product;
 pub mod scratch;
+mod simd;
 mod stream;
+mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
 pub(crate) use product::{Route, gemm, matmul, route};

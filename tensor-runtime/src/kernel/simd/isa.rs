@@ -1,0 +1,158 @@
+//! The choice of instruction set.
+
+/// An instruction set that has a [`Vector`](super::Vector).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub(crate) enum Isa {
+    /// Plain arrays, for whatever the compiler makes of them.
+    Portable,
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
+    /// AVX2 with FMA.
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    /// AVX-512 F, VL and DQ, and all of [`Isa::Avx2`].
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+}
+
+#[cfg(target_arch = "x86_64")]
+macro_rules! cpu_has {
+    ($($feature:tt),*) => {{
+        #[cfg(any(feature = "std", test))]
+        let has = $(std::arch::is_x86_feature_detected!($feature))&&*;
+        #[cfg(not(any(feature = "std", test)))]
+        let has = cfg!(all($(target_feature = $feature),*));
+        has
+    }};
+}
+
+impl Isa {
+    /// Every set of this architecture, in order of discriminant, which is slowest first.
+    const ALL: &[Self] = &[
+        Self::Portable,
+        #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+        Self::Neon,
+        #[cfg(target_arch = "x86_64")]
+        Self::Avx2,
+        #[cfg(target_arch = "x86_64")]
+        Self::Avx512,
+    ];
+
+    /// The set that kernels use, which the CPU has. A kernel asks once, on the calling thread.
+    ///
+    /// With `std` it is the best that the CPU has, or the one that `EINSMITH_ISA` names. Without,
+    /// it is the best that the target guarantees.
+    #[inline(always)]
+    pub(crate) fn current() -> Self {
+        #[cfg(test)]
+        if let Some(forced) = FORCED.get() {
+            return forced;
+        }
+        #[cfg(feature = "std")]
+        return chosen::get();
+        #[cfg(not(feature = "std"))]
+        Self::best()
+    }
+
+    /// The name in `EINSMITH_ISA`.
+    #[cfg(any(feature = "std", test))]
+    pub(crate) const fn name(self) -> &'static str {
+        match self {
+            Self::Portable => "portable",
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon => "neon",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => "avx2",
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    #[inline]
+    fn supported() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|isa| match isa {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => cpu_has!("avx2", "fma"),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => cpu_has!("avx2", "fma", "avx512f", "avx512vl", "avx512dq"),
+            _ => true,
+        })
+    }
+
+    #[inline]
+    fn best() -> Self {
+        Self::supported().last().unwrap_or(Self::Portable)
+    }
+
+    /// Runs `test` once for each set that the CPU has, with that set current on this thread.
+    #[cfg(test)]
+    pub(crate) fn for_each(mut test: impl FnMut(Self)) {
+        Self::supported().for_each(|isa| isa.force(|| test(isa)));
+    }
+
+    /// Runs `test` with this set current on this thread.
+    #[cfg(test)]
+    pub(crate) fn force<O>(self, test: impl FnOnce() -> O) -> O {
+        assert!(Self::supported().any(|isa| isa == self));
+        let before = FORCED.replace(Some(self));
+        let output = test();
+        FORCED.set(before);
+        output
+    }
+}
+
+#[cfg(test)]
+std::thread_local! {
+    static FORCED: core::cell::Cell<Option<Isa>> = const { core::cell::Cell::new(None) };
+}
+
+#[cfg(feature = "std")]
+mod chosen {
+    use super::Isa;
+    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+    static CHOSEN: AtomicU8 = AtomicU8::new(u8::MAX);
+
+    #[inline(always)]
+    pub(super) fn get() -> Isa {
+        let chosen = CHOSEN.load(Relaxed);
+        if usize::from(chosen) < Isa::ALL.len() {
+            // SAFETY: the discriminants count up from zero.
+            unsafe { core::mem::transmute::<u8, Isa>(chosen) }
+        } else {
+            choose()
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn choose() -> Isa {
+        let isa = match std::env::var_os("EINSMITH_ISA") {
+            Some(name) if !name.is_empty() => named(&name.to_string_lossy()),
+            _ => Isa::best(),
+        };
+        CHOSEN.store(isa as u8, Relaxed);
+        isa
+    }
+
+    /// Panics rather than fall back, so that a run meant to test one set cannot pass on another.
+    fn named(name: &str) -> Isa {
+        Isa::supported().find(|isa| isa.name().eq_ignore_ascii_case(name.trim())).unwrap_or_else(|| {
+            let names: alloc::vec::Vec<_> = Isa::supported().map(Isa::name).collect();
+            panic!("EINSMITH_ISA is `{name}`, but this CPU runs only: {}", names.join(", "))
+        })
+    }
+
+    #[test]
+    fn names_select_their_sets() {
+        Isa::supported().for_each(|isa| assert_eq!(named(isa.name()), isa));
+        assert_eq!(named(" Portable "), Isa::Portable);
+    }
+
+    #[test]
+    #[should_panic(expected = "EINSMITH_ISA is `sse9`, but this CPU runs only: portable")]
+    fn an_unknown_name_is_refused() {
+        named("sse9");
+    }
+}
