@@ -5,10 +5,14 @@
 extern crate alloc;
 
 mod cost;
+mod explain;
 mod layout;
 mod network;
 mod search;
+mod subscripts;
 
+pub use explain::{Explanation, description};
 pub use layout::{Step, steps};
 pub use network::{Label, Network, Order};
 pub use search::Size;
+pub use subscripts::{SubscriptError, Subscripts, Term};

@@ -4,6 +4,7 @@
 //! work is about 1 ns optimised and 10 ns unoptimised. Macros run unoptimised, which is why the innermost loops are
 //! `while` loops over slices.
 
+mod draws;
 mod exact;
 mod graph;
 mod greedy;
@@ -63,7 +64,7 @@ fn substitute(sizes: &[Size]) -> Vec<f64> {
     let mut large = 1024.0 * sizes.iter().fold(1.0, |most, size| size.coefficient.max(most)).min(1e30);
     loop {
         let value = |size: &Size| (0..size.power.min(64)).fold(size.coefficient, |value, _| value * large);
-        let values: Vec<f64> = sizes.iter().map(|size| value(size).max(LEAST_SIZE).min(1e100)).collect();
+        let values: Vec<f64> = sizes.iter().map(|size| value(size).clamp(LEAST_SIZE, 1e100)).collect();
         // One search over subsets multiplies at most about this many sizes.
         if large <= 16.0 || values.iter().take(96).product::<f64>() < 1e300 {
             return values;

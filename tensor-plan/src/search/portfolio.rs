@@ -7,13 +7,15 @@ use super::random::Random;
 use super::{Graph, MACRO_WORK};
 use crate::cost::product;
 use crate::{Network, Order};
-use alloc::collections::BTreeMap;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
 
 const MOST_ORDERS: usize = 16;
 
 /// Each step of each order is code in the user's crate.
 const MOST_STEPS: usize = 250;
+
+const MOST_CANDIDATES: usize = 300;
 
 /// A draw is covered once an order is within this factor of its optimum.
 const TOLERANCE: f64 = 1.2;
@@ -28,80 +30,127 @@ impl Network {
         if tensors <= 2 || most_orders == 1 {
             return vec![graph.search(&vec![16.0; graph.labels.len()], MACRO_WORK, random)];
         }
-        let (draws, winners) = graph.sample(random);
-        let mut popular: BTreeMap<&Order, usize> = BTreeMap::new();
-        for order in &winners {
-            *popular.entry(order).or_default() += 1;
+        let count = match tensors {
+            ..=3 => 128,
+            4 => 512,
+            5 => 1000,
+            6..=8 => 1600,
+            _ => 500,
+        };
+        let draws = graph.draws(count, random);
+        let (winners, optima) = graph.winners(&draws, random);
+        let mut judge = Judge { graph: &graph, draws: &draws, optima, step_costs: BTreeMap::new() };
+        let candidates = judge.candidates(winners);
+
+        let mut chosen: Vec<&Candidate> = Vec::new();
+        while chosen.len() < most_orders && !covers(&left_over(&chosen, count)) {
+            chosen.push(best_addition(&candidates, &left_over(&chosen, count)));
         }
-        let mut candidates: Vec<(&Order, usize)> = popular.into_iter().collect();
-        candidates.sort_by_key(|&(_, wins)| core::cmp::Reverse(wins));
-        let candidates: Vec<&Order> = candidates.into_iter().map(|(order, _)| order).take(250).collect();
-        let regrets = graph.regrets(&candidates, &draws);
-        choose(&regrets, most_orders).into_iter().map(|chosen| candidates[chosen].clone()).collect()
+        if !covers(&left_over(&chosen, count)) {
+            // Early choices were made without knowing the later ones.
+            for _ in 0..most_orders {
+                chosen.remove(0);
+                chosen.push(best_addition(&candidates, &left_over(&chosen, count)));
+            }
+        }
+        let nothing = left_over(&[], count);
+        chosen.sort_by_cached_key(|candidate| candidate.total_with(&nothing).to_bits());
+        chosen.dedup_by(|a, b| a.order == b.order);
+        chosen.into_iter().map(|candidate| candidate.order.clone()).collect()
     }
 }
 
 impl Graph {
-    /// Sets of extents, and the best order for as many of them as there is time to search.
-    fn sample(&self, random: &mut Random) -> (Vec<Vec<f64>>, Vec<Order>) {
+    /// The best orders for as many draws as there is time to search, and the cost of each draw's optimum where known.
+    fn winners(&self, draws: &[Vec<f64>], random: &mut Random) -> (Vec<Order>, Vec<f64>) {
         let tensors = self.inputs.len();
-        let count = match tensors {
-            ..=3 => 64,
-            4 => 256,
-            5..=8 => 900,
-            _ => 400,
-        };
-        let draws: Vec<Vec<f64>> = (0..count).map(|number| draw(number, self.labels.len(), random)).collect();
-        let winners = if tensors <= EXACT_LIMIT {
-            let edges = self.edges();
-            let searches = (MACRO_WORK / 2 / Optimum::work(tensors)) as usize;
-            draws.iter().take(searches).map(|sizes| Optimum::search(tensors, &edges, sizes).order()).collect()
-        } else {
+        let mut optima = vec![f64::MAX; draws.len()];
+        if tensors > EXACT_LIMIT {
             let searches = (640 / tensors).max(4);
-            let work = |number| if number == 0 { MACRO_WORK / 3 } else { MACRO_WORK / 3 / searches as u64 };
-            (0..searches).map(|number| self.search(&draws[number], work(number), random)).collect()
+            let work = |number| if number == 0 { MACRO_WORK / 2 } else { MACRO_WORK / 2 / searches as u64 };
+            return ((0..searches).map(|number| self.search(&draws[number], work(number), random)).collect(), optima);
+        }
+        let edges = self.edges();
+        let search = |(sizes, cost): (&Vec<f64>, &mut f64)| {
+            let optimum = Optimum::search(tensors, &edges, sizes);
+            *cost = optimum.cost;
+            optimum.order()
         };
-        (draws, winners)
+        let searches = (MACRO_WORK / 2 / Optimum::work(tensors)) as usize;
+        (draws.iter().zip(&mut optima).take(searches).map(search).collect(), optima)
     }
+}
 
-    /// How badly each order does on each draw, against the best of them.
-    fn regrets(&self, orders: &[&Order], draws: &[Vec<f64>]) -> Vec<Vec<f64>> {
-        let count = draws.len();
-        let mut step_costs: BTreeMap<Vec<usize>, Vec<f64>> = BTreeMap::new();
-        let mut rows = vec![vec![0.0; count]; orders.len()];
-        let mut least = vec![f64::MAX; count];
-        let least = &mut least[..];
-        for (order, row) in orders.iter().zip(&mut rows) {
-            for edges in self.step_edges(order) {
-                let costs = step_costs
-                    .entry(edges)
-                    .or_insert_with_key(|edges| draws.iter().map(|sizes| product(edges, sizes)).collect());
-                combine(row, costs, |sum, cost| sum + cost);
+struct Candidate {
+    order: Order,
+    /// How badly it does on each draw.
+    regrets: Vec<f64>,
+}
+
+impl Candidate {
+    /// The total regret if this order joins those that leave `others`.
+    fn total_with(&self, others: &[f64]) -> f64 {
+        let (own, mut total, mut at) = (&self.regrets[..], 0.0, others.len());
+        while at > 0 {
+            at -= 1;
+            total += if own[at] < others[at] { own[at] } else { others[at] };
+        }
+        total
+    }
+}
+
+/// Rates orders on the draws.
+struct Judge<'a> {
+    graph: &'a Graph,
+    draws: &'a [Vec<f64>],
+    /// The least cost known for each draw.
+    optima: Vec<f64>,
+    /// The cost on each draw of a step with these edges. Orders have most of their steps in common.
+    step_costs: BTreeMap<Vec<usize>, Vec<f64>>,
+}
+
+impl Judge<'_> {
+    fn costs(&mut self, order: &Order) -> Vec<f64> {
+        let mut totals = vec![0.0; self.draws.len()];
+        for edges in self.graph.step_edges(order) {
+            let on_draws = |edges: &Vec<usize>| self.draws.iter().map(|sizes| product(edges, sizes)).collect();
+            let (totals, costs) = (&mut totals[..], &self.step_costs.entry(edges).or_insert_with_key(on_draws)[..]);
+            let mut at = totals.len();
+            while at > 0 {
+                at -= 1;
+                totals[at] += costs[at];
             }
-            combine(least, row, lesser);
         }
-        for row in &mut rows {
-            combine(row, least, |cost, least| regret(cost / least));
-        }
-        rows
+        totals
+    }
+
+    fn rate(&self, order: Order, mut costs: Vec<f64>) -> Candidate {
+        combine(&mut costs, &self.optima, regret);
+        Candidate { order, regrets: costs }
+    }
+
+    /// The orders that won most often.
+    fn candidates(&mut self, winners: Vec<Order>) -> Vec<Candidate> {
+        let mut wins: BTreeMap<&Order, usize> = BTreeMap::new();
+        winners.iter().for_each(|order| *wins.entry(order).or_default() += 1);
+        let mut seen = BTreeSet::new();
+        let mut orders: Vec<&Order> = winners.iter().filter(|&order| seen.insert(order)).collect();
+        orders.sort_by_cached_key(|order| core::cmp::Reverse(wins[order]));
+        let costs: Vec<Vec<f64>> = orders.iter().take(MOST_CANDIDATES).map(|order| self.costs(order)).collect();
+        costs.iter().for_each(|costs| combine(&mut self.optima, costs, lesser));
+        orders.into_iter().zip(costs).map(|(order, costs)| self.rate(order.clone(), costs)).collect()
     }
 }
 
-/// The extents of one draw. The first is all equal. The rest are in turn unrelated, three sizes repeated, and three
-/// sizes as far apart as a physical, an operator and a bond dimension.
-fn draw(number: usize, edges: usize, random: &mut Random) -> Vec<f64> {
-    let palette = match number % 5 {
-        _ if number == 0 => [16.0; 3],
-        0 | 2 => return (0..edges).map(|_| random.log_uniform(2.0, 128.0)).collect(),
-        1 | 3 => [(); 3].map(|()| random.log_uniform(2.0, 128.0)),
-        _ => [random.log_uniform(2.0, 8.0), random.log_uniform(4.0, 64.0), random.log_uniform(32.0, 2048.0)],
-    };
-    (0..edges).map(|_| palette[random.below(3)]).collect()
-}
-
-/// Grows like the ratio to the optimum at first, then levels off so that a few freak draws do not decide.
-fn regret(ratio: f64) -> f64 {
-    if ratio < 1e9 { (ratio - 1.0) / (ratio + 3.0) } else { 1.0 }
+/// Grows like the ratio to the optimum at first, then levels off at 1 so that a few freak draws do not decide.
+fn regret(cost: f64, optimum: f64) -> f64 {
+    if cost <= optimum {
+        0.0
+    } else if cost < 1e9 * optimum {
+        (cost - optimum) / (cost + 15.0 * optimum)
+    } else {
+        1.0
+    }
 }
 
 fn lesser(a: f64, b: f64) -> f64 {
@@ -116,44 +165,18 @@ fn combine(into: &mut [f64], from: &[f64], rule: impl Fn(f64, f64) -> f64) {
     }
 }
 
-/// Chooses rows greedily until nearly every draw is covered. If `most` do not suffice, reconsiders each choice once.
-fn choose(regrets: &[Vec<f64>], most: usize) -> Vec<usize> {
-    let draws = regrets[0].len();
-    let left_over = |chosen: &[usize]| {
-        let mut least = vec![1.0; draws];
-        chosen.iter().for_each(|&row| combine(&mut least, &regrets[row], lesser));
-        least
-    };
-    let best_addition =
-        |least: &[f64]| (0..regrets.len()).min_by_key(|&row| total_with(least, &regrets[row]).to_bits()).unwrap_or(0);
-    let mut chosen = Vec::new();
-    loop {
-        let least = left_over(&chosen);
-        let uncovered = least.iter().filter(|&&left| left > regret(TOLERANCE)).count();
-        if uncovered <= draws / 100 {
-            break;
-        }
-        if chosen.len() == most {
-            for _ in 0..most {
-                chosen.remove(0);
-                chosen.push(best_addition(&left_over(&chosen)));
-            }
-            break;
-        }
-        chosen.push(best_addition(&least));
-    }
-    let nothing = left_over(&[]);
-    chosen.sort_by_cached_key(|&row| (total_with(&nothing, &regrets[row]).to_bits(), row));
-    chosen.dedup();
-    chosen
+/// The regret on each draw of the best of `chosen`.
+fn left_over(chosen: &[&Candidate], draws: usize) -> Vec<f64> {
+    let mut least = vec![1.0; draws];
+    chosen.iter().for_each(|candidate| combine(&mut least, &candidate.regrets, lesser));
+    least
 }
 
-/// The total regret if `row` joins the orders that leave `least`.
-fn total_with(least: &[f64], row: &[f64]) -> f64 {
-    let (mut total, mut at) = (0.0, least.len());
-    while at > 0 {
-        at -= 1;
-        total += if row[at] < least[at] { row[at] } else { least[at] };
-    }
-    total
+fn covers(regrets: &[f64]) -> bool {
+    let tolerated = regret(TOLERANCE, 1.0);
+    regrets.iter().filter(|&&regret| regret > tolerated).count() <= regrets.len() / 100
+}
+
+fn best_addition<'a>(candidates: &'a [Candidate], others: &[f64]) -> &'a Candidate {
+    candidates.iter().min_by_key(|candidate| candidate.total_with(others).to_bits()).unwrap_or(&candidates[0])
 }
