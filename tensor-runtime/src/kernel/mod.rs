@@ -20,6 +20,8 @@ mod product;
 pub mod scratch;
 mod simd;
 mod stream;
+#[cfg(test)]
+mod testing;
 mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};

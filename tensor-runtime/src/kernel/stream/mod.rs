@@ -1,12 +1,39 @@
-//! Steps that pass over each array once.
+//! Steps that pass over their largest array once: permutations, traces, dot, outer and
+//! matrix-vector products, and batches of small products.
+//!
+//! The functions here are all that a user's crate compiles. They turn types into values and call
+//! kernels that are compiled once, or for scalars other than floats, the [`generic`] loops.
+
+mod array;
+mod blocked;
+mod copy;
+mod dot;
+mod finish;
+mod lanes;
+mod list;
+mod nest;
+mod pair;
+mod permute;
+mod product;
+mod route;
+#[cfg(test)]
+mod tests;
+mod tile;
+mod tiny;
 
 use super::{Axis, Groups, generic};
-use crate::backend::Backend;
+use crate::backend::{Backend, Kind};
 use crate::context::Context;
 use crate::form::Form;
-use crate::scalar::Scalar;
+use crate::scalar::{Float, Scalar};
 use crate::scale::Scale;
 use crate::write::Write;
+use array::{Array, is_complex};
+use dot::{Kinds, Sum};
+use finish::Finish;
+use product::Product;
+
+pub(crate) use route::{StreamRoute, takes};
 
 pub(super) fn for_each(axes: &[Axis], mut at: [isize; 3], visit: &mut impl FnMut([isize; 3])) {
     let Some((axis, rest)) = axes.split_first() else { return visit(at) };
@@ -20,37 +47,60 @@ pub(super) fn for_each(axes: &[Axis], mut at: [isize; 3], visit: &mut impl FnMut
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn dot<T: Scalar, A: Form, B: Form, E: Backend>(
-    _context: &Context<'_>,
+    context: &Context<'_>,
     k: Axis,
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
 ) -> T {
     // SAFETY: the caller's contract.
-    unsafe { generic::dot::<T, A, B>(k, a, b) }
+    unsafe {
+        if const { has_kernels::<T, E>() } {
+            let (conjugates_a, conjugates) = const { conjugations::<T, A, B>() };
+            let (a, b) = (array(a), array(b));
+            let Sum(re, im) = if k.a == 1 && k.b == 1 && k.extent < product::LEAST_SPLIT {
+                dot::dense(Kinds { a: a.float, b: b.float, conjugates_a }, k.extent, a.start, b.start)
+            } else {
+                dot::any(context, conjugates_a, k, a, b)
+            };
+            // Kernels sum from minus zero, and an empty sum is plain zero.
+            from_parts([re + 0.0, if conjugates { 0.0 - im } else { im + 0.0 }])
+        } else {
+            generic::dot::<T, A, B>(k, a, b)
+        }
+    }
 }
 
 /// Writes `scale(a)` to `c`. A zero stride in `a` broadcasts.
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn permute<T: Scalar, A: Form, W: Write, E: Backend>(
-    _context: &Context<'_>,
+    context: &Context<'_>,
     axes: &mut [Axis],
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     c: *mut T,
 ) {
     // SAFETY: the caller's contract.
-    unsafe { generic::permute::<T, A, W>(axes, scale, a, c) }
+    unsafe {
+        if const { has_kernels::<T, E>() } {
+            permute::permute(context, axes, array(a), array(c), &finish::<T, W>(scale, A::IS_CONJ));
+        } else {
+            generic::permute::<T, A, W>(axes, scale, a, c);
+        }
+    }
 }
 
 /// Writes `scale(sum of a over summed)` to `c`.
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write, E: Backend>(
-    _context: &Context<'_>,
+    context: &Context<'_>,
     kept: &mut [Axis],
     summed: &mut [Axis],
     scale: impl Scale<T>,
@@ -58,59 +108,50 @@ pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write, E: Backend>(
     c: *mut T,
 ) {
     // SAFETY: the caller's contract.
-    unsafe { generic::trace::<T, A, W>(kept, summed, scale, a, c) }
+    unsafe {
+        if const { has_kernels::<T, E>() } {
+            product::trace(context, kept, summed, array(a), array(c), &finish::<T, W>(scale, A::IS_CONJ));
+        } else {
+            generic::trace::<T, A, W>(kept, summed, scale, a, c);
+        }
+    }
 }
 
 /// Writes `scale(c)`, or `scale(conj(c))` if `A` conjugates, to `c` itself, which is initialised.
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn update<T: Scalar, A: Form, W: Write, E: Backend>(
-    _context: &Context<'_>,
+    context: &Context<'_>,
     axes: &mut [Axis],
     scale: impl Scale<T>,
     c: *mut T,
 ) {
     // SAFETY: the caller's contract.
-    unsafe { generic::update::<T, A, W>(axes, scale, c) }
+    unsafe {
+        if const { has_kernels::<T, E>() } {
+            axes.iter_mut().for_each(|axis| axis.a = axis.c);
+            permute::permute(context, axes, array(c), array(c), &finish::<T, W>(scale, A::IS_CONJ));
+        } else {
+            generic::update::<T, A, W>(axes, scale, c);
+        }
+    }
 }
 
 /// Writes zero to `c`.
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn zero<T: Scalar>(axes: &mut [Axis], c: *mut T) {
     // SAFETY: the caller's contract.
-    unsafe { generic::zero(axes, c) }
-}
-
-/// The streaming kernel that a product goes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum StreamRoute {
-    /// No operand element is used twice in the same batch.
-    MatrixVector,
-    /// Nothing is summed.
-    Outer,
-}
-
-impl StreamRoute {
-    /// The name that `explain!` shows.
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::MatrixVector => "streamed matrix-vector",
-            Self::Outer => "streamed outer product",
+    unsafe {
+        if const { T::NATIVE.float().is_some() } {
+            permute::zero(&Context::SERIAL, axes, array(c));
+        } else {
+            generic::zero(axes, c);
         }
-    }
-}
-
-/// The streaming route of a product of floats, if that beats a register tile. It leases no scratch.
-///
-/// The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
-pub(crate) fn takes(groups: &Groups<'_>, _float: crate::scalar::Float) -> Option<StreamRoute> {
-    if groups.k.is_empty() {
-        Some(StreamRoute::Outer)
-    } else {
-        (groups.m.is_empty() || groups.n.is_empty()).then_some(StreamRoute::MatrixVector)
     }
 }
 
@@ -118,15 +159,56 @@ pub(crate) fn takes(groups: &Groups<'_>, _float: crate::scalar::Float) -> Option
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline]
 pub(crate) unsafe fn product<T: Scalar, A: Form, B: Form, W: Write>(
-    _context: &Context<'_>,
-    _route: StreamRoute,
+    context: &Context<'_>,
+    route: StreamRoute,
     groups: Groups<'_>,
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
     c: *mut T,
 ) {
+    let (conjugates_a, conjugates) = const { conjugations::<T, A, B>() };
+    let finish = finish::<T, W>(scale, conjugates);
     // SAFETY: the caller's contract.
-    unsafe { generic::gemm::<T, A, B, W>(groups, scale, a, b, c) }
+    unsafe { Product { a: array(a), b: array(b), c: array(c), conjugates_a, finish }.follow(context, route, groups) }
+}
+
+const fn has_kernels<T: Scalar, E: Backend>() -> bool {
+    T::NATIVE.float().is_some() && !matches!(E::KIND, Kind::Loops)
+}
+
+const fn float<T: Scalar>() -> Float {
+    T::NATIVE.float().expect("only floats reach the vector kernels")
+}
+
+/// Whether to conjugate the first operand, and whether then to conjugate the product.
+const fn conjugations<T: Scalar, A: Form, B: Form>() -> (bool, bool) {
+    match T::NATIVE.float() {
+        Some(Float::C32 | Float::C64) if !A::IS_REAL && !B::IS_REAL => (A::IS_CONJ != B::IS_CONJ, B::IS_CONJ),
+        Some(Float::C32 | Float::C64) => (false, A::IS_CONJ || B::IS_CONJ),
+        _ => (false, false),
+    }
+}
+
+#[inline(always)]
+fn array<T: Scalar>(start: *const T) -> Array {
+    Array { start: start.cast_mut().cast(), float: float::<T>() }
+}
+
+#[inline(always)]
+fn finish<T: Scalar, W: Write>(scale: impl Scale<T>, conjugates: bool) -> Finish {
+    let scale = scale.apply(T::one());
+    // SAFETY: the array is `scale`.
+    let scale = unsafe { array(&raw const scale).read() };
+    Finish { scale, conjugates: conjugates && is_complex(float::<T>()), accumulates: W::ACCUMULATES }
+}
+
+#[inline(always)]
+fn from_parts<T: Scalar>(parts: [f64; 2]) -> T {
+    let mut value = T::zero();
+    // SAFETY: the array is `value`.
+    unsafe { array(&raw mut value).write(parts) };
+    value
 }
