@@ -1,57 +1,101 @@
 //! Products of two arrays.
+//!
+//! This file is all that a user's crate instantiates for a product of floats: it lowers the types
+//! to a [`Problem`] and calls [`router`], which is compiled here, once.
 
-use super::stream::for_each;
-use super::{Axis, Groups};
-use crate::backend::Backend;
+mod blocked;
+mod buffers;
+mod direct;
+#[cfg(feature = "alloc")]
+mod external;
+mod machine;
+mod pack;
+mod parallel;
+mod plan;
+mod problem;
+mod router;
+mod scatter;
+#[cfg(all(test, unix))]
+mod tests;
+mod tile;
+
+use super::{Axis, Groups, generic, stream};
+use crate::backend::{Backend, Kind};
 use crate::context::Context;
-use crate::form::{Form, product};
-use crate::scalar::Scalar;
+use crate::form::Form;
+use crate::scalar::{Float, Scalar};
 use crate::scale::Scale;
 use crate::write::Write;
+use problem::{Mode, Problem, Storage};
+use router::Entry;
 
-/// The kernel that a product goes to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Route {
-    Loops,
+pub(crate) use router::Route;
+
+/// Whether the product goes to plain loops, whatever its shape.
+const fn loops<T: Scalar, E: Backend>() -> bool {
+    T::NATIVE.float().is_none() || matches!(E::KIND, Kind::Loops)
 }
 
-impl Route {
-    /// The name that `explain!` shows.
-    pub(crate) fn name(self) -> &'static str {
-        "loops"
-    }
+const fn is_double<T: Scalar>() -> bool {
+    matches!(T::NATIVE.float(), Some(Float::F64 | Float::C64))
+}
+
+const fn mode<T: Scalar, A: Form, B: Form>(accumulate: bool) -> Mode {
+    let complex = matches!(T::NATIVE.float(), Some(Float::C32 | Float::C64));
+    let c = if complex { Storage::Complex } else { Storage::Real };
+    Mode { a: Storage::of::<A>(complex), b: Storage::of::<B>(complex), c, accumulate }
+}
+
+/// # Safety
+/// `T` is `R` or `Complex<R>`, as `mode` says.
+#[inline(always)]
+unsafe fn problem<R: Scalar, T: Scalar>(mode: Mode, scale: T, a: *const (), b: *const (), c: *mut T) -> Problem<R> {
+    let mut parts = [R::zero(); 2];
+    // SAFETY: by the caller's contract, a `T` is one `R` or two.
+    unsafe { parts.as_mut_ptr().cast::<T>().write(scale) };
+    Problem { a: a.cast(), b: b.cast(), c: c.cast(), scale: parts, mode }
 }
 
 /// The route that [`gemm`] takes, and the most scratch bytes it leases on each thread.
-pub(crate) fn route<T: Scalar, A: Form, B: Form, E: Backend>(_groups: Groups<'_>) -> (Route, usize) {
-    (Route::Loops, 0)
+pub(crate) fn route<T: Scalar, A: Form, B: Form, E: Backend>(groups: Groups<'_>) -> (Route, usize) {
+    if const { loops::<T, E>() } {
+        (Route::Loops, 0)
+    } else if const { is_double::<T>() } {
+        f64::route(groups, mode::<T, A, B>(false), E::KIND)
+    } else {
+        f32::route(groups, mode::<T, A, B>(false), E::KIND)
+    }
 }
 
 /// Writes `scale(sum over k of a * b)` to `c`.
 ///
 /// # Safety
 /// The contract in [`super`].
+#[inline(always)]
 pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
-    _context: &Context<'_>,
-    groups: Groups<'_>,
+    context: &Context<'_>,
+    mut groups: Groups<'_>,
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
     c: *mut T,
 ) {
-    let empty = groups.k.iter().any(|axis| axis.extent == 0);
-    for_each(groups.batch, [0; 3], &mut |at| {
-        for_each(groups.m, at, &mut |at| {
-            // SAFETY: the offsets are those of elements, by the contract.
-            for_each(groups.n, at, &mut |at| unsafe {
-                let mut sum = T::zero();
-                for_each(groups.k, at, &mut |at| sum = sum + product::<T, A, B>(*a.offset(at[0]), *b.offset(at[1])));
-                let value = if empty { sum } else { scale.apply(sum) };
-                let c = c.offset(at[2]);
-                c.write(if W::ACCUMULATES { *c + value } else { value });
-            })
-        })
-    });
+    // SAFETY: the caller's contract, and `T::NATIVE` proves which float `T` is.
+    unsafe {
+        if const { loops::<T, E>() } {
+            generic::gemm::<T, A, B, W>(groups, scale, a, b, c)
+        } else {
+            let (mode, factor) = (const { mode::<T, A, B>(W::ACCUMULATES) }, scale.apply(T::one()));
+            let left = if const { is_double::<T>() } {
+                f64::gemm(context, &mut groups, &problem(mode, factor, a.cast(), b.cast(), c), E::KIND)
+            } else {
+                f32::gemm(context, &mut groups, &problem(mode, factor, a.cast(), b.cast(), c), E::KIND)
+            };
+            if let Some(route) = left {
+                stream::product::<T, A, B, W>(context, route, groups, scale, a, b, c)
+            }
+        }
+    }
 }
 
 /// [`gemm`] with no batch and one axis in each of M, N and K.
@@ -61,13 +105,26 @@ pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
 #[inline(always)]
 pub(crate) unsafe fn matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
     context: &Context<'_>,
-    [m, n, k]: [Axis; 3],
+    mut axes: [Axis; 3],
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
     c: *mut T,
 ) {
-    let groups = Groups { batch: &mut [], m: &mut [m], n: &mut [n], k: &mut [k] };
-    // SAFETY: the caller's contract.
-    unsafe { gemm::<T, A, B, W, E>(context, groups, scale, a, b, c) }
+    // SAFETY: the caller's contract, and `T::NATIVE` proves which float `T` is.
+    unsafe {
+        if const { !loops::<T, E>() && matches!(E::KIND, Kind::Native) } {
+            let (mode, factor) = (const { mode::<T, A, B>(W::ACCUMULATES) }, scale.apply(T::one()));
+            let done = if const { is_double::<T>() } {
+                f64::small_matmul(&axes, &problem(mode, factor, a.cast(), b.cast(), c))
+            } else {
+                f32::small_matmul(&axes, &problem(mode, factor, a.cast(), b.cast(), c))
+            };
+            if done {
+                return;
+            }
+        }
+        let [m, n, k] = axes.each_mut().map(core::slice::from_mut);
+        gemm::<T, A, B, W, E>(context, Groups { batch: &mut [], m, n, k }, scale, a, b, c)
+    }
 }

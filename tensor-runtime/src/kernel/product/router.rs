@@ -1,0 +1,230 @@
+//! Group, fuse, sort, then route: the choice of kernel for a product of floats.
+
+use super::machine::{Machine, Tuned};
+use super::plan::Plan;
+use super::problem::{Mode, Problem, Storage};
+use super::{blocked, direct, parallel};
+use crate::backend::Kind;
+use crate::context::Context;
+use crate::kernel::axis::{Axis, Groups, MAX_GROUP_AXES, Walk, fuse, sort, volume};
+use crate::kernel::simd::Isa;
+use crate::kernel::stream::{self, StreamRoute};
+use crate::scalar::Float;
+
+/// The multiplications up to which all arrays are taken to be in cache, and one thread to be enough.
+const SMALL: usize = 1 << 19;
+
+/// The kernel that a product goes to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Route {
+    Loops,
+    /// The destination is empty, or the sum is.
+    Empty,
+    Stream(StreamRoute),
+    InPlace,
+    Packed,
+    #[cfg(feature = "alloc")]
+    MatrixMultiply,
+}
+
+impl Route {
+    /// The name that `explain!` shows.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Loops => "loops",
+            Self::Empty => "empty",
+            Self::Stream(route) => route.name(),
+            Self::InPlace => "register tiles in place",
+            Self::Packed => "packed register tiles",
+            #[cfg(feature = "alloc")]
+            Self::MatrixMultiply => "matrixmultiply",
+        }
+    }
+}
+
+/// The functions that a user's crate calls. None is generic, so they are compiled in this crate.
+pub(super) trait Entry: Sized {
+    /// Computes a small matrix product if that needs no plan, and says whether it did.
+    ///
+    /// # Safety
+    /// The contract in [`crate::kernel`].
+    unsafe fn small_matmul(axes: &[Axis; 3], problem: &Problem<Self>) -> bool;
+
+    /// Computes the product, or leaves it to a streaming kernel with `groups` normalised.
+    ///
+    /// # Safety
+    /// The contract in [`crate::kernel`].
+    unsafe fn gemm(
+        context: &Context<'_>,
+        groups: &mut Groups<'_>,
+        problem: &Problem<Self>,
+        backend: Kind,
+    ) -> Option<StreamRoute>;
+
+    fn route(groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize);
+}
+
+macro_rules! entry {
+    ($($type:ty),*) => {$(
+        impl Entry for $type {
+            #[inline(never)]
+            unsafe fn small_matmul([m, n, k]: &[Axis; 3], problem: &Problem<Self>) -> bool {
+                let Some(oriented) = direct::orient(problem.mode, m, n, k) else { return false };
+                // SAFETY: the caller's contract, and the CPU has the current set.
+                unsafe { oriented.run(Self::machine(Isa::current()), problem) };
+                true
+            }
+
+            #[inline(never)]
+            unsafe fn gemm(
+                context: &Context<'_>,
+                groups: &mut Groups<'_>,
+                problem: &Problem<Self>,
+                backend: Kind,
+            ) -> Option<StreamRoute> {
+                // SAFETY: the caller's contract.
+                unsafe { gemm(context, groups, problem, backend) }
+            }
+
+            #[inline(never)]
+            fn route(groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize) {
+                route::<Self>(groups, mode, backend)
+            }
+        }
+    )*};
+}
+
+entry!(f32, f64);
+
+enum Choice<R> {
+    Nothing,
+    Zero,
+    Stream(StreamRoute),
+    Direct(direct::Oriented<R>),
+    Planned {
+        small: bool,
+    },
+    #[cfg(feature = "alloc")]
+    External,
+}
+
+/// Normalises `groups`, unless an extent is zero, and chooses their kernel.
+#[inline(always)]
+fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, backend: Kind) -> Choice<R> {
+    let kept = volume(groups.batch).saturating_mul(volume(groups.m)).saturating_mul(volume(groups.n));
+    let multiplications = kept.saturating_mul(volume(groups.k));
+    if multiplications == 0 {
+        return if kept == 0 { Choice::Nothing } else { Choice::Zero };
+    }
+    normalise(&mut groups.batch, |axis| axis.c);
+    normalise(&mut groups.m, |axis| axis.c);
+    normalise(&mut groups.n, |axis| axis.c);
+    normalise(&mut groups.k, |axis| axis.a);
+
+    #[cfg(feature = "alloc")]
+    if backend == Kind::MatrixMultiply {
+        return Choice::External;
+    }
+    let float = match (size_of::<R>(), mode.c) {
+        (4, Storage::Real) => Float::F32,
+        (4, _) => Float::C32,
+        (_, Storage::Real) => Float::F64,
+        _ => Float::C64,
+    };
+    if let Some(route) = stream::takes(groups, float) {
+        return Choice::Stream(route);
+    }
+    #[cfg(feature = "alloc")]
+    if machine.isa == Isa::Portable && super::external::pays(groups) {
+        return Choice::External;
+    }
+    let (small, _, _) = (multiplications <= SMALL, machine, backend);
+    match (&*groups.m, &*groups.n, &*groups.k) {
+        ([m], [n], [k]) if small || groups.batch.is_empty() => direct::orient(mode, m, n, k),
+        _ => None,
+    }
+    .map_or(Choice::Planned { small }, Choice::Direct)
+}
+
+#[inline(always)]
+fn normalise(group: &mut &mut [Axis], stride: impl Fn(&Axis) -> isize) {
+    if !matches!(group, [] | [Axis { extent: 2.., .. }]) {
+        sort(group, |axis| if axis.extent == 1 { usize::MAX } else { stride(axis).unsigned_abs() });
+        *group = fuse(core::mem::take(group));
+    }
+}
+
+/// Calls `action` with the plan for normalised groups.
+#[inline(always)]
+fn with_plan<R: Tuned, O>(
+    machine: &Machine<R>,
+    Groups { batch, m, n, k }: &mut Groups<'_>,
+    mode: Mode,
+    small: bool,
+    action: impl FnOnce(&Plan<'_, R>) -> O,
+) -> O {
+    let mut room;
+    let spare: &mut [Axis] = if small {
+        &mut []
+    } else {
+        room = [Axis::UNIT; MAX_GROUP_AXES + 1];
+        &mut room
+    };
+    action(&Plan::new(machine, Groups { batch, m, n, k }, mode, spare))
+}
+
+#[inline(always)]
+unsafe fn gemm<R: Tuned>(
+    context: &Context<'_>,
+    groups: &mut Groups<'_>,
+    problem: &Problem<R>,
+    backend: Kind,
+) -> Option<StreamRoute> {
+    let machine = R::machine(Isa::current());
+    // SAFETY: the caller's contract, and the CPU has the current set.
+    unsafe {
+        match choose(machine, groups, problem.mode, backend) {
+            Choice::Nothing => {}
+            Choice::Zero => empty_sum(groups, problem),
+            Choice::Stream(route) => return Some(route),
+            Choice::Direct(oriented) => Walk::all(groups.batch).for_each(|at| oriented.run(machine, &problem.at(at))),
+            Choice::Planned { small } => with_plan(machine, groups, problem.mode, small, |plan| {
+                parallel::run(context, plan, &if plan.swapped { problem.swapped() } else { *problem })
+            }),
+            #[cfg(feature = "alloc")]
+            Choice::External => super::external::run(groups, problem),
+        }
+    }
+    None
+}
+
+fn route<R: Tuned>(mut groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize) {
+    let machine = R::machine(Isa::current());
+    match choose(machine, &mut groups, mode, backend) {
+        Choice::Nothing | Choice::Zero => (Route::Empty, 0),
+        Choice::Stream(route) => (Route::Stream(route), 0),
+        Choice::Direct(_) => (Route::InPlace, 0),
+        Choice::Planned { small } => with_plan(machine, &mut groups, mode, small, |plan| {
+            (if plan.pack_a || plan.pack_b { Route::Packed } else { Route::InPlace }, blocked::scratch_bytes(plan))
+        }),
+        #[cfg(feature = "alloc")]
+        Choice::External => (Route::MatrixMultiply, 0),
+    }
+}
+
+/// # Safety
+/// The contract in [`crate::kernel`].
+#[cold]
+unsafe fn empty_sum<R: Tuned>(groups: &Groups<'_>, problem: &Problem<R>) {
+    if problem.mode.accumulate {
+        return;
+    }
+    for batch in Walk::all(groups.batch) {
+        for row in Walk::all(groups.m) {
+            for column in Walk::all(groups.n) {
+                // SAFETY: that is an element of the destination, and zero bits are the float zero.
+                unsafe { problem.at(batch + row + column).c.write_bytes(0, problem.mode.c.width()) }
+            }
+        }
+    }
+}
