@@ -2,7 +2,6 @@
 //!
 //! Each block lists its rows, columns and steps in small tables of offsets, so the permutation is
 //! folded into the tiles' addresses, or into packing and write-back where the plan asks for those.
-//! A small product is the case of one block with its tables on the stack.
 
 use super::buffers::{Buffers, Packed, SCATTERED_COLUMNS};
 use super::machine::Tuned;
@@ -10,9 +9,10 @@ use super::pack::{Panel, Strip};
 use super::plan::{Blocks, Plan};
 use super::problem::{Problem, Storage};
 use super::scatter::{Move, scatter};
-use super::tile::{Column, Grid, Row, Span, Step, unit};
+use super::tabled::Tabled;
+use super::tile::{Column, Row, Step};
 use crate::context::Context;
-use crate::kernel::axis::Walk;
+use crate::kernel::axis::{Offsets, Walk};
 use crate::kernel::scratch::Shelf;
 use core::mem::MaybeUninit;
 use core::ops::Range;
@@ -22,50 +22,6 @@ const STACK_BYTES: usize = 16 << 10;
 
 #[repr(C, align(64))]
 struct Stack([u8; STACK_BYTES]);
-
-/// A block whose offsets are in tables.
-pub(super) struct Tabled<R> {
-    problem: Problem<R>,
-    rows: *const Row,
-    columns: *const Column,
-    steps: *const [Step],
-    padded: bool,
-}
-
-impl<R> Grid<R> for Tabled<R> {
-    const RAGGED_ONLY_AT_END: bool = false;
-
-    #[inline(always)]
-    fn problem(&self) -> &Problem<R> {
-        &self.problem
-    }
-
-    #[inline(always)]
-    fn is_padded(&self) -> bool {
-        self.padded
-    }
-
-    #[inline(always)]
-    unsafe fn row(&self, index: usize, _: usize) -> Row {
-        // SAFETY: the caller's contract.
-        unsafe { *self.rows.add(index) }
-    }
-
-    #[inline(always)]
-    unsafe fn column(&self, index: usize) -> Column {
-        // SAFETY: the caller's contract.
-        unsafe { *self.columns.add(index) }
-    }
-
-    #[inline(always)]
-    fn steps(&self) -> impl Iterator<Item = Step> {
-        // SAFETY: `Worker::multiply` makes each grid from tables that outlive it and are not empty.
-        unsafe {
-            core::hint::assert_unchecked(!self.steps.is_empty());
-            (*self.steps).iter().copied()
-        }
-    }
-}
 
 /// A part of the destination, by positions in the plan's batch, rows and columns.
 #[derive(Clone)]
@@ -157,14 +113,13 @@ fn pieces(range: &Range<usize>, size: usize) -> impl Iterator<Item = Range<usize
 
 struct Worker<'a, R: 'static> {
     plan: &'a Plan<'a, R>,
-    buffers: Buffers<R>,
+    buffers: Buffers<'a, R>,
 }
 
 impl<R: Tuned> Worker<'_, R> {
     fn list_columns(&mut self, range: Range<usize>) {
         let (mode, Buffers { columns, b, c, .. }) = (self.plan.mode, &mut self.buffers);
-        let walk = Walk::new(self.plan.n, range);
-        columns.fill(walk.map(|at| Column { b: at.b << mode.b.shift(), c: at.c << mode.c.shift() }));
+        columns.list(self.plan.n, range, |at| mode.in_lanes(at), |Offsets { b, c, .. }| Column { b, c });
         if let Some(packed) = b {
             packed.lines.fill(columns.iter().map(|column| column.b));
             columns.iter_mut().enumerate().for_each(|(index, column)| column.b = (index * packed.stride) as isize);
@@ -179,8 +134,7 @@ impl<R: Tuned> Worker<'_, R> {
 
     fn list_steps(&mut self, range: Range<usize>) {
         let (mode, lanes, Buffers { steps, a, b, .. }) = (self.plan.mode, self.plan.machine.lanes, &mut self.buffers);
-        let walk = Walk::new(self.plan.k, range);
-        steps.fill(walk.map(|at| Step { a: at.a << mode.a.shift(), b: at.b << mode.b.shift() }));
+        steps.list(self.plan.k, range, |at| mode.in_lanes(at), |Offsets { a, b, .. }| Step { a, b });
         if let Some(packed) = a {
             let indexed = steps.iter_mut().enumerate();
             packed.lines.fill(indexed.map(|(index, step)| core::mem::replace(&mut step.a, (index * lanes) as isize)));
@@ -267,7 +221,7 @@ impl<R: Tuned> Worker<'_, R> {
     }
 
     #[inline(always)]
-    unsafe fn pack(&self, storage: Storage, packed: &Packed<R>, source: *const R, strides: [usize; 2]) {
+    unsafe fn pack(&self, storage: Storage, packed: &Packed<'_, R>, source: *const R, strides: [usize; 2]) {
         let (Packed { strips, elements, lines, copy, .. }, [strip_stride, line_stride]) = (packed, strides);
         let panel = Panel { source, strips, elements, lines, target: *copy, strip_stride, line_stride };
         // SAFETY: the caller's contract.
@@ -283,10 +237,9 @@ impl<R: Tuned> Worker<'_, R> {
         if rows.is_empty() {
             return;
         }
-        let (steps, padded) = (&raw const **steps, a.is_some());
-        let mut grid = Tabled { problem: *problem, rows: rows.as_ptr(), columns: columns.as_ptr(), steps, padded };
         // SAFETY: the caller's contract. Where an array is copied, the tables point into the copy.
         unsafe {
+            let mut grid = Tabled::new(*problem, rows, columns, steps, a.is_some());
             if let Some(packed) = a {
                 self.pack(problem.mode.a, packed, problem.a, [packed.stride, machine.lanes]);
                 grid.problem.a = packed.copy;
@@ -295,15 +248,15 @@ impl<R: Tuned> Worker<'_, R> {
                 grid.problem.b = packed.copy;
             }
             let Some(scattered) = c else {
-                return machine.tabled.run(&grid, &Span { rows: 0..rows.len(), columns: 0..columns.len() });
+                return machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
             };
             (grid.problem.c, grid.problem.mode.accumulate) = (scattered.sums, false);
             if problem.mode.widens() {
-                grid.problem.scale = unit();
+                (grid.problem.scale, grid.problem.mode.scaled) = ([R::one(), R::zero()], false);
             }
             let gap = |moves: &[Move]| moves.get(1).map_or(usize::MAX, |second| second.to.abs_diff(moves[0].to));
             for columns in pieces(&(0..columns.len()), SCATTERED_COLUMNS) {
-                machine.tabled.run(&grid, &Span { rows: 0..rows.len(), columns: columns.clone() });
+                machine.tabled.run(&grid, 0..rows.len(), columns.clone());
                 let (rows, columns) = (&*scattered.rows, &scattered.columns[columns]);
                 let (outer, inner) = if gap(columns) < gap(rows) { (rows, columns) } else { (columns, rows) };
                 scatter(problem, scattered.sums, outer, inner);

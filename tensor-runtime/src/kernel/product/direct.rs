@@ -2,14 +2,15 @@
 
 use super::machine::{Machine, Tuned};
 use super::problem::{Mode, Problem};
-use super::tile::{Column, Grid, Row, Span, Step};
+use super::tile::{Column, Grid, Row, Step};
 use crate::kernel::Axis;
+use crate::kernel::simd::Isa;
 
 /// The most bytes in the first operand, which is read again for every few columns.
 const MOST_BYTES: usize = 40 << 10;
 
-/// The most columns. Beyond that, the work may be worth threads and prefetching.
-const MOST_COLUMNS: usize = 128;
+/// Each extent is at least 2, and less than this much more. Larger work may be worth threads.
+const EXTENTS: usize = 256;
 
 /// A matrix product whose rows are contiguous in the first operand and the destination.
 pub(super) struct Strided<R> {
@@ -23,6 +24,7 @@ pub(super) struct Strided<R> {
 
 impl<R> Grid<R> for Strided<R> {
     const RAGGED_ONLY_AT_END: bool = true;
+    const LOOPS: bool = false;
 
     #[inline(always)]
     fn problem(&self) -> &Problem<R> {
@@ -49,7 +51,7 @@ impl<R> Grid<R> for Strided<R> {
     fn steps(&self) -> impl Iterator<Item = Step> {
         // SAFETY: `orient` refuses an empty sum.
         unsafe { core::hint::assert_unchecked(self.steps > 0) };
-        (0..self.steps as isize).map(|index| Step { a: self.step.a * index, b: self.step.b * index })
+        (0..self.steps).map(|index| Step { a: self.step.a * index as isize, b: self.step.b * index as isize })
     }
 }
 
@@ -67,32 +69,33 @@ pub(super) struct Oriented<R> {
 /// The product's loops, if it is small and one operand is contiguous along the destination's rows.
 #[inline(always)]
 pub(super) fn orient<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented<R>> {
-    let oriented = |swapped, mode: Mode, m: Axis, n: Axis, k: Axis| {
-        let (a, b) = (mode.a.shift(), mode.b.shift());
-        let within = |extent: usize, most: usize| extent.wrapping_sub(2) < most - 1;
-        let fits = m.a == 1
-            && a == mode.c.shift()
-            && within(m.extent, 512)
-            && within(n.extent, MOST_COLUMNS)
-            && within(k.extent, 512)
-            && (m.extent << a) * k.extent <= MOST_BYTES / size_of::<R>();
-        fits.then(|| Oriented {
-            swapped,
-            lanes: m.extent << a,
-            column: Column { b: n.b << b, c: n.c << a },
-            columns: n.extent,
-            step: Step { a: k.a << a, b: k.b << b },
-            steps: k.extent,
-            lane: core::marker::PhantomData,
-        })
-    };
-    if n.c == 1 {
-        oriented(true, mode.swapped(), n.swapped(), m.swapped(), k.swapped())
-    } else if m.c == 1 {
-        oriented(false, mode, *m, *n, *k)
-    } else {
-        None
+    along_columns(mode, m, n, k).or_else(|| {
+        let oriented = along_columns(mode.swapped(), &n.swapped(), &m.swapped(), &k.swapped())?;
+        Some(Oriented { swapped: false, ..oriented })
+    })
+}
+
+/// The same, where the second operand fills the vectors, as it does for row-major matrices.
+#[inline(always)]
+fn along_columns<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented<R>> {
+    let (a, b) = (mode.a.shift(), mode.b.shift());
+    if n.b != 1
+        || n.c != 1
+        || b != mode.c.shift()
+        || (m.extent.wrapping_sub(2) | n.extent.wrapping_sub(2) | k.extent.wrapping_sub(2)) >= EXTENTS
+        || (n.extent << b) * k.extent > MOST_BYTES / size_of::<R>()
+    {
+        return None;
     }
+    Some(Oriented {
+        swapped: true,
+        lanes: n.extent << b,
+        column: Column { b: m.a << a, c: m.c << b },
+        columns: m.extent,
+        step: Step { a: k.b << b, b: k.a << a },
+        steps: k.extent,
+        lane: core::marker::PhantomData,
+    })
 }
 
 impl<R: Tuned> Oriented<R> {
@@ -101,10 +104,24 @@ impl<R: Tuned> Oriented<R> {
     #[inline(always)]
     pub unsafe fn run(&self, machine: &Machine<R>, problem: &Problem<R>) {
         let Self { lanes, column, step, steps, .. } = *self;
-        let grid =
-            Strided { problem: if self.swapped { problem.swapped() } else { *problem }, lanes, column, step, steps };
+        let problem = if self.swapped { problem.swapped() } else { *problem };
         let machine = machine.narrowed_to(lanes);
+        let grid = Strided { problem, lanes, column, step, steps };
         // SAFETY: the caller's contract.
-        unsafe { machine.strided.run(&grid, &Span { rows: 0..machine.vectors(lanes), columns: 0..self.columns }) }
+        unsafe { machine.strided.run(&grid, 0..machine.vectors(lanes), 0..self.columns) }
     }
+}
+
+/// Computes a product of row-major matrices if it goes this way, and says whether it did.
+///
+/// This is inlined into the caller, where the mode is a constant and most of the test folds away.
+///
+/// # Safety
+/// The contract in [`crate::kernel`].
+#[inline(always)]
+pub(super) unsafe fn try_run<R: Tuned>(problem: &Problem<R>, m: &Axis, n: &Axis, k: &Axis) -> bool {
+    let Some(oriented) = along_columns(problem.mode, m, n, k) else { return false };
+    // SAFETY: the caller's contract, and the CPU has the current set.
+    unsafe { oriented.run(R::machine(Isa::current()), problem) };
+    true
 }

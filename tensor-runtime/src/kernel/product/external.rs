@@ -78,7 +78,7 @@ unsafe fn matrices<R: Tuned>(problem: &Problem<R>, axes: [Axis; 3]) {
                 b: problem.b.wrapping_add(b_part),
                 c: problem.c.wrapping_add(c_part),
                 scale: [[re, -im, -re, im][turns], R::zero()],
-                mode: Mode { a: Storage::Real, b: Storage::Real, c: Storage::Real, accumulate },
+                mode: Mode { a: Storage::Real, b: Storage::Real, c: Storage::Real, scaled: true, accumulate },
             };
             // SAFETY: the caller's contract, for one part of each element.
             unsafe { call(&part, axes.map(in_lanes)) };

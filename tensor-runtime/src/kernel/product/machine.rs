@@ -1,8 +1,8 @@
 //! The kernels and block sizes of each instruction set, as constants.
 
-use super::blocked::Tabled;
 use super::direct::Strided;
 use super::pack::{self, Panel};
+use super::tabled::Tabled;
 use super::tile::{self, Tiles};
 use crate::kernel::simd::{Isa, Lane, Vector, with_vector};
 
@@ -11,6 +11,7 @@ pub(super) struct Machine<R: 'static> {
     pub isa: Isa,
     /// The lanes in a vector.
     pub lanes: usize,
+    lanes_log2: u32,
     /// The most vectors in a tile.
     pub mr: usize,
     /// The bytes of a block that is to stay in the second-level cache of any CPU with this set.
@@ -53,6 +54,7 @@ impl<R: Tuned> Machine<R> {
         Self {
             isa: V::ISA,
             lanes: V::LANES,
+            lanes_log2: V::LANES.ilog2(),
             mr: tile::mr::<V>(),
             block_bytes: if size_of::<V>() == 64 { 384 << 10 } else { 192 << 10 },
             strided: Tiles::new::<V>(),
@@ -64,7 +66,7 @@ impl<R: Tuned> Machine<R> {
     /// The vectors that hold `lanes` lanes.
     #[inline(always)]
     pub fn vectors(&self, lanes: usize) -> usize {
-        (lanes + self.lanes - 1) >> self.lanes.trailing_zeros()
+        (lanes + self.lanes - 1) >> self.lanes_log2
     }
 
     /// The machine for rows of only `lanes` lanes: half a 512-bit vector is faster as 256 bits.

@@ -1,7 +1,7 @@
 //! Products of two arrays.
 //!
-//! This file is all that a user's crate instantiates for a product of floats: it lowers the types
-//! to a [`Problem`] and calls [`router`], which is compiled here, once.
+//! For a product of floats, a user's crate instantiates only this file and the test in [`direct`].
+//! They lower the types to a [`Problem`], for kernels that are compiled here, once.
 
 mod blocked;
 mod buffers;
@@ -15,6 +15,9 @@ mod plan;
 mod problem;
 mod router;
 mod scatter;
+mod small;
+mod table;
+mod tabled;
 #[cfg(all(test, unix))]
 mod tests;
 mod tile;
@@ -40,19 +43,24 @@ const fn is_double<T: Scalar>() -> bool {
     matches!(T::NATIVE.float(), Some(Float::F64 | Float::C64))
 }
 
-const fn mode<T: Scalar, A: Form, B: Form>(accumulate: bool) -> Mode {
+const fn mode<T: Scalar, A: Form, B: Form>(scaled: bool, accumulate: bool) -> Mode {
     let complex = matches!(T::NATIVE.float(), Some(Float::C32 | Float::C64));
     let c = if complex { Storage::Complex } else { Storage::Real };
-    Mode { a: Storage::of::<A>(complex), b: Storage::of::<B>(complex), c, accumulate }
+    Mode { a: Storage::of::<A>(complex), b: Storage::of::<B>(complex), c, scaled, accumulate }
 }
 
 /// # Safety
-/// `T` is `R` or `Complex<R>`, as `mode` says.
+/// `T` is `R` or `Complex<R>`.
 #[inline(always)]
-unsafe fn problem<R: Scalar, T: Scalar>(mode: Mode, scale: T, a: *const (), b: *const (), c: *mut T) -> Problem<R> {
-    let mut parts = [R::zero(); 2];
+unsafe fn problem<R: Scalar, T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>>(
+    scale: S,
+    a: *const A::Stored<T>,
+    b: *const B::Stored<T>,
+    c: *mut T,
+) -> Problem<R> {
+    let (mut parts, mode) = ([R::zero(); 2], const { mode::<T, A, B>(!S::IS_ONE, W::ACCUMULATES) });
     // SAFETY: by the caller's contract, a `T` is one `R` or two.
-    unsafe { parts.as_mut_ptr().cast::<T>().write(scale) };
+    unsafe { parts.as_mut_ptr().cast::<T>().write(scale.apply(T::one())) };
     Problem { a: a.cast(), b: b.cast(), c: c.cast(), scale: parts, mode }
 }
 
@@ -61,9 +69,9 @@ pub(crate) fn route<T: Scalar, A: Form, B: Form, E: Backend>(groups: Groups<'_>)
     if const { loops::<T, E>() } {
         (Route::Loops, 0)
     } else if const { is_double::<T>() } {
-        f64::route(groups, mode::<T, A, B>(false), E::KIND)
+        f64::route(groups, mode::<T, A, B>(false, false), E::KIND)
     } else {
-        f32::route(groups, mode::<T, A, B>(false), E::KIND)
+        f32::route(groups, mode::<T, A, B>(false, false), E::KIND)
     }
 }
 
@@ -71,7 +79,7 @@ pub(crate) fn route<T: Scalar, A: Form, B: Form, E: Backend>(groups: Groups<'_>)
 ///
 /// # Safety
 /// The contract in [`super`].
-#[inline(always)]
+#[inline]
 pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
     context: &Context<'_>,
     mut groups: Groups<'_>,
@@ -85,11 +93,10 @@ pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
         if const { loops::<T, E>() } {
             generic::gemm::<T, A, B, W>(groups, scale, a, b, c)
         } else {
-            let (mode, factor) = (const { mode::<T, A, B>(W::ACCUMULATES) }, scale.apply(T::one()));
             let left = if const { is_double::<T>() } {
-                f64::gemm(context, &mut groups, &problem(mode, factor, a.cast(), b.cast(), c), E::KIND)
+                f64::gemm(context, &mut groups, &problem::<_, T, A, B, W, _>(scale, a, b, c), E::KIND)
             } else {
-                f32::gemm(context, &mut groups, &problem(mode, factor, a.cast(), b.cast(), c), E::KIND)
+                f32::gemm(context, &mut groups, &problem::<_, T, A, B, W, _>(scale, a, b, c), E::KIND)
             };
             if let Some(route) = left {
                 stream::product::<T, A, B, W>(context, route, groups, scale, a, b, c)
@@ -102,10 +109,10 @@ pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
 ///
 /// # Safety
 /// The contract in [`super`].
-#[inline(always)]
+#[inline]
 pub(crate) unsafe fn matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
     context: &Context<'_>,
-    mut axes: [Axis; 3],
+    [m, n, k]: [Axis; 3],
     scale: impl Scale<T>,
     a: *const A::Stored<T>,
     b: *const B::Stored<T>,
@@ -114,17 +121,15 @@ pub(crate) unsafe fn matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
     // SAFETY: the caller's contract, and `T::NATIVE` proves which float `T` is.
     unsafe {
         if const { !loops::<T, E>() && matches!(E::KIND, Kind::Native) } {
-            let (mode, factor) = (const { mode::<T, A, B>(W::ACCUMULATES) }, scale.apply(T::one()));
             let done = if const { is_double::<T>() } {
-                f64::small_matmul(&axes, &problem(mode, factor, a.cast(), b.cast(), c))
+                direct::try_run(&problem::<f64, T, A, B, W, _>(scale, a, b, c), &m, &n, &k)
             } else {
-                f32::small_matmul(&axes, &problem(mode, factor, a.cast(), b.cast(), c))
+                direct::try_run(&problem::<f32, T, A, B, W, _>(scale, a, b, c), &m, &n, &k)
             };
             if done {
                 return;
             }
         }
-        let [m, n, k] = axes.each_mut().map(core::slice::from_mut);
-        gemm::<T, A, B, W, E>(context, Groups { batch: &mut [], m, n, k }, scale, a, b, c)
+        gemm::<T, A, B, W, E>(context, Groups { batch: &mut [], m: &mut [m], n: &mut [n], k: &mut [k] }, scale, a, b, c)
     }
 }

@@ -46,6 +46,9 @@ pub(super) struct Panel<'a, R> {
 /// How many lines are read side by side when elements lie closer together than lines.
 const LINES_AT_ONCE: usize = 8;
 
+/// So many lines stay in the cache, and are prefetched, in any order.
+const FEW_LINES: usize = 16;
+
 /// Copies a panel of elements `WIDTH` lanes wide, reading along whichever way is contiguous. Spare
 /// lanes are initialised, to no particular value.
 ///
@@ -57,12 +60,17 @@ pub(super) unsafe fn pack<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::La
         V::enter(
             #[inline(always)]
             move || {
-                let along_lines = run(&panel.lines[..panel.lines.len().min(2)], WIDTH) == 2;
-                let at_once = if along_lines { panel.lines.len() } else { LINES_AT_ONCE };
+                let (side, lines) = (V::LANES / WIDTH, panel.lines);
+                // The first run may be the tail of one that an earlier block began.
+                let first = run(&lines[..lines.len().min(side.max(2))], WIDTH);
+                let longest = first.max(run(&lines[first.min(lines.len() - 1)..lines.len().min(first + side)], WIDTH));
+                // Up to four elements are put together as fast as they are transposed.
+                let transposes = side > 4 && 4 * longest > side;
+                let at_once = if longest > 1 || lines.len() <= FEW_LINES { lines.len() } else { LINES_AT_ONCE };
                 let mut start = panel.target;
                 for lines in panel.lines.chunks(at_once) {
                     for (index, strip) in panel.strips.iter().enumerate() {
-                        pack_strip::<V, WIDTH>(panel, *strip, lines, start.add(index * panel.strip_stride));
+                        pack_strip::<V, WIDTH>(panel, *strip, transposes, lines, start.add(index * panel.strip_stride));
                     }
                     start = start.wrapping_add(at_once * panel.line_stride);
                 }
@@ -75,6 +83,7 @@ pub(super) unsafe fn pack<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::La
 unsafe fn pack_strip<V: Vector, const WIDTH: usize>(
     panel: &Panel<'_, V::Lane>,
     strip: Strip,
+    transposes: bool,
     mut lines: &[isize],
     mut target: *mut V::Lane,
 ) {
@@ -93,12 +102,12 @@ unsafe fn pack_strip<V: Vector, const WIDTH: usize>(
         for (index, start) in starts[..side].iter_mut().enumerate() {
             *start = source.wrapping_offset(elements[index.min(elements.len() - 1)]);
         }
-        while let Some(&line) = lines.first() {
-            let length = run(&lines[..lines.len().min(side)], WIDTH);
-            if 4 * length > side {
+        while !lines.is_empty() {
+            let length = if transposes { run(&lines[..lines.len().min(side)], WIDTH) } else { lines.len() };
+            if transposes && 4 * length > side {
                 let (mut square, mask) = ([V::zero(); MAX_LANES], V::first(length * WIDTH));
                 for index in 0..side {
-                    square[index] = V::load_masked(starts[index].wrapping_offset(line), mask);
+                    square[index] = V::load_masked(starts[index].wrapping_offset(lines[0]), mask);
                 }
                 transpose::<V, WIDTH>(&mut square);
                 for (index, vector) in square[..side].iter().enumerate() {

@@ -36,11 +36,12 @@ impl Storage {
 
 /// What the types of a product say about it. The destination is complex if either operand is.
 #[derive(Clone, Copy, Debug)]
-#[repr(align(4))]
 pub(super) struct Mode {
     pub a: Storage,
     pub b: Storage,
     pub c: Storage,
+    /// Whether the factor may be other than one.
+    pub scaled: bool,
     pub accumulate: bool,
 }
 
@@ -48,6 +49,12 @@ impl Mode {
     #[inline(always)]
     pub fn swapped(self) -> Self {
         Self { a: self.b, b: self.a, ..self }
+    }
+
+    /// Offsets in elements, as offsets in lanes.
+    #[inline(always)]
+    pub fn in_lanes(self, at: Offsets) -> Offsets {
+        Offsets { a: at.a << self.a.shift(), b: at.b << self.b.shift(), c: at.c << self.c.shift() }
     }
 
     /// Whether tiles can hold the first operand in vectors. Of a real and a complex operand only
@@ -84,12 +91,8 @@ impl<R: Lane> Problem<R> {
     /// The same product, starting `offsets` elements further on.
     #[inline(always)]
     pub fn at(&self, offsets: Offsets) -> Self {
-        Self {
-            a: self.a.wrapping_offset(offsets.a << self.mode.a.shift()),
-            b: self.b.wrapping_offset(offsets.b << self.mode.b.shift()),
-            c: self.c.wrapping_offset(offsets.c << self.mode.c.shift()),
-            ..*self
-        }
+        let Offsets { a, b, c } = self.mode.in_lanes(offsets);
+        Self { a: self.a.wrapping_offset(a), b: self.b.wrapping_offset(b), c: self.c.wrapping_offset(c), ..*self }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::machine::{Machine, Tuned};
 use super::plan::Plan;
 use super::problem::{Mode, Problem, Storage};
+use super::small::Small;
 use super::{blocked, direct, parallel};
 use crate::backend::Kind;
 use crate::context::Context;
@@ -44,12 +45,6 @@ impl Route {
 
 /// The functions that a user's crate calls. None is generic, so they are compiled in this crate.
 pub(super) trait Entry: Sized {
-    /// Computes a small matrix product if that needs no plan, and says whether it did.
-    ///
-    /// # Safety
-    /// The contract in [`crate::kernel`].
-    unsafe fn small_matmul(axes: &[Axis; 3], problem: &Problem<Self>) -> bool;
-
     /// Computes the product, or leaves it to a streaming kernel with `groups` normalised.
     ///
     /// # Safety
@@ -67,14 +62,6 @@ pub(super) trait Entry: Sized {
 macro_rules! entry {
     ($($type:ty),*) => {$(
         impl Entry for $type {
-            #[inline(never)]
-            unsafe fn small_matmul([m, n, k]: &[Axis; 3], problem: &Problem<Self>) -> bool {
-                let Some(oriented) = direct::orient(problem.mode, m, n, k) else { return false };
-                // SAFETY: the caller's contract, and the CPU has the current set.
-                unsafe { oriented.run(Self::machine(Isa::current()), problem) };
-                true
-            }
-
             #[inline(never)]
             unsafe fn gemm(
                 context: &Context<'_>,
@@ -101,6 +88,7 @@ enum Choice<R> {
     Zero,
     Stream(StreamRoute),
     Direct(direct::Oriented<R>),
+    Small(Small),
     Planned {
         small: bool,
     },
@@ -143,7 +131,9 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
         ([m], [n], [k]) if small || groups.batch.is_empty() => direct::orient(mode, m, n, k),
         _ => None,
     }
-    .map_or(Choice::Planned { small }, Choice::Direct)
+    .map(Choice::Direct)
+    .or_else(|| small.then(|| Small::new(machine, groups, mode)).flatten().map(Choice::Small))
+    .unwrap_or(Choice::Planned { small })
 }
 
 #[inline(always)]
@@ -188,14 +178,28 @@ unsafe fn gemm<R: Tuned>(
             Choice::Zero => empty_sum(groups, problem),
             Choice::Stream(route) => return Some(route),
             Choice::Direct(oriented) => Walk::all(groups.batch).for_each(|at| oriented.run(machine, &problem.at(at))),
-            Choice::Planned { small } => with_plan(machine, groups, problem.mode, small, |plan| {
-                parallel::run(context, plan, &if plan.swapped { problem.swapped() } else { *problem })
-            }),
+            Choice::Small(small) => small.run(machine, groups, problem),
+            Choice::Planned { small } => planned(context, machine, groups, problem, small),
             #[cfg(feature = "alloc")]
             Choice::External => super::external::run(groups, problem),
         }
     }
     None
+}
+
+/// Out of line, so that small products do not set up its large frame.
+#[inline(never)]
+unsafe fn planned<R: Tuned>(
+    context: &Context<'_>,
+    machine: &Machine<R>,
+    groups: &mut Groups<'_>,
+    problem: &Problem<R>,
+    small: bool,
+) {
+    with_plan(machine, groups, problem.mode, small, |plan| {
+        // SAFETY: the contract of `gemm`.
+        unsafe { parallel::run(context, plan, &if plan.swapped { problem.swapped() } else { *problem }) }
+    })
 }
 
 fn route<R: Tuned>(mut groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize) {
@@ -204,6 +208,7 @@ fn route<R: Tuned>(mut groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route,
         Choice::Nothing | Choice::Zero => (Route::Empty, 0),
         Choice::Stream(route) => (Route::Stream(route), 0),
         Choice::Direct(_) => (Route::InPlace, 0),
+        Choice::Small(small) => (if small.copies { Route::Packed } else { Route::InPlace }, 0),
         Choice::Planned { small } => with_plan(machine, &mut groups, mode, small, |plan| {
             (if plan.pack_a || plan.pack_b { Route::Packed } else { Route::InPlace }, blocked::scratch_bytes(plan))
         }),

@@ -6,12 +6,16 @@
 //! is one chain of multiply-adds in the order of the steps, wherever in a tile it falls.
 
 use super::problem::{Problem, Storage};
-use crate::kernel::simd::{Isa, Lane, Vector};
+use crate::kernel::simd::{Isa, Routine, Vector};
 use crate::scalar::Scalar;
+use core::marker::PhantomData;
 use core::ops::Range;
 
-/// The most real columns in a tile.
+/// The real columns in a tile of the most rows.
 pub(super) const NR: usize = 6;
+
+/// The real columns in a tile of at most half the most rows, which has registers to spare.
+const WIDE_NR: usize = 8;
 
 /// The most rows in a tile of any instruction set.
 const MAX_MR: usize = 4;
@@ -21,6 +25,12 @@ pub(super) const fn mr<V: Vector>() -> usize {
     V::REGISTERS / 8
 }
 
+/// The most real columns in a tile of `rows` rows, where the most rows are `mr`.
+#[inline(always)]
+const fn nr(rows: usize, mr: usize) -> usize {
+    if 2 * rows <= mr { WIDE_NR } else { NR }
+}
+
 /// One vector of the first operand and of the destination. All offsets in this module count lanes.
 #[derive(Clone, Copy)]
 pub(super) struct Row {
@@ -28,6 +38,14 @@ pub(super) struct Row {
     pub c: isize,
     /// How many of its lanes exist.
     pub lanes: usize,
+}
+
+/// Where the last vector of a run of `lanes` lanes may start at the latest.
+///
+/// When overwriting, it moves back until it is full: writing some lanes twice is cheaper than masks.
+#[inline(always)]
+pub(super) fn latest_start(lanes: usize, vector_lanes: usize, accumulate: bool) -> usize {
+    if accumulate { usize::MAX } else { lanes.wrapping_sub(vector_lanes) }
 }
 
 #[derive(Clone, Copy)]
@@ -47,6 +65,8 @@ pub(super) struct Step {
 pub(super) trait Grid<R> {
     /// Whether only the last row of a tile can lack lanes.
     const RAGGED_ONLY_AT_END: bool;
+    /// Whether one call covers many tiles. That saves a little on each, but is slow to start.
+    const LOOPS: bool;
 
     fn problem(&self) -> &Problem<R>;
 
@@ -65,20 +85,16 @@ pub(super) trait Grid<R> {
     fn steps(&self) -> impl Iterator<Item = Step>;
 }
 
-/// A rectangle of a grid.
-pub(super) struct Span {
-    pub rows: Range<usize>,
-    pub columns: Range<usize>,
-}
-
-type Tile<G> = unsafe fn(&G, &Span);
+type Tile<G> = unsafe fn(&G, Range<usize>, Range<usize>);
 
 /// The tiles of every shape for one instruction set and one kind of grid.
 pub(super) struct Tiles<G> {
     mr: usize,
     /// By rows, then columns, each less one.
-    real: [[Tile<G>; NR]; MAX_MR],
-    complex: [[Tile<G>; NR / 2]; MAX_MR],
+    real: [[Tile<G>; WIDE_NR]; MAX_MR],
+    complex: [[Tile<G>; WIDE_NR / 2]; MAX_MR],
+    /// [`Tiles::run_many`], which is thus compiled only in this crate.
+    many: unsafe fn(&Self, &G, Range<usize>, Range<usize>),
 }
 
 impl<G> Tiles<G> {
@@ -87,52 +103,95 @@ impl<G> Tiles<G> {
         G: Grid<V::Lane>,
     {
         macro_rules! shapes {
-            ($width:literal: $($nr:literal)*) => {
-                [shapes!(1, $width: $($nr)*), shapes!(2, $width: $($nr)*), shapes!(3, $width: $($nr)*), shapes!(4, $width: $($nr)*)]
-            };
-            ($mr:literal, $width:literal: $($nr:literal)*) => {
-                [$(if $mr <= mr::<V>() { enter::<V, G, $mr, $nr, $width> } else { enter::<V, G, 1, $nr, $width> }),*]
-            };
+            ($width:literal: $($columns:literal)*) => {[
+                shapes!(1, $width: $($columns)*),
+                shapes!(2, $width: $($columns)*),
+                shapes!(3, $width: $($columns)*),
+                shapes!(4, $width: $($columns)*),
+            ]};
+            ($rows:literal, $width:literal: $($columns:literal)*) => {[$(
+                if $rows <= mr::<V>() && $columns <= nr($rows, mr::<V>()) {
+                    V::call::<Shape<G, $rows, $columns, $width>>
+                } else {
+                    |_, _, _| unreachable!("a tile of this shape does not fit the registers")
+                }
+            ),*]};
         }
-        Self { mr: mr::<V>(), real: shapes!(1: 1 2 3 4 5 6), complex: shapes!(2: 2 4 6) }
+        let many = if mr::<V>() == 2 { Self::run_many::<V::Lane, 2> } else { Self::run_many::<V::Lane, MAX_MR> };
+        Self { mr: mr::<V>(), many, real: shapes!(1: 1 2 3 4 5 6 7 8), complex: shapes!(2: 2 4 6 8) }
     }
 
-    /// Computes a rectangle that is not empty, in tiles of nearly equal shapes.
+    /// Computes a rectangle that is not empty, in tiles of nearly equal shapes, column by column.
     ///
     /// # Safety
-    /// The CPU has the instruction set, and `grid` describes valid arrays throughout `span`.
+    /// The CPU has the instruction set, and `grid` describes valid arrays throughout the rectangle.
     #[inline(always)]
-    pub unsafe fn run<R>(&self, grid: &G, span: &Span)
+    pub unsafe fn run<R>(&self, grid: &G, rows: Range<usize>, columns: Range<usize>)
     where
         G: Grid<R>,
     {
-        let (rows, columns) = (span.rows.end - span.rows.start, span.columns.end - span.columns.start);
-        let b = grid.problem().mode.b;
+        let (height, width, b) = (rows.end - rows.start, columns.end - columns.start, grid.problem().mode.b);
         // SAFETY: the caller's contract.
         unsafe {
-            if rows <= self.mr && columns << b.shift() <= NR {
-                self.tile(b, rows, columns)(grid, span)
+            if height <= self.mr && width << b.shift() <= nr(height, self.mr) {
+                self.tile(b, height, width)(grid, rows, columns)
             } else {
-                self.run_many(grid, b, span)
+                (self.many)(self, grid, rows, columns)
             }
         }
     }
 
     #[inline(always)]
     fn tile(&self, b: Storage, rows: usize, columns: usize) -> Tile<G> {
-        if b == Storage::Real { self.real[rows - 1][columns - 1] } else { self.complex[rows - 1][columns - 1] }
+        let (row, column) = (rows.wrapping_sub(1) % MAX_MR, columns.wrapping_sub(1));
+        if b == Storage::Real { self.real[row][column % WIDE_NR] } else { self.complex[row][column % (WIDE_NR / 2)] }
     }
 
-    #[inline(never)]
-    unsafe fn run_many(&self, grid: &G, b: Storage, span: &Span) {
-        let rows = if self.mr == 2 { cut::<2>(&span.rows) } else { cut::<MAX_MR>(&span.rows) };
-        let columns = if b == Storage::Real { cut::<NR>(&span.columns) } else { cut::<{ NR / 2 }>(&span.columns) };
-        for (nr, columns) in &columns {
-            for (mr, rows) in &rows {
-                if !rows.is_empty() && !columns.is_empty() {
-                    // SAFETY: the caller's contract; each range is a whole number of these tiles.
-                    unsafe { self.tile(b, *mr, *nr)(grid, &Span { rows: rows.clone(), columns: columns.clone() }) }
+    unsafe fn run_many<R, const MR: usize>(&self, grid: &G, rows: Range<usize>, columns: Range<usize>)
+    where
+        G: Grid<R>,
+    {
+        let b = grid.problem().mode.b;
+        let rows = cut::<MR>(&rows);
+        let columns = match nr(rows[0].0, MR) >> b.shift() {
+            3 => cut::<3>(&columns),
+            4 => cut::<4>(&columns),
+            6 => cut::<6>(&columns),
+            _ => cut::<8>(&columns),
+        };
+        for (width, columns) in columns.iter().filter(|(_, columns)| !columns.is_empty()) {
+            for (height, rows) in rows.iter().filter(|(_, rows)| !rows.is_empty()) {
+                let tile = self.tile(b, *height, *width);
+                // SAFETY: the contract of `run`; each range is a whole number of these tiles.
+                let run = |rows, columns| unsafe { tile(grid, rows, columns) };
+                if G::LOOPS {
+                    run(rows.clone(), columns.clone());
+                } else {
+                    each_tile(rows, columns, [*height, *width], |row, column| {
+                        run(row..row + height, column..column + width)
+                    });
                 }
+            }
+        }
+    }
+}
+
+/// Calls `visit` with the first row and column of each tile of a rectangle that they cover exactly.
+#[inline(always)]
+fn each_tile(
+    rows: &Range<usize>,
+    columns: &Range<usize>,
+    [height, width]: [usize; 2],
+    mut visit: impl FnMut(usize, usize),
+) {
+    let (mut row, mut column) = (rows.start, columns.start);
+    loop {
+        visit(row, column);
+        row += height;
+        if row == rows.end {
+            (row, column) = (rows.start, column + width);
+            if column == columns.end {
+                break;
             }
         }
     }
@@ -152,31 +211,29 @@ fn cut<const MOST: usize>(range: &Range<usize>) -> [(usize, Range<usize>); 2] {
     [(small + 1, range.start..middle), (small, middle..range.end)]
 }
 
-/// Covers `span` with tiles of `ROWS` vectors by `COLUMNS` real numbers, `WIDTH` to an element.
-unsafe fn enter<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(
-    grid: &G,
-    span: &Span,
-) {
-    // A table names every shape, but only those that fit the registers get a body.
-    if const { ROWS <= mr::<V>() } {
+/// Tiles of `ROWS` vectors by `COLUMNS` real numbers, `WIDTH` to an element.
+struct Shape<G, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(PhantomData<G>);
+
+impl<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize> Routine<V>
+    for Shape<G, ROWS, COLUMNS, WIDTH>
+{
+    type Data = G;
+
+    #[inline(always)]
+    unsafe fn run(grid: &G, rows: Range<usize>, columns: Range<usize>) {
         // SAFETY: the contract of `Tiles::run`.
         unsafe {
-            V::enter(
-                #[inline(always)]
-                move || {
-                    let (mut row, mut column) = (span.rows.start, span.columns.start);
-                    loop {
-                        tile::<V, G, ROWS, COLUMNS, WIDTH>(grid, row, column);
-                        row += ROWS;
-                        if row == span.rows.end {
-                            (row, column) = (span.rows.start, column + COLUMNS / WIDTH);
-                            if column == span.columns.end {
-                                break;
-                            }
-                        }
-                    }
-                },
-            )
+            if const { G::LOOPS } {
+                each_tile(
+                    &rows,
+                    &columns,
+                    [ROWS, COLUMNS / WIDTH],
+                    #[inline(always)]
+                    |row, column| tile::<V, G, ROWS, COLUMNS, WIDTH>(grid, row, column),
+                )
+            } else {
+                tile::<V, G, ROWS, COLUMNS, WIDTH>(grid, rows.start, columns.start)
+            }
         }
     }
 }
@@ -246,7 +303,7 @@ unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: us
                 }))
             };
         }
-        let (zero, one) = (<V::Lane as Scalar>::zero(), <V::Lane as Scalar>::one());
+        let zero = <V::Lane as Scalar>::zero();
         let conjugate = problem.mode.a == Storage::Conjugate;
         if WIDTH == 2 {
             // With p = a re(b) and q = a im(b): a b = p + i q, and a conj(b) = p - i q. Where `a`
@@ -255,8 +312,8 @@ unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: us
             let times_i = V::splat_pair(sign, -sign);
             update!(p, j, i => p.add(sums[j * WIDTH + WIDTH - 1][i].swap_pairs().flip_signs(times_i)));
         }
-        let [re, im] = problem.scale;
-        if conjugate || re != one || im != zero {
+        if conjugate || problem.mode.scaled {
+            let [re, im] = problem.scale;
             let straight = V::splat_pair(re, if conjugate { -re } else { re });
             if im == zero {
                 update!(sum, j, i => sum.mul(straight));
@@ -295,10 +352,4 @@ const fn masks_are_free(isa: Isa) -> bool {
         Isa::Avx512 => true,
         _ => false,
     }
-}
-
-/// The factor that changes nothing.
-#[inline(always)]
-pub(super) fn unit<R: Lane>() -> [R; 2] {
-    [R::one(), R::zero()]
 }

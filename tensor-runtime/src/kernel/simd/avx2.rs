@@ -1,7 +1,8 @@
 //! Vectors of 256 bits, with AVX2 and FMA.
 
-use super::{Isa, Vector, intrinsics};
+use super::{Isa, Routine, Vector, intrinsics};
 use core::arch::x86_64::*;
+use core::ops::Range;
 
 /// Stores go by `words`, in pieces, because AMD cores before Zen 4 microcode the masked store.
 #[derive(Clone, Copy)]
@@ -57,6 +58,13 @@ impl Vector for F64 {
     #[target_feature(enable = "avx2,fma")]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,fma")]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {
@@ -133,6 +141,13 @@ impl Vector for F32 {
     #[target_feature(enable = "avx2,fma")]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,fma")]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {

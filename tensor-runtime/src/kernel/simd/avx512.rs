@@ -1,7 +1,8 @@
 //! Vectors of 512 bits, with AVX-512.
 
-use super::{Isa, Vector, intrinsics};
+use super::{Isa, Routine, Vector, intrinsics};
 use core::arch::x86_64::*;
+use core::ops::Range;
 
 /// The two vectors whose lanes, in turn, are lane `$index` of `$a` followed by `$b`.
 macro_rules! shuffle {
@@ -46,6 +47,13 @@ impl Vector for F64 {
     #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {
@@ -116,6 +124,13 @@ impl Vector for F32 {
     #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {

@@ -22,7 +22,7 @@ mod tests;
 
 use crate::scalar::Scalar;
 use core::fmt::Debug;
-use core::ops::{Neg, Sub};
+use core::ops::{Neg, Range, Sub};
 
 pub(crate) use isa::Isa;
 
@@ -134,6 +134,17 @@ pub(crate) unsafe fn dispatch<R: Lane, K: Kernel<R>>(isa: Isa, kernel: K) -> K::
     }
 }
 
+/// A loop over two ranges, for [`Vector::call`].
+pub(crate) trait Routine<V> {
+    type Data;
+
+    /// The body, which must be `#[inline(always)]`.
+    ///
+    /// # Safety
+    /// The CPU has `V`'s instruction set, and whatever else the routine states.
+    unsafe fn run(data: &Self::Data, first: Range<usize>, second: Range<usize>);
+}
+
 /// A register of floats. Complex numbers lie in it as pairs of lanes, real part first.
 ///
 /// # Safety of the methods
@@ -153,6 +164,10 @@ pub(crate) trait Vector: Copy + 'static {
 
     /// Calls `body`, which must be `#[inline(always)]`, in a function of its own compiled for the set.
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O;
+
+    /// Runs `K`, compiled for the set. Unlike [`Vector::enter`], it suits a table of functions, and
+    /// passes its arguments in registers.
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>);
 
     unsafe fn splat(value: Self::Lane) -> Self;
 

@@ -1,7 +1,8 @@
 //! Vectors of 128 bits, with NEON. It has no masks, so partial loads and stores branch on a count.
 
-use super::{Isa, Vector, intrinsics};
+use super::{Isa, Routine, Vector, intrinsics};
 use core::arch::aarch64::*;
+use core::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(crate) struct F64(float64x2_t);
@@ -17,6 +18,12 @@ impl Vector for F64 {
     #[inline(never)]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {
@@ -94,6 +101,12 @@ impl Vector for F32 {
     #[inline(never)]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
 
     intrinsics! {

@@ -1,7 +1,8 @@
 //! Vectors as plain arrays.
 
-use super::{Isa, Lane, Vector};
+use super::{Isa, Lane, Routine, Vector};
 use core::array::from_fn;
+use core::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Array<R, const N: usize>([R; N]);
@@ -26,6 +27,12 @@ impl<R: Lane, const N: usize> Vector for Array<R, N> {
     #[inline(never)]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
         body()
+    }
+
+    #[inline(never)]
+    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+        // SAFETY: the caller's contract.
+        unsafe { K::run(data, first, second) }
     }
     #[inline]
     unsafe fn splat(value: R) -> Self {

@@ -37,7 +37,7 @@ pub struct Typed<R> {
 
 pub fn typed<T: Scalar, A: Form, B: Form, E: Backend>() -> Typed<T::Real> {
     Typed {
-        mode: product::mode::<T, A, B>(false),
+        mode: product::mode::<T, A, B>(true, false),
         // SAFETY: `Case::run` passes arrays that hold every offset, and a `T` is one real or two.
         call: |context, [batch, m, n, k], accumulate, scale, [a, b, c]| unsafe {
             let (scale, a, b, c) = (Times(*scale.as_ptr().cast::<T>()), a.cast(), b.cast(), c.cast());
