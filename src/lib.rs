@@ -1,2 +1,86 @@
-//! Tensor contractions in index notation.
+//! Tensor contractions in index notation, checked and planned at compile time.
 #![no_std]
+#![forbid(unsafe_code)]
+
+pub use einsmith_runtime::array::{Array, ArrayMut, NewArray};
+pub use einsmith_runtime::error::Error;
+pub use einsmith_runtime::kernel::scratch::Workspace;
+#[cfg(feature = "ndarray-0_17")]
+pub use einsmith_runtime::ndarray;
+pub use einsmith_runtime::num_complex;
+pub use einsmith_runtime::scalar::{Field, FromFloat, FromInteger, Scalar};
+
+/// The back ends that `#[backend(...)]` selects.
+pub mod backend {
+    #[cfg(feature = "alloc")]
+    pub use einsmith_runtime::backend::MatrixMultiply;
+    pub use einsmith_runtime::backend::{Backend, Loops, Native};
+}
+
+/// What an [`Array`]'s type says about its axes.
+pub mod shape {
+    pub use einsmith_runtime::extent::{Extent, Fixed};
+    pub use einsmith_runtime::shape::{AnyRank, Shape};
+}
+
+/// Runs statements in index notation, separated by `;`.
+///
+/// ```
+/// use einsmith::tensor;
+///
+/// let a = [[1.0, 2.0], [3.0, 4.0]];
+/// let v = [1.0, 1.0];
+/// tensor! {
+///     let mut w[i] = a[i,j] * v[j];
+///     w[i] += 2 * v[i];
+/// }
+/// assert_eq!(w, [5.0, 9.0]);
+/// assert_eq!(tensor!(w[i] * v[i]), 14.0);
+/// ```
+///
+/// # Panics
+///
+/// At the statement's line, before it writes anything, if run-time extents, ranks or positions do
+/// not fit. [`try_tensor!`] returns an [`Error`] instead.
+#[macro_export]
+macro_rules! tensor {
+    ($($statements:tt)*) => {
+        $crate::__private::macros::tensor! { $crate; $($statements)* }
+    };
+}
+
+/// Runs one statement without `let`, and returns `Result<_, `[`Error`]`>` where [`tensor!`] would panic.
+///
+/// ```
+/// let (v, w) = (vec![1.0; 3], vec![1.0; 4]);
+/// let error = einsmith::try_tensor!(v[k] * w[k]).unwrap_err();
+/// assert_eq!(error.to_string(), "label `k` has extent 3 in `v` (axis 0) but 4 in `w` (axis 0)");
+/// ```
+#[macro_export]
+macro_rules! try_tensor {
+    ($($statement:tt)*) => {
+        $crate::__private::macros::try_tensor! { $crate; $($statement)* }
+    };
+}
+
+/// What expansions call. It changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use einsmith_macros as macros;
+    pub use einsmith_runtime::array::result::{Rank, check_size, named_type, new_array, operand_types};
+    pub use einsmith_runtime::element::{LITERALS, element_of};
+    pub use einsmith_runtime::error::Error;
+    pub use einsmith_runtime::form::{Conj, Plain};
+    pub use einsmith_runtime::label::{POSITION, any_empty, label};
+    pub use einsmith_runtime::number::{float, integer, one};
+    pub use einsmith_runtime::scale::{One, Then, minus, over};
+    pub use einsmith_runtime::step::*;
+    pub use einsmith_runtime::view::{destination, operand};
+    pub use einsmith_runtime::write::{Accumulate, Overwrite};
+
+    /// Brings no name into scope, so that it may stand before the user's expressions.
+    pub mod methods {
+        pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
+        pub use einsmith_runtime::number::AsScalar as _;
+    }
+}

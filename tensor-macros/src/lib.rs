@@ -1,1 +1,32 @@
-//! The procedural macros behind `einsmith`.
+//! The procedural macros behind `einsmith`. Depend on that crate instead: these expect its path
+//! before their input.
+//!
+//! A statement flows one way: `parse` gives an `ast`, `check` a `checked` statement, `lower` a
+//! `program` of steps, and `emit` the calls.
+#![forbid(unsafe_code)]
+
+mod ast;
+mod check;
+mod checked;
+mod emit;
+mod expand;
+mod limits;
+mod lower;
+mod parse;
+mod program;
+mod rust;
+mod suggest;
+
+use proc_macro::TokenStream;
+
+/// See `einsmith::tensor!`.
+#[proc_macro]
+pub fn tensor(input: TokenStream) -> TokenStream {
+    expand::tensor(input.into()).into()
+}
+
+/// See `einsmith::try_tensor!`.
+#[proc_macro]
+pub fn try_tensor(input: TokenStream) -> TokenStream {
+    expand::try_tensor(input.into()).into()
+}

@@ -9,14 +9,31 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+#[allow(unsafe_code)]
+pub mod array;
 pub mod backend;
 pub mod context;
+pub mod element;
+pub mod error;
+pub mod extent;
 pub mod form;
 #[allow(unsafe_code)]
 pub mod kernel;
+pub mod label;
+pub mod number;
 pub mod scalar;
 pub mod scale;
+pub mod shape;
+#[allow(unsafe_code)]
+pub mod step;
+pub mod tuples;
+#[allow(unsafe_code)]
+pub mod view;
 pub mod write;
+
+#[cfg(feature = "ndarray-0_17")]
+pub use ndarray;
+pub use num_complex;
 
 mod sealed {
     pub trait Sealed {}

@@ -21,6 +21,16 @@ pub trait Scalar: Copy + Send + Sync + 'static + Add<Output = Self> + Mul<Output
     #[doc(hidden)]
     const NATIVE: Native<Self> = Native::new(None);
 
+    #[doc(hidden)]
+    const DIVIDE_BY_REAL: Option<DivideByReal<Self>> = None;
+
+    /// What an inlined sum starts from. For floats it is -0.0, whose addition the compiler drops.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn sum_start() -> Self {
+        Self::zero()
+    }
+
     /// The identity of `+`.
     fn zero() -> Self;
 
@@ -42,6 +52,8 @@ pub trait Scalar: Copy + Send + Sync + 'static + Add<Output = Self> + Mul<Output
         self * Self::from_real(real)
     }
 }
+
+type DivideByReal<T> = fn(T, <T as Scalar>::Real) -> T;
 
 /// A type that whole-number literals such as `2` can have.
 #[diagnostic::on_unimplemented(
@@ -117,6 +129,10 @@ macro_rules! real_scalar {
                 0 as $type
             }
             #[inline(always)]
+            fn sum_start() -> Self {
+                (-0.0_f64) as $type
+            }
+            #[inline(always)]
             fn one() -> Self {
                 1 as $type
             }
@@ -183,7 +199,12 @@ impl<R: Scalar<Real = R> + num_traits::Num + Neg<Output = R>> Scalar for Complex
         Some(Float::F64) => Some(Float::C64),
         _ => None,
     });
+    const DIVIDE_BY_REAL: Option<DivideByReal<Self>> = Some(|z, real| Self::new(z.re / real, z.im / real));
 
+    #[inline(always)]
+    fn sum_start() -> Self {
+        Self::new(R::sum_start(), R::sum_start())
+    }
     #[inline(always)]
     fn zero() -> Self {
         Self::from_real(<R as Scalar>::zero())

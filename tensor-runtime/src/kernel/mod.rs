@@ -22,7 +22,7 @@ mod simd;
 mod stream;
 #[cfg(test)]
 mod testing;
-mod threads;
+pub(crate) mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
 pub(crate) use product::{Route, gemm, matmul, route};

@@ -1,0 +1,147 @@
+//! [`ast`] to [`checked`]: every mistake that the tokens can show.
+
+mod alias;
+mod hints;
+mod occurrences;
+mod resolve;
+
+use crate::ast::{self, Atom, Factor, Index, LeftIndices, Name, Sum, Target};
+use crate::checked::{self, Resources};
+use crate::limits::{MAX_FACTORS, MAX_OPERANDS, MAX_RANK};
+use crate::parse::all;
+use proc_macro2::Span;
+use syn::{Error, Result};
+
+/// Checks each statement, and reports the first mistake in each.
+pub(crate) fn block(block: &ast::Block) -> Result<Vec<checked::Statement>> {
+    let statements = all(block.statements.iter().map(|parsed| statement(parsed, &block.attributes)))?;
+    hints::check_all_match(&block.attributes, statements.iter().flat_map(|statement| &statement.labels))?;
+    Ok(statements)
+}
+
+fn statement(parsed: &ast::Statement, block: &ast::Attributes) -> Result<checked::Statement> {
+    check_size(parsed)?;
+    let left = left_indices(parsed)?;
+    let own = &parsed.attributes;
+    let resources = Resources {
+        workspace: own.workspace.as_ref().or(block.workspace.as_ref()).cloned(),
+        backend: own.backend.as_ref().or(block.backend.as_ref()).cloned(),
+        serial: own.serial || block.serial,
+    };
+    check_rust_indices(parsed, &left)?;
+    let mut statement = resolve::statement(parsed, &left, resources)?;
+    statement.hints = hints::resolve(own, block, &statement.labels)?;
+    alias::classify(&mut statement);
+    Ok(statement)
+}
+
+/// Every atom in `sum`, at any depth.
+fn atoms(sum: &Sum) -> Vec<&Atom> {
+    let mut found = Vec::new();
+    for factor in sum.0.iter().flat_map(|term| &term.factors) {
+        if let Factor::Times(atom) | Factor::Over(_, atom) = factor {
+            found.push(atom);
+            if let Atom::Group(_, inner) = atom {
+                found.extend(atoms(inner));
+            }
+        }
+    }
+    found
+}
+
+fn names(indices: &[Index]) -> impl Iterator<Item = &Name> {
+    indices.iter().filter_map(|index| match index {
+        Index::Label(name) => Some(name),
+        Index::Position(_) => None,
+    })
+}
+
+/// Every occurrence of a label on an operand.
+fn names_in(sum: &Sum) -> impl Iterator<Item = &Name> {
+    atoms(sum).into_iter().flat_map(|atom| match atom {
+        Atom::Operand(_, indices) => names(indices),
+        _ => names(&[]),
+    })
+}
+
+fn check_size(parsed: &ast::Statement) -> Result<()> {
+    let atoms = atoms(&parsed.right);
+    let operands = atoms.iter().filter(|atom| matches!(atom, Atom::Operand(..))).count();
+    let (what, count, most) = if operands > MAX_OPERANDS {
+        ("operands", operands, MAX_OPERANDS)
+    } else {
+        ("factors", atoms.len(), MAX_FACTORS)
+    };
+    if count > most {
+        let message =
+            format!("a statement may have at most {most} {what}, and this one has {count}: split it with `let`");
+        return Err(Error::new(parsed.span, message));
+    }
+    Ok(())
+}
+
+/// The indices on the left, with `[..]` written out.
+fn left_indices(parsed: &ast::Statement) -> Result<Vec<Index>> {
+    let indices = match &parsed.indices {
+        None => Vec::new(),
+        Some(LeftIndices::Listed(indices)) => indices.clone(),
+        Some(LeftIndices::Ncon(span)) => ncon_output(&parsed.right, *span)?,
+    };
+    let position = indices.iter().find_map(|index| match index {
+        Index::Position(position) => Some(position),
+        Index::Label(_) => None,
+    });
+    match position {
+        Some(position) if !matches!(parsed.target, Target::Existing(..)) => Err(position
+            .error("a new array cannot have a position: give this axis a label, or write into an existing array")),
+        _ => Ok(indices),
+    }
+}
+
+fn ncon_output(right: &Sum, span: Span) -> Result<Vec<Index>> {
+    let mut open: Vec<_> =
+        names_in(right).filter_map(|name| Some((-name.integer().filter(|&n| n < 0)?, name))).collect();
+    open.sort_by_key(|&(place, _)| place);
+    open.dedup_by_key(|&mut (place, _)| place);
+    if let Some((missing, (_, name))) = (1..).zip(&open).find(|(expected, (place, _))| expected != place) {
+        let message = format!(
+            "`[..]` stands for the labels `-1` to `-n` without gaps, but there is `{}` and no `-{missing}`",
+            name.spelling
+        );
+        return Err(Error::new(name.span, message));
+    }
+    if open.len() > MAX_RANK {
+        return Err(Error::new(
+            span,
+            format!("an array may have at most {MAX_RANK} axes, and this one has {}", open.len()),
+        ));
+    }
+    Ok(open.into_iter().map(|(_, name)| Index::Label(Name { spelling: name.spelling.clone(), span })).collect())
+}
+
+/// Refuses `a[i][j]` and `x[i].abs()`, where Rust would look for a variable called `i`.
+fn check_rust_indices(parsed: &ast::Statement, left: &[Index]) -> Result<()> {
+    let labels: std::collections::BTreeSet<_> =
+        names(left).chain(names_in(&parsed.right)).map(|name| &name.spelling).collect();
+    let destination = match &parsed.target {
+        Target::Existing(place, _) => Some(place),
+        _ => None,
+    };
+    let leaves = atoms(&parsed.right).into_iter().filter_map(|atom| match atom {
+        Atom::Operand(rust, _) | Atom::Scalar(rust) => Some(rust),
+        _ => None,
+    });
+    for rust in destination.into_iter().chain(leaves) {
+        if let Some(index) = rust.lone_indices().into_iter().find(|index| labels.contains(&crate::rust::unraw(index))) {
+            return Err(Error::new(
+                index.span(),
+                format!(
+                    "`{index}` is a label in this statement, but here it would be a Rust index: only the last brackets \
+                     hold labels, as in `a[i,j]`; if you mean a variable, write `{{{}}}`",
+                    rust.spelling()
+                ),
+            ));
+        }
+    }
+    Ok(())
+}

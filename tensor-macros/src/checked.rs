@@ -1,0 +1,182 @@
+//! A statement whose labels are known to make sense. Conjugation has moved down to its leaves.
+
+use crate::ast::{Literal, Name, Target};
+use crate::rust::Rust;
+use einsmith_plan::{Label, Size};
+use proc_macro2::Span;
+
+pub(crate) struct Statement {
+    pub span: Span,
+    pub target: Target,
+    /// The axes of the destination.
+    pub left: Vec<Axis>,
+    /// Whether the left side has no brackets.
+    pub is_number: bool,
+    /// The first occurrence of each label. Summed labels of different terms are different labels.
+    pub labels: Vec<Name>,
+    /// In source order.
+    pub operands: Vec<Operand>,
+    pub scalars: Vec<Rust>,
+    pub positions: Vec<Rust>,
+    pub terms: Vec<Product>,
+    pub hints: Hints,
+    pub resources: Resources,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Axis {
+    Label(Label, Span),
+    /// An index into [`Statement::positions`].
+    Position(usize),
+}
+
+/// Each label among `axes`, once.
+pub(crate) fn labels_of(axes: &[Axis]) -> Vec<Label> {
+    distinct(axes.iter().filter_map(|axis| match axis {
+        Axis::Label(label, _) => Some(*label),
+        Axis::Position(_) => None,
+    }))
+}
+
+/// The first of each label, in order.
+pub(crate) fn distinct(labels: impl IntoIterator<Item = Label>) -> Vec<Label> {
+    let mut seen = std::collections::BTreeSet::new();
+    labels.into_iter().filter(|&label| seen.insert(label)).collect()
+}
+
+pub(crate) struct Operand {
+    pub rust: Rust,
+    pub axes: Vec<Axis>,
+    pub alias: Alias,
+}
+
+/// What an operand has to do with the destination.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Alias {
+    /// Nothing, or else the borrow checker says so.
+    Separate,
+    /// It is the destination, so both are read through one borrow.
+    Same,
+    /// It comes from the destination's variable, so its borrow must end before that is borrowed.
+    Overlapping,
+}
+
+/// One term.
+#[derive(Clone)]
+pub(crate) struct Product {
+    pub factors: Vec<Factor>,
+    /// The labels that it does not sum.
+    pub open: Vec<Label>,
+    pub span: Span,
+}
+
+#[derive(Clone)]
+pub(crate) enum Factor {
+    Leaf(Leaf),
+    /// A division always has an operand to its left.
+    Stage(Stage),
+    /// One term in parentheses, which holds an operand.
+    Group(Vec<Factor>),
+    /// Several terms in parentheses, with the same open labels. One at least holds an operand.
+    Sum(Vec<Product>),
+}
+
+impl Factor {
+    pub(crate) fn into_stage(self) -> Option<Stage> {
+        match self {
+            Self::Stage(stage) => Some(stage),
+            _ => None,
+        }
+    }
+}
+
+/// An operand or a scalar, by its place in the statement's list.
+#[derive(Clone, Copy)]
+pub(crate) struct Leaf {
+    pub index: usize,
+    pub conjugated: bool,
+}
+
+/// Something done to the product so far.
+#[derive(Clone)]
+pub(crate) enum Stage {
+    Times(Number),
+    Over(Span, Number),
+    Minus(Span),
+}
+
+/// An expression with no operand.
+#[derive(Clone)]
+pub(crate) enum Number {
+    Scalar(Leaf),
+    Literal(Literal, Span),
+    /// The stages, applied to one.
+    Product(Vec<Stage>),
+    Sum(Vec<Number>),
+}
+
+/// What `#[order]` and `#[sizes]` say about a statement's labels.
+#[derive(Default)]
+pub(crate) struct Hints {
+    pub order: Vec<Label>,
+    /// One for each label.
+    pub sizes: Option<Vec<Size>>,
+}
+
+/// `#[workspace]`, `#[backend]` and `#[serial]`.
+pub(crate) struct Resources {
+    pub workspace: Option<Rust>,
+    pub backend: Option<Rust>,
+    pub serial: bool,
+}
+
+/// The operands and scalars in some factors, by their places.
+#[derive(Clone, Default)]
+pub(crate) struct Leaves {
+    pub operands: Vec<usize>,
+    pub scalars: Vec<usize>,
+}
+
+impl Leaves {
+    pub(crate) fn of(factors: &[Factor]) -> Self {
+        let mut leaves = Self::default();
+        leaves.add_factors(factors);
+        leaves
+    }
+
+    fn add_factors(&mut self, factors: &[Factor]) {
+        for factor in factors {
+            match factor {
+                Factor::Leaf(leaf) => self.operands.push(leaf.index),
+                Factor::Stage(stage) => self.add_stage(stage),
+                Factor::Group(inner) => self.add_factors(inner),
+                Factor::Sum(terms) => terms.iter().for_each(|term| self.add_factors(&term.factors)),
+            }
+        }
+    }
+
+    fn add_stage(&mut self, stage: &Stage) {
+        if let Stage::Times(number) | Stage::Over(_, number) = stage {
+            self.add_number(number);
+        }
+    }
+
+    fn add_number(&mut self, number: &Number) {
+        match number {
+            Number::Scalar(leaf) => self.scalars.push(leaf.index),
+            Number::Literal(..) => {}
+            Number::Product(stages) => stages.iter().for_each(|stage| self.add_stage(stage)),
+            Number::Sum(terms) => terms.iter().for_each(|term| self.add_number(term)),
+        }
+    }
+}
+
+/// The labels that `factors` show to the term around them, or sum between them.
+pub(crate) fn labels_in(factors: &[Factor], operands: &[Operand]) -> Vec<Label> {
+    distinct(factors.iter().flat_map(|factor| match factor {
+        Factor::Leaf(leaf) => labels_of(&operands[leaf.index].axes),
+        Factor::Stage(_) => Vec::new(),
+        Factor::Group(inner) => labels_in(inner, operands),
+        Factor::Sum(terms) => terms[0].open.clone(),
+    }))
+}

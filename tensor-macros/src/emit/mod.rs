@@ -1,0 +1,76 @@
+//! [`program`](crate::program) to tokens.
+
+/// Tokens whose local names the user's code can neither see nor capture.
+macro_rules! code {
+    ($($tokens:tt)*) => {
+        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
+    };
+}
+
+mod names;
+mod number;
+mod prologue;
+mod statement;
+mod steps;
+
+use crate::ast::Target;
+use crate::checked::Statement;
+use crate::lower;
+use crate::parse::all;
+use proc_macro2::{Ident, TokenStream};
+use prologue::OnFault;
+use quote::ToTokens;
+use syn::Result;
+
+/// The statements of a `tensor!`: bare, so that their `let`s stay visible, unless there is none
+/// or they end in a value.
+pub(crate) fn tensor(statements: &[Statement], private: &TokenStream) -> Result<TokenStream> {
+    let code = all(statements.iter().map(|statement| in_sequence(statement, private)))?;
+    let binds = statements.iter().any(|statement| matches!(statement.target, Target::Let { .. }));
+    let has_value = statements.last().is_some_and(|last| matches!(last.target, Target::Value { .. }));
+    Ok(if binds && !has_value { code!(#(#code)*) } else { code!({ #(#code)* }) })
+}
+
+/// A statement as Rust writes it in a block.
+fn in_sequence(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
+    let block = statement::block(statement, &lower::statement(statement)?, private, OnFault::Panic);
+    Ok(match &statement.target {
+        Target::Existing(..) => code!(#block;),
+        Target::Let { mutability, name, .. } => code!(let #mutability #name = #block;),
+        // The value gets a name so that no temporary outlives the block's own variables.
+        Target::Value { .. } => code!(let value = #block; value),
+    })
+}
+
+pub(crate) fn try_tensor(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
+    let block = statement::block(statement, &lower::statement(statement)?, private, OnFault::Return);
+    Ok(code!({
+        let outcome: ::core::result::Result<_, #private::Error> = 'statement: { ::core::result::Result::Ok(#block) };
+        outcome
+    }))
+}
+
+/// Runs `body` with the values of the user's expressions, whose temporaries a `match` keeps alive.
+/// The names of `private` come into scope only after those expressions, so they shadow nothing.
+fn scope(values: &[(Ident, TokenStream)], private: Option<&TokenStream>, body: TokenStream) -> TokenStream {
+    let (names, values) = (tuple(values.iter().map(|pair| &pair.0)), tuple(values.iter().map(|pair| &pair.1)));
+    let private = private.into_iter();
+    code!(match #values { #names => { #(use #private::*;)* #body } })
+}
+
+fn tuple(items: impl IntoIterator<Item = impl ToTokens>) -> TokenStream {
+    match &items.into_iter().collect::<Vec<_>>()[..] {
+        [only] => code!((#only,)),
+        items => code!((#(#items),*)),
+    }
+}
+
+/// Pairs of pairs, balanced so that traits over them recurse only a few levels.
+fn list(mut items: Vec<TokenStream>) -> TokenStream {
+    if items.len() < 2 {
+        return items.pop().unwrap_or_else(|| code!(()));
+    }
+    let second = list(items.split_off(items.len() / 2));
+    let first = list(items);
+    code!((#first, #second))
+}

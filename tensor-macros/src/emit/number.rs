@@ -1,0 +1,102 @@
+//! Scalar arithmetic and the scales of steps.
+
+use super::names::{Names, at};
+use crate::ast::Literal;
+use crate::checked::{Number, Stage};
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
+
+pub(crate) fn number(value: &Number, names: &Names) -> TokenStream {
+    let element = &names.element;
+    match value {
+        Number::Scalar(leaf) => {
+            let name = &names.scalars[leaf.index];
+            if leaf.conjugated { code!(#name.conj()) } else { code!(#name) }
+        }
+        Number::Literal(literal, span) => {
+            let element = proc_macro2::Ident::new(&element.to_string(), at(*span));
+            match literal {
+                Literal::Integer(value) => {
+                    let value = proc_macro2::Literal::u128_unsuffixed(*value);
+                    quote_spanned!(at(*span)=> integer(#element, #value))
+                }
+                Literal::Float(value) => {
+                    let value: TokenStream = format!("{value:e}").parse().expect("a finite float is a literal");
+                    quote_spanned!(at(*span)=> float(#element, #value))
+                }
+            }
+        }
+        Number::Sum(terms) => {
+            let mut terms = terms.iter().map(|term| number(term, names));
+            let first = terms.next();
+            code!(#first #(.plus(#terms))*)
+        }
+        Number::Product(stages) => {
+            let (sign, stages) = without_signs(stages);
+            let (first, rest) = match &stages[..] {
+                [Stage::Times(first), rest @ ..] => (number(first, names), rest),
+                all => (code!(one(#element)), all),
+            };
+            let rest = rest.iter().map(|stage| match stage {
+                Stage::Times(factor) => {
+                    let factor = number(factor, names);
+                    code!(.times(#factor))
+                }
+                Stage::Over(span, divisor) => {
+                    let divisor = number(divisor, names);
+                    quote_spanned!(at(*span)=> .over(#divisor))
+                }
+                Stage::Minus(_) => unreachable!("signs are taken out"),
+            });
+            let sign = sign.map(|span| quote_spanned!(at(span)=> .negated()));
+            code!(#first #(#rest)* #sign)
+        }
+    }
+}
+
+/// The sign that is left after pairs of them cancel, and the other stages.
+fn without_signs(stages: &[Stage]) -> (Option<Span>, Vec<Stage>) {
+    let mut sign = None;
+    let mut others = Vec::new();
+    for stage in stages {
+        match stage {
+            Stage::Minus(span) => sign = sign.xor(Some(*span)),
+            other => others.push(other.clone()),
+        }
+    }
+    (sign, others)
+}
+
+/// A value of a type that implements `Scale`. Factors between divisions are multiplied once, not
+/// for each element.
+pub(crate) fn scale(stages: &[Stage], names: &Names) -> TokenStream {
+    let (mut sign, stages) = without_signs(stages);
+    let mut parts = Vec::new();
+    for run in stages.chunk_by(|a, b| matches!((a, b), (Stage::Times(_), Stage::Times(_)))) {
+        parts.push(match run {
+            [Stage::Over(span, divisor)] => {
+                let divisor = number(divisor, names);
+                quote_spanned!(at(*span)=> over(#divisor))
+            }
+            factors => number(&Number::Product([factors, sign.take().map(Stage::Minus).as_slice()].concat()), names),
+        });
+    }
+    parts.extend(sign.map(|span| {
+        let element = proc_macro2::Ident::new(&names.element.to_string(), at(span));
+        quote_spanned!(at(span)=> minus(#element))
+    }));
+    in_sequence(&parts)
+}
+
+/// Balanced, so that the depth of the type stays small.
+fn in_sequence(parts: &[TokenStream]) -> TokenStream {
+    match parts {
+        [] => code!(One),
+        [only] => only.clone(),
+        _ => {
+            let (first, second) = parts.split_at(parts.len() / 2);
+            let (first, second) = (in_sequence(first), in_sequence(second));
+            code!(Then(#first, #second))
+        }
+    }
+}

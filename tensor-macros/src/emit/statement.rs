@@ -1,0 +1,150 @@
+//! One statement as one block expression.
+
+use super::names::{Namer, Names, at};
+use super::prologue::{OnFault, Prologue, Seen};
+use super::steps::Steps;
+use super::{list, scope};
+use crate::ast::Target;
+use crate::checked::{Axis, Statement, labels_of};
+use crate::lower::assignment;
+use crate::program::{Program, Source, Write};
+use crate::rust::Rust;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote_spanned;
+
+/// A block whose value is the new array or number, if the statement makes one.
+pub(crate) fn block(statement: &Statement, program: &Program, private: &TokenStream, on_fault: OnFault) -> TokenStream {
+    let prologue = Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault };
+    let steps = Steps::new(&prologue, &program.tensors, &program.steps);
+    let emitter = Emitter { prologue: &prologue, program, steps };
+    let body = match &statement.target {
+        Target::Existing(place, _) if matches!(program.tensors[program.result].source, Source::Temporary) => {
+            emitter.overlapping(place)
+        }
+        Target::Existing(place, _) => emitter.existing(place),
+        Target::Let { named_type, .. } | Target::Value { named_type } => emitter.new_result(named_type.as_ref()),
+    };
+    let scalars = prologue.evaluate_scalars();
+    code! {{
+        use #private::methods::*;
+        #scalars
+        #body
+    }}
+}
+
+struct Emitter<'a> {
+    prologue: &'a Prologue<'a>,
+    program: &'a Program,
+    steps: Steps<'a>,
+}
+
+impl Emitter<'_> {
+    fn borrow_destination(&self, place: &Rust) -> (Ident, TokenStream) {
+        (self.prologue.names.destination.clone(), quote_spanned!(at(place.span())=> #place.as_einsmith_destination()))
+    }
+
+    fn open_destination(&self, array: &TokenStream) -> TokenStream {
+        let prologue = self.prologue;
+        let (rank, spelling) = (prologue.statement.left.len(), prologue.destination_spelling());
+        prologue.open("destination", &prologue.names.destination, array, rank, &spelling)
+    }
+
+    fn check_destination(&self, seen: &mut Seen) -> TokenStream {
+        let prologue = self.prologue;
+        prologue.check_extents(
+            &prologue.names.destination,
+            &prologue.statement.left,
+            &prologue.destination_spelling(),
+            seen,
+        )
+    }
+
+    fn bind_and_run(&self) -> TokenStream {
+        let values = self.prologue.bind_values();
+        let destination = self.prologue.bind_destination(self.steps.shares_destination);
+        let (slots, steps) = (self.steps.declare_slots(&self.program.steps), self.steps.emit(&self.program.steps));
+        code!(#values #destination #slots #steps)
+    }
+
+    fn existing(&self, place: &Rust) -> TokenStream {
+        let prologue = self.prologue;
+        let (destination, seen) = (&prologue.names.destination, &mut prologue.nothing_seen());
+        let open = self.open_destination(&code!(#destination));
+        let (operands, checks) = (prologue.check_operands(seen), self.check_destination(seen));
+        let (element, run) = (prologue.find_element(Some(destination)), self.bind_and_run());
+        let borrows = [prologue.operand_borrows(), vec![self.borrow_destination(place), prologue.resources()]].concat();
+        scope(&borrows, Some(prologue.private), code!(#open #operands #checks #element #run))
+    }
+
+    /// Evaluates the right side into a temporary, ends its borrows, and only then borrows the destination.
+    fn overlapping(&self, place: &Rust) -> TokenStream {
+        let (prologue, program) = (self.prologue, self.program);
+        let (names, private, seen) = (&prologue.names, prologue.private, &mut prologue.nothing_seen());
+        let (destination, element, resources) = (&names.destination, &names.element, &names.resources);
+        let (aside, carried) =
+            (self.steps.temporary(program.result), prologue.tuple(&program.tensors[program.result].labels));
+
+        let (operands, find_element) = (prologue.check_operands(seen), prologue.find_element(None));
+        let (values, steps) = (prologue.bind_values(), self.steps.emit(&program.steps));
+        let right = code!(#operands #find_element #values #steps (#aside.finish(), #element, #carried));
+        let right = scope(&prologue.operand_borrows(), Some(private), right);
+
+        let (open, checks) = (self.open_destination(&code!(#destination)), self.check_destination(seen));
+        let (bind, labels) = (prologue.bind_destination(false), prologue.tuple(&labels_of(&prologue.statement.left)));
+        let write =
+            if assignment(prologue.statement).0 == Write::Accumulate { code!(accumulate) } else { code!(overwrite) };
+        let copy = code! {
+            #open #checks
+            let #element = #element.with(&#destination).promote();
+            let #aside = #aside.widen(#element.with(&#aside).form());
+            #bind
+            permute(&#resources, #write(&mut #destination), One, &#aside, #labels);
+        };
+        let left = scope(&[self.borrow_destination(place)], Some(private), copy);
+
+        let slots = self.steps.declare_slots(&program.steps);
+        scope(&[prologue.resources()], None, code!(#slots let (#aside, #element, #carried) = #right; #left))
+    }
+
+    fn new_result(&self, named_type: Option<&TokenStream>) -> TokenStream {
+        let prologue = self.prologue;
+        let (statement, private, seen) = (prologue.statement, prologue.private, &mut prologue.nothing_seen());
+        let (element, rank) = (&prologue.names.element, Literal::usize_unsuffixed(statement.left.len()));
+        let span = at(named_type
+            .and_then(|tokens| tokens.clone().into_iter().next())
+            .map_or(statement.span, |first| first.span()));
+        let result_type = Ident::new("result_type", span);
+        let mut borrows = prologue.operand_borrows();
+        let operand_types = list(borrows.iter().map(|(name, _)| code!(#name)).collect());
+        borrows.push(prologue.resources());
+        borrows.extend(
+            named_type
+                .map(|named| (result_type.clone(), quote_spanned!(span=> #private::named_type::<#named, #rank>()))),
+        );
+
+        let operands = prologue.check_operands(seen);
+        let find_element = prologue.find_element(named_type.map(|_| &result_type));
+        let axes = statement.left.iter().filter_map(|axis| match axis {
+            Axis::Label(label, _) => Some(&prologue.names.labels[label.0]),
+            Axis::Position(_) => None,
+        });
+        let (labels, extents) =
+            (super::tuple(axes.clone()), prologue.unwrap(code!(check_size(#element, [#(#axes.extent()),*]))));
+        let (before, new) = match named_type {
+            Some(_) => (None, code!(new_array(#result_type, #extents))),
+            None if statement.is_number => (None, code!(#element.zero())),
+            None => (
+                Some(code!(let operand_types = operand_types(#operand_types);)),
+                quote_spanned!(span=> new_array(operand_types.result_type(#element, Rank::<#rank>, #labels), #extents)),
+            ),
+        };
+        let open = self.open_destination(&quote_spanned!(span=> result.as_einsmith_destination()));
+        let checks = named_type.map(|_| self.check_destination(seen));
+        let run = self.bind_and_run();
+        scope(
+            &borrows,
+            Some(private),
+            code!(#before #operands #find_element let mut result = #new; #open #checks #run result),
+        )
+    }
+}

@@ -1,0 +1,280 @@
+//! One typed call for each step.
+
+use super::names::{Namer, label_word};
+use super::number::{number, scale};
+use super::prologue::Prologue;
+use crate::checked::Alias;
+use crate::limits::MAX_RANK;
+use crate::lower::slots::Slots;
+use crate::program::{Groups, Holds, Input, Output, Source, Step, TensorId, Tensors, Write};
+use einsmith_plan::{Label, Network, Order};
+use proc_macro2::{Ident, Literal, Span, TokenStream};
+use quote::format_ident;
+use std::collections::{BTreeMap, BTreeSet};
+
+pub(crate) struct Steps<'a> {
+    prologue: &'a Prologue<'a>,
+    tensors: &'a Tensors,
+    slots: Slots,
+    temporaries: BTreeMap<TensorId, Ident>,
+    /// The temporaries that steps write to after they exist, which are read through `view`.
+    writable: BTreeSet<TensorId>,
+    /// Whether steps read the destination, so that each borrows it anew.
+    pub shares_destination: bool,
+}
+
+impl<'a> Steps<'a> {
+    pub(crate) fn new(prologue: &'a Prologue<'a>, tensors: &'a Tensors, steps: &[Step]) -> Self {
+        let mut emitter = Self {
+            prologue,
+            tensors,
+            slots: Slots::assign(steps),
+            temporaries: BTreeMap::new(),
+            writable: BTreeSet::new(),
+            shares_destination: false,
+        };
+        emitter.name_temporaries(steps, &mut Namer::default());
+        emitter.shares_destination =
+            steps.iter().flat_map(Step::tensors).any(|tensor| emitter.same_operand(tensor).is_some());
+        emitter
+    }
+
+    fn name_temporaries(&mut self, steps: &[Step], namer: &mut Namer) {
+        for step in steps {
+            if let Some(tensor) = step.creates() {
+                let words = self.tensors[tensor].labels.iter().map(|&label| label_word(self.prologue.statement, label));
+                let name = namer.fresh("t", &words.collect::<Vec<_>>().join("_"), self.prologue.statement.span);
+                self.temporaries.insert(tensor, name);
+                if matches!(step, Step::Zeros(..)) {
+                    self.writable.insert(tensor);
+                }
+            }
+            for body in step.bodies() {
+                self.name_temporaries(body, &mut namer.clone());
+            }
+        }
+    }
+
+    pub(crate) fn temporary(&self, tensor: TensorId) -> &Ident {
+        &self.temporaries[&tensor]
+    }
+
+    /// The place of the operand that `tensor` is, if that is also the destination.
+    fn same_operand(&self, tensor: TensorId) -> Option<usize> {
+        match self.tensors[tensor].source {
+            Source::Operand(index) if self.prologue.statement.operands[index].alias == Alias::Same => Some(index),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn declare_slots(&self, steps: &[Step]) -> TokenStream {
+        let resources = &self.prologue.names.resources;
+        let declare = |slot| {
+            let (name, index) = (slot_name(slot), Literal::u16_unsuffixed(slot));
+            code!(let mut #name = #resources.slot(#index);)
+        };
+        self.slots.used_by(steps).into_iter().map(declare).collect()
+    }
+
+    pub(crate) fn emit(&self, steps: &[Step]) -> TokenStream {
+        steps.iter().map(|step| self.step(step)).collect()
+    }
+
+    fn step(&self, step: &Step) -> TokenStream {
+        let names = &self.prologue.names;
+        let (resources, element) = (&names.resources, &names.element);
+        match step {
+            Step::Contract { output, scale: stages, first, second } => {
+                self.contract(*output, scale(stages, names), *first, *second)
+            }
+            Step::Update { output, scale: stages, conjugated } => {
+                let write = if output.write == Write::Accumulate { code!(Accumulate) } else { code!(Overwrite) };
+                let form = if *conjugated { code!(Conj) } else { code!(Plain) };
+                let (array, labels, scale) =
+                    (self.writable(output.tensor), self.labels_of(output.tensor), scale(stages, names));
+                code!(update(&#resources, #write, #array, #scale, #form, #labels);)
+            }
+            Step::Clear(tensor) => {
+                let (array, labels) = (self.writable(*tensor), self.labels_of(*tensor));
+                code!(clear(#array, #labels);)
+            }
+            Step::Zeros(tensor, holds) => {
+                let (name, room, form) = (self.temporary(*tensor), self.room(*tensor), self.form(holds));
+                code!(let mut #name = zeros(#room, #form);)
+            }
+            Step::Orders { network, orders } => self.prologue.orders(network, orders, |steps| self.emit(steps)),
+            Step::IfEmpty { labels, empty, otherwise } => {
+                self.prologue.if_empty(labels, self.emit(empty), self.emit(otherwise))
+            }
+            Step::IfFloat { float, otherwise } => {
+                let (float, otherwise) = (self.emit(float), self.emit(otherwise));
+                code!(if #element.is_float() { #float } else { #otherwise })
+            }
+            Step::Blocks { label, steps } => self.blocks(*label, steps),
+        }
+    }
+
+    fn contract(&self, output: Output, scale: TokenStream, first: Input, second: Option<Input>) -> TokenStream {
+        let resources = &self.prologue.names.resources;
+        let second_labels = second.map_or(&[][..], |second| &self.tensors[second.tensor].labels);
+        let groups = Groups::of(&self.tensors[first.tensor].labels, second_labels, &self.tensors[output.tensor].labels);
+        let [batch, m, n, k] =
+            [&groups.batch, &groups.m, &groups.n, &groups.k].map(|labels| self.prologue.tuple(labels));
+        let array = || self.writable(output.tensor);
+        let (binding, target) = match output.write {
+            Write::Create => {
+                let name = self.temporary(output.tensor);
+                (Some(code!(let #name =)), self.room(output.tensor))
+            }
+            Write::Overwrite => (None, call("overwrite", array())),
+            Write::Accumulate => (None, call("accumulate", array())),
+        };
+        let a = self.readable(first);
+        match second.map(|second| self.readable(second)) {
+            Some(b) => {
+                code!(#binding gemm(&#resources, #target, #scale, #a, #b, Groups { batch: #batch, m: #m, n: #n, k: #k });)
+            }
+            None if groups.k.is_empty() => code!(#binding permute(&#resources, #target, #scale, #a, #m);),
+            None => code!(#binding trace(&#resources, #target, #scale, #a, #m, #k);),
+        }
+    }
+
+    fn blocks(&self, label: Label, steps: &[Step]) -> TokenStream {
+        let names = &self.prologue.names;
+        let (resources, destination, batch) = (&names.resources, &names.destination, &names.labels[label.0]);
+        let tensors: BTreeSet<_> = steps.iter().flat_map(Step::tensors).collect();
+        let operands: Vec<_> = tensors
+            .into_iter()
+            .filter_map(|tensor| match self.tensors[tensor].source {
+                Source::Operand(index) => Some((&names.operands[index], self.tensors[tensor].labels.contains(&label))),
+                _ => None,
+            })
+            .collect();
+        let list = super::list(operands.iter().map(|(name, _)| code!(&#name)).collect());
+        let cut = operands.iter().filter(|(_, carries)| *carries).map(|(name, _)| name);
+        let (slots, steps) = (self.declare_slots(steps), self.emit(steps));
+        code! {
+            blocks(&#resources, &mut #destination, #batch, #list, |#resources, block, mut #destination| {
+                let #batch = block.label;
+                #(let #cut = block.of(&#cut);)*
+                #slots
+                #steps
+            });
+        }
+    }
+
+    fn labels_of(&self, tensor: TensorId) -> TokenStream {
+        self.prologue.tuple(&self.tensors[tensor].labels)
+    }
+
+    fn room(&self, tensor: TensorId) -> TokenStream {
+        let (slot, labels) = (slot_name(self.slots.of(tensor)), self.labels_of(tensor));
+        code!(#slot.temporary(#labels))
+    }
+
+    fn form(&self, holds: &Holds) -> TokenStream {
+        let names = &self.prologue.names;
+        let element = &names.element;
+        match holds {
+            Holds::ValuesOf(leaves)
+                if leaves.operands.iter().all(|&index| self.same_operand(TensorId(index)).is_none()) =>
+            {
+                let operands = leaves.operands.iter().map(|&index| &names.operands[index]);
+                let values = operands.chain(leaves.scalars.iter().map(|&index| &names.scalars[index]));
+                code!(like(#element) #(.and(&#values))*)
+            }
+            _ => code!(plain(#element)),
+        }
+    }
+
+    /// A `&View`.
+    fn readable(&self, input: Input) -> TokenStream {
+        let names = &self.prologue.names;
+        let view = match &self.tensors[input.tensor].source {
+            Source::Operand(index) if self.same_operand(input.tensor).is_some() => {
+                self.prologue.reborrow_destination(code!(read), &self.prologue.statement.operands[*index].axes)
+            }
+            Source::Operand(index) => {
+                let name = &names.operands[*index];
+                code!(#name)
+            }
+            Source::Number(value) => {
+                let value = number(value, names);
+                code!(#value.view())
+            }
+            Source::Temporary => {
+                let name = self.temporary(input.tensor);
+                if self.writable.contains(&input.tensor) { code!(#name.view()) } else { code!(#name) }
+            }
+            Source::Destination => unreachable!("a step reads the destination as an operand"),
+        };
+        if input.conjugated { code!(&#view.conj()) } else { code!(&#view) }
+    }
+
+    /// A `&mut ViewMut`.
+    fn writable(&self, tensor: TensorId) -> TokenStream {
+        let view = match self.tensors[tensor].source {
+            Source::Destination if self.shares_destination => {
+                self.prologue.reborrow_destination(code!(write), &self.prologue.statement.left)
+            }
+            Source::Destination => quote::ToTokens::to_token_stream(&self.prologue.names.destination),
+            _ => quote::ToTokens::to_token_stream(self.temporary(tensor)),
+        };
+        code!(&mut #view)
+    }
+}
+
+fn call(function: &str, argument: TokenStream) -> TokenStream {
+    let function = Ident::new(function, Span::mixed_site());
+    code!(#function(#argument))
+}
+
+fn slot_name(slot: u16) -> Ident {
+    format_ident!("slot_{slot}", span = Span::mixed_site())
+}
+
+/// The branches that `explain!` takes too.
+impl Prologue<'_> {
+    pub(crate) fn if_empty(&self, labels: &[Label], empty: TokenStream, otherwise: TokenStream) -> TokenStream {
+        let labels = labels.iter().map(|label| &self.names.labels[label.0]);
+        code!(if any_empty(&[#(#labels.extent()),*]) { #empty } else { #otherwise })
+    }
+
+    /// Picks among `orders` by a table of the labels in each step, and runs that one's `body`.
+    pub(crate) fn orders<B>(
+        &self,
+        network: &Network,
+        orders: &[(Order, B)],
+        body: impl Fn(&B) -> TokenStream,
+    ) -> TokenStream {
+        if let [(_, only)] = orders {
+            return body(only);
+        }
+        let labels = crate::checked::distinct(network.inputs.iter().flatten().copied());
+        let place = |label: &Label| labels.iter().position(|own| own == label).map(Literal::usize_unsuffixed);
+        let table = orders.iter().map(|(order, _)| {
+            let steps = network.step_labels(order).into_iter().map(|step| {
+                let places = step.iter().map(place);
+                code!(&[#(#places),*])
+            });
+            code!(&[#(#steps),*])
+        });
+        let choice = if labels.len() <= MAX_RANK {
+            let labels = self.tuple(&labels);
+            code!(cheapest(Candidates, #labels))
+        } else {
+            let labels = labels.iter().map(|label| &self.names.labels[label.0]);
+            code!(cheapest_of_many(Candidates, [#(#labels.extent()),*]))
+        };
+        let (indices, bodies) =
+            ((0..orders.len()).map(Literal::usize_unsuffixed), orders.iter().map(|(_, steps)| body(steps)));
+        code! {{
+            struct Candidates;
+            impl Orders for Candidates {
+                const STEPS: OrderTable = &[#(#table),*];
+            }
+            let order = #choice;
+            #(order.run::<#indices>(|| { #bodies });)*
+        }}
+    }
+}

@@ -1,0 +1,61 @@
+//! Each macro, from its input to its output or its errors.
+
+use crate::ast::Target;
+use crate::rust::is_punct;
+use crate::{check, checked, emit, parse};
+use proc_macro2::{Span, TokenStream, TokenTree};
+use quote::quote;
+use syn::{Error, Result};
+
+/// A macro's input, after the `$crate;` that its wrapper puts first.
+struct Input {
+    /// The path of `einsmith::__private`.
+    private: TokenStream,
+    tokens: Vec<TokenTree>,
+}
+
+/// Runs `expand`. Errors stand in for the variables that `bound_names` finds, so that they set off no others.
+fn run(
+    input: TokenStream,
+    bound_names: fn(&[TokenTree]) -> Vec<proc_macro2::Ident>,
+    expand: impl FnOnce(&Input) -> Result<TokenStream>,
+) -> TokenStream {
+    let mut tokens = input.clone().into_iter();
+    let root = tokens.by_ref().take_while(|token| !is_punct(Some(token), ';'));
+    let parsed = Input { private: quote!(#(#root)*::__private), tokens: tokens.collect() };
+    parse::check_nesting(&input).and_then(|()| expand(&parsed)).unwrap_or_else(|errors| {
+        let errors = errors.into_compile_error();
+        match &bound_names(&parsed.tokens)[..] {
+            [] => quote!({ #errors }),
+            names => quote!(let (#(mut #names,)*) = { #errors };),
+        }
+    })
+}
+
+pub(crate) fn tensor(input: TokenStream) -> TokenStream {
+    run(input, parse::bound_names, |input| emit::tensor(&check::block(&parse::block(&input.tokens)?)?, &input.private))
+}
+
+pub(crate) fn try_tensor(input: TokenStream) -> TokenStream {
+    run(
+        input,
+        |_| Vec::new(),
+        |input| {
+            let statement = sole_statement(input, "try_tensor")?;
+            if let Target::Let { .. } = statement.target {
+                let message = "`try_tensor!` cannot bind a variable: write `let c = try_tensor!([i,j] = ...)?;`";
+                return Err(Error::new(statement.span, message));
+            }
+            emit::try_tensor(&statement, &input.private)
+        },
+    )
+}
+
+fn sole_statement(input: &Input, name: &str) -> Result<checked::Statement> {
+    let block = parse::block(&input.tokens)?;
+    if block.statements.len() != 1 {
+        let span = block.statements.get(1).map_or(Span::call_site(), |second| second.span);
+        return Err(Error::new(span, format!("`{name}!` takes one statement: call it once for each")));
+    }
+    Ok(check::block(&block)?.remove(0))
+}

@@ -1,0 +1,167 @@
+//! [`checked`](crate::checked) to [`program`](crate::program).
+
+mod order;
+mod product;
+pub(crate) mod slots;
+
+use crate::ast::{Assignment, Target};
+use crate::checked::{Alias, Axis, Factor, Leaf, Leaves, Product, Stage, Statement, labels_of};
+use crate::program::{Holds, Input, Output, Program, Source, Step, TensorId, Tensors, Write};
+use einsmith_plan::Label;
+use syn::Result;
+
+/// Fails only if a temporary would pass the greatest rank.
+pub(crate) fn statement(statement: &Statement) -> Result<Program> {
+    let mut tensors = Tensors::default();
+    for (index, operand) in statement.operands.iter().enumerate() {
+        tensors.add(Source::Operand(index), labels_of(&operand.axes));
+    }
+    let destination = tensors.add(Source::Destination, labels_of(&statement.left));
+    let mut lowering = Lowering { statement, tensors, destination };
+    let (steps, result) = lowering.statement()?;
+    Ok(Program { tensors: lowering.tensors, steps, result })
+}
+
+/// How a statement writes its destination, and the sign that `-=` gives its terms.
+pub(crate) fn assignment(statement: &Statement) -> (Write, Option<Stage>) {
+    match statement.target {
+        Target::Existing(_, Assignment::Add) => (Write::Accumulate, None),
+        Target::Existing(_, Assignment::Subtract(span)) => (Write::Accumulate, Some(Stage::Minus(span))),
+        _ => (Write::Overwrite, None),
+    }
+}
+
+struct Lowering<'a> {
+    statement: &'a Statement,
+    /// The operands come first, so that their places are their numbers.
+    tensors: Tensors,
+    destination: TensorId,
+}
+
+impl Lowering<'_> {
+    /// The steps, and the tensor that they leave the result in.
+    fn statement(&mut self) -> Result<(Vec<Step>, TensorId)> {
+        let (write, sign) = assignment(self.statement);
+        let mut terms = Vec::new();
+        for term in &self.statement.terms {
+            open_parentheses(term.clone(), sign.iter().cloned().collect(), &mut terms);
+        }
+        if self.statement.operands.iter().any(|operand| operand.alias == Alias::Overlapping) {
+            return self.evaluate_aside(&terms);
+        }
+        // Terms that read the destination go first, before anything has written it.
+        let (reading, others): (Vec<_>, Vec<_>) =
+            terms.into_iter().partition(|term| self.reads_destination(&term.factors));
+        let mut output = Output { tensor: self.destination, write };
+        let mut steps = match &reading[..] {
+            [] => Vec::new(),
+            [term] => match self.in_place(term, output) {
+                Some(update) => update,
+                None => self.term(term, output)?,
+            },
+            several => {
+                let (mut steps, aside) = self.evaluate_aside(several)?;
+                steps.push(Step::Contract { output, scale: Vec::new(), first: Input::plain(aside), second: None });
+                steps
+            }
+        };
+        if !reading.is_empty() {
+            output.write = Write::Accumulate;
+        }
+        let may_block = !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));
+        for term in &others {
+            let own = self.term(term, output)?;
+            match self.batch_label(term).filter(|_| may_block) {
+                Some(label) => steps.push(Step::Blocks { label, steps: own }),
+                None => steps.extend(own),
+            }
+            output.write = Write::Accumulate;
+        }
+        Ok((steps, self.destination))
+    }
+
+    fn is_destination_read(&self, tensor: TensorId) -> bool {
+        matches!(self.tensors[tensor].source, Source::Operand(index) if self.statement.operands[index].alias == Alias::Same)
+    }
+
+    fn reads_destination(&self, factors: &[Factor]) -> bool {
+        Leaves::of(factors).operands.into_iter().any(|index| self.is_destination_read(TensorId(index)))
+    }
+
+    /// Adds `terms` up in a temporary.
+    fn evaluate_aside(&mut self, terms: &[Product]) -> Result<(Vec<Step>, TensorId)> {
+        let mut labels = self.tensors[self.destination].labels.clone();
+        labels.retain(|label| terms.iter().any(|term| term.open.contains(label)));
+        let aside = self.tensors.add(Source::Temporary, labels);
+        let mut steps = vec![Step::Zeros(aside, Holds::Anything)];
+        for (place, term) in terms.iter().enumerate() {
+            steps.extend(self.term(term, Output { tensor: aside, write: first_overwrites(place) })?);
+        }
+        Ok((steps, aside))
+    }
+
+    /// The steps for a term that only scales the destination, under its own labels.
+    fn in_place(&self, term: &Product, output: Output) -> Option<Vec<Step>> {
+        let mut scale = Vec::new();
+        let leaf = sole_leaf(&term.factors, &mut scale)?;
+        let positions = &self.statement.positions;
+        let is_own = |pair: (&Axis, &Axis)| match pair {
+            (Axis::Label(read, _), Axis::Label(written, _)) => read == written,
+            (&Axis::Position(read), &Axis::Position(written)) => positions[read].is_same(&positions[written]),
+            _ => false,
+        };
+        let changes = !scale.is_empty() || leaf.conjugated || output.write == Write::Accumulate;
+        let update = changes.then_some(Step::Update { output, scale, conjugated: leaf.conjugated });
+        self.statement.operands[leaf.index]
+            .axes
+            .iter()
+            .zip(&self.statement.left)
+            .all(is_own)
+            .then(|| Vec::from_iter(update))
+    }
+
+    /// An output label on several of the operands of a term that takes several steps.
+    fn batch_label(&self, term: &Product) -> Option<Label> {
+        let operands = Leaves::of(&term.factors).operands;
+        let carriers = |label: &Label| {
+            operands.iter().filter(|&&operand| self.tensors[TensorId(operand)].labels.contains(label)).count()
+        };
+        let mut outputs = self.tensors[self.destination].labels.iter().copied();
+        outputs.find(|label| carriers(label) > 1).filter(|_| operands.len() > 2)
+    }
+}
+
+fn first_overwrites(place: usize) -> Write {
+    if place == 0 { Write::Overwrite } else { Write::Accumulate }
+}
+
+/// The one operand among `factors`, whose stages go to `scale` in the order in which they apply.
+fn sole_leaf(factors: &[Factor], scale: &mut Vec<Stage>) -> Option<Leaf> {
+    let mut others = factors.iter().filter(|factor| !matches!(factor, Factor::Stage(_)));
+    let leaf = match (others.next()?, others.next()) {
+        (Factor::Leaf(leaf), None) => *leaf,
+        (Factor::Group(inner), None) => sole_leaf(inner, scale)?,
+        _ => return None,
+    };
+    scale.extend(factors.iter().cloned().filter_map(Factor::into_stage));
+    Some(leaf)
+}
+
+/// Adds `term` to `terms`. Parentheses with at most a sign before them add their own terms.
+fn open_parentheses(mut term: Product, mut signs: Vec<Stage>, terms: &mut Vec<Product>) {
+    let (own_signs, rest): (Vec<_>, Vec<_>) =
+        term.factors.iter().cloned().partition(|factor| matches!(factor, Factor::Stage(Stage::Minus(_))));
+    let is_open = |labels: &[Label]| labels.iter().all(|label| term.open.contains(label));
+    let inner = match &rest[..] {
+        [Factor::Group(factors)] => vec![Product { factors: factors.clone(), ..term.clone() }],
+        [Factor::Sum(inner)] if is_open(&inner[0].open) => inner.clone(),
+        _ => {
+            term.factors.splice(..0, signs.into_iter().map(Factor::Stage));
+            return terms.push(term);
+        }
+    };
+    signs.extend(own_signs.into_iter().filter_map(Factor::into_stage));
+    for term in inner {
+        open_parentheses(term, signs.clone(), terms);
+    }
+}

@@ -1,0 +1,320 @@
+//! One term to steps.
+
+use super::order::{Node, Tree};
+use super::{Lowering, first_overwrites};
+use crate::checked::{Factor, Leaves, Number, Product, Stage, labels_in};
+use crate::limits::{MAX_ORDERS, MAX_RANK};
+use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
+use einsmith_plan::{Label, Network, Order};
+use proc_macro2::Span;
+use syn::{Error, Result};
+
+/// When a division that has operands to its right happens.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Division {
+    /// With the term's other scalars, on its result.
+    Last,
+    /// On the product to its left, which goes to a temporary.
+    AsWritten,
+}
+
+/// What lowering one term gathers on its way.
+struct Term {
+    division: Division,
+    span: Span,
+    steps: Vec<Step>,
+    scale: Vec<Stage>,
+}
+
+impl Lowering<'_> {
+    pub(super) fn term(&mut self, term: &Product, output: Output) -> Result<Vec<Step>> {
+        let float = self.product(term, output, Division::Last)?;
+        if !divides_early(&term.factors) {
+            return Ok(float);
+        }
+        Ok(vec![Step::IfFloat { float, otherwise: self.product(term, output, Division::AsWritten)? }])
+    }
+
+    fn product(&mut self, product: &Product, output: Output, division: Division) -> Result<Vec<Step>> {
+        if let Some(steps) = self.scaled_sum(product, output, division)? {
+            return Ok(steps);
+        }
+        let mut term = Term { division, span: product.span, steps: Vec::new(), scale: Vec::new() };
+        let children = self.gather(&product.factors, &product.open, &mut term)?;
+        if children.is_empty() {
+            let number = self.tensors.add(Source::Number(Number::Product(term.scale)), Vec::new());
+            return Ok(vec![Step::Contract { output, scale: Vec::new(), first: Input::plain(number), second: None }]);
+        }
+        let scale = std::mem::take(&mut term.scale);
+        self.contract(children, &product.open, output, scale, &mut term)?;
+        let mut summed = labels_in(&product.factors, &self.statement.operands);
+        summed.retain(|label| !product.open.contains(label));
+        if summed.is_empty() || matches!(term.steps[..], [Step::Contract { .. }]) {
+            return Ok(term.steps);
+        }
+        let empty = Vec::from_iter((output.write == Write::Overwrite).then_some(Step::Clear(output.tensor)));
+        Ok(vec![Step::IfEmpty { labels: summed, empty, otherwise: term.steps }])
+    }
+
+    /// `c = x * (a + b)` needs no temporary: the sum goes to `c` and is scaled there.
+    fn scaled_sum(&mut self, product: &Product, output: Output, division: Division) -> Result<Option<Vec<Step>>> {
+        let mut others = product.factors.iter().filter(|factor| !matches!(factor, Factor::Stage(_)));
+        let (Some(Factor::Sum(terms)), None) = (others.next(), others.next()) else { return Ok(None) };
+        let overwrites_destination = output.tensor == self.destination && output.write == Write::Overwrite;
+        if !overwrites_destination
+            || terms[0].open.len() != product.open.len()
+            || self.reads_destination(&product.factors)
+        {
+            return Ok(None);
+        }
+        let mut steps = self.add_up(terms, output.tensor, division)?;
+        let scale = product.factors.iter().cloned().filter_map(Factor::into_stage).collect();
+        steps.push(Step::Update { output, scale, conjugated: false });
+        Ok(Some(steps))
+    }
+
+    fn add_up(&mut self, terms: &[Product], tensor: TensorId, division: Division) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for (place, term) in terms.iter().enumerate() {
+            steps.extend(self.product(term, Output { tensor, write: first_overwrites(place) }, division)?);
+        }
+        Ok(steps)
+    }
+
+    /// Evaluates `terms`, which are made of `factors`, into a temporary.
+    fn evaluate(&mut self, terms: &[Product], factors: &[Factor], term: &mut Term) -> Result<Node> {
+        let tensor = self.temporary(terms[0].open.clone(), term.span)?;
+        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(Leaves::of(factors))));
+        term.steps.extend(self.add_up(terms, tensor, term.division)?);
+        Ok(Node::Leaf(Input::plain(tensor)))
+    }
+
+    fn temporary(&mut self, labels: Vec<Label>, span: Span) -> Result<TensorId> {
+        if labels.len() > MAX_RANK {
+            return Err(too_many_axes(labels.len(), span));
+        }
+        Ok(self.tensors.add(Source::Temporary, labels))
+    }
+
+    /// The tensors among `factors`, of which the term around needs the labels `kept`. Scalars go to
+    /// the term's scale, and parenthesised sums to temporaries.
+    fn gather(&mut self, factors: &[Factor], kept: &[Label], term: &mut Term) -> Result<Vec<Node>> {
+        let operands = &self.statement.operands;
+        let needed_beside = |range: std::ops::Range<usize>| {
+            let beside =
+                [labels_in(&factors[..range.start], operands), labels_in(&factors[range.end..], operands)].concat();
+            let mut labels = labels_in(&factors[range], operands);
+            labels.retain(|label| kept.contains(label) || beside.contains(label));
+            labels
+        };
+        let as_written = term.division == Division::AsWritten;
+        let mut nodes = Vec::new();
+        let divided = if as_written { early_dividend_len(factors) } else { 0 };
+        if divided > 0 {
+            let dividend =
+                Product { factors: factors[..divided].to_vec(), open: needed_beside(0..divided), span: term.span };
+            nodes.push(self.evaluate(&[dividend], &factors[..divided], term)?);
+        }
+        for (place, factor) in factors.iter().enumerate().skip(divided) {
+            let alone = &factors[place..=place];
+            match factor {
+                Factor::Stage(stage) => term.scale.push(stage.clone()),
+                Factor::Leaf(leaf) => {
+                    nodes.push(Node::Leaf(Input { tensor: TensorId(leaf.index), conjugated: leaf.conjugated }))
+                }
+                Factor::Sum(terms) => nodes.push(self.evaluate(terms, alone, term)?),
+                Factor::Group(inner) if as_written && divides(inner) => {
+                    let group =
+                        Product { factors: inner.clone(), open: needed_beside(place..place + 1), span: term.span };
+                    nodes.push(self.evaluate(&[group], alone, term)?);
+                }
+                Factor::Group(inner) => {
+                    let open = needed_beside(place..place + 1);
+                    let mut children = self.gather(inner, &open, term)?;
+                    nodes.push(match children.len() {
+                        1 => children.remove(0),
+                        _ => Node::Group { children, open, leaves: Leaves::of(inner) },
+                    });
+                }
+            }
+        }
+        Ok(nodes)
+    }
+
+    /// Every way to contract `children` that the expansion will hold. A group whose own choices
+    /// would make them too many chooses for itself, into a temporary.
+    fn trees(&mut self, children: Vec<Node>, open: &[Label], term: &mut Term) -> Result<Vec<Tree>> {
+        let inputs = children.iter().map(|child| child.labels(&self.tensors).to_vec()).collect();
+        let orders = super::order::choose(&Network { inputs, output: open.to_vec() }, self.statement);
+        let mut combinations = vec![Vec::new()];
+        for child in children {
+            let choices = match child {
+                Node::Leaf(input) => vec![Tree::Leaf(input)],
+                Node::Group { children, open, leaves } => {
+                    let choices = self.trees(children, &open, term)?;
+                    if choices.len() * combinations.len() * orders.len() <= MAX_ORDERS {
+                        choices
+                    } else {
+                        let tensor = self.temporary(open.clone(), term.span)?;
+                        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(leaves)));
+                        self.run_trees(&choices, &open, Output { tensor, write: Write::Overwrite }, &[], term)?;
+                        vec![Tree::Leaf(Input::plain(tensor))]
+                    }
+                }
+            };
+            let extend = |earlier: &Vec<Tree>| {
+                choices
+                    .iter()
+                    .map(|choice| [earlier.as_slice(), std::slice::from_ref(choice)].concat())
+                    .collect::<Vec<_>>()
+            };
+            combinations = combinations.iter().flat_map(extend).collect();
+        }
+        Ok(orders.iter().flat_map(|order| combinations.iter().map(|trees| Tree::join(trees, order))).collect())
+    }
+
+    fn contract(
+        &mut self,
+        children: Vec<Node>,
+        open: &[Label],
+        output: Output,
+        scale: Vec<Stage>,
+        term: &mut Term,
+    ) -> Result<()> {
+        let trees = self.trees(children, open, term)?;
+        self.run_trees(&trees, open, output, &scale, term)
+    }
+
+    /// Adds the steps of a product that may be contracted as any of `trees`.
+    fn run_trees(
+        &mut self,
+        trees: &[Tree],
+        open: &[Label],
+        output: Output,
+        scale: &[Stage],
+        term: &mut Term,
+    ) -> Result<()> {
+        let leaves = trees[0].leaves();
+        if let [only] = leaves[..] {
+            term.steps.extend(self.last_step(output, scale, only, None));
+            return Ok(());
+        }
+        let inputs = self.trace_unshared(&leaves, open, &mut term.steps);
+        let network = Network {
+            inputs: inputs.iter().map(|input| self.tensors[input.tensor].labels.clone()).collect(),
+            output: self.tensors[output.tensor].labels.iter().copied().filter(|label| open.contains(label)).collect(),
+        };
+        let mut orders = Vec::new();
+        let mut least_rank = usize::MAX;
+        for order in trees.iter().map(|tree| tree.order(&leaves)) {
+            match self.pairwise_steps(&network, &order, &inputs, output, scale) {
+                Ok(steps) => orders.push((order, steps)),
+                Err(rank) => least_rank = least_rank.min(rank),
+            }
+        }
+        match (orders.len(), inputs.len()) {
+            (0, _) => return Err(too_many_axes(least_rank, term.span)),
+            (_, 2) => term.steps.append(&mut orders[0].1),
+            _ => term.steps.push(Step::Orders { network, orders }),
+        }
+        Ok(())
+    }
+
+    /// Sums each label that only one tensor carries, before that tensor meets another.
+    fn trace_unshared(&mut self, leaves: &[Input], open: &[Label], steps: &mut Vec<Step>) -> Vec<Input> {
+        let mut carriers = vec![0; self.statement.labels.len()];
+        for label in leaves.iter().flat_map(|leaf| &self.tensors[leaf.tensor].labels).chain(open) {
+            carriers[label.0] += 1;
+        }
+        let trace = |&leaf: &Input| {
+            let mut kept = self.tensors[leaf.tensor].labels.clone();
+            kept.retain(|label| carriers[label.0] > 1);
+            if kept.len() == self.tensors[leaf.tensor].labels.len() {
+                return leaf;
+            }
+            let output = Output { tensor: self.tensors.add(Source::Temporary, kept), write: Write::Create };
+            steps.push(Step::Contract { output, scale: Vec::new(), first: leaf, second: None });
+            Input::plain(output.tensor)
+        };
+        leaves.iter().map(trace).collect()
+    }
+
+    /// The steps of one order, or the rank of a temporary that is too great.
+    fn pairwise_steps(
+        &mut self,
+        network: &Network,
+        order: &Order,
+        inputs: &[Input],
+        output: Output,
+        scale: &[Stage],
+    ) -> std::result::Result<Vec<Step>, usize> {
+        let mut planned = einsmith_plan::steps(network, order);
+        let last = planned.pop().expect("two tensors take a step");
+        let mut tensors = inputs.to_vec();
+        let mut steps = Vec::new();
+        for step in planned {
+            if step.result.len() > MAX_RANK {
+                return Err(step.result.len());
+            }
+            let output = Output { tensor: self.tensors.add(Source::Temporary, step.result), write: Write::Create };
+            steps.push(Step::Contract {
+                output,
+                scale: Vec::new(),
+                first: tensors[step.left],
+                second: Some(tensors[step.right]),
+            });
+            tensors.push(Input::plain(output.tensor));
+        }
+        steps.extend(self.last_step(output, scale, tensors[last.left], Some(tensors[last.right])));
+        Ok(steps)
+    }
+
+    /// The step that writes a term's output. If it also reads it, it goes through a temporary.
+    fn last_step(&mut self, output: Output, scale: &[Stage], first: Input, second: Option<Input>) -> Vec<Step> {
+        let inputs = [Some(first), second].into_iter().flatten().map(|input| input.tensor);
+        if output.tensor != self.destination || !inputs.clone().any(|tensor| self.is_destination_read(tensor)) {
+            return vec![Step::Contract { output, scale: scale.to_vec(), first, second }];
+        }
+        let mut labels = self.tensors[output.tensor].labels.clone();
+        labels.retain(|label| inputs.clone().any(|tensor| self.tensors[tensor].labels.contains(label)));
+        let aside = Output { tensor: self.tensors.add(Source::Temporary, labels), write: Write::Create };
+        vec![
+            Step::Contract { output: aside, scale: Vec::new(), first, second },
+            Step::Contract { output, scale: scale.to_vec(), first: Input::plain(aside.tensor), second: None },
+        ]
+    }
+}
+
+fn too_many_axes(rank: usize, span: Span) -> Error {
+    Error::new(
+        span,
+        format!(
+            "this term needs a temporary with {rank} axes, and the most is {MAX_RANK}: give it another order, or use `einsmith::ncon`"
+        ),
+    )
+}
+
+fn is_division(factor: &Factor) -> bool {
+    matches!(factor, Factor::Stage(Stage::Over(..)))
+}
+
+/// Whether the scalars of `factors` include a division.
+fn divides(factors: &[Factor]) -> bool {
+    factors.iter().any(|factor| is_division(factor) || matches!(factor, Factor::Group(inner) if divides(inner)))
+}
+
+/// The number of factors up to and including the last division that has an operand to its right.
+fn early_dividend_len(factors: &[Factor]) -> usize {
+    let last_operand = factors.iter().rposition(|factor| !matches!(factor, Factor::Stage(_))).unwrap_or(0);
+    factors[..last_operand].iter().rposition(is_division).map_or(0, |place| place + 1)
+}
+
+/// Whether the two kinds of [`Division`] differ anywhere in `factors`.
+fn divides_early(factors: &[Factor]) -> bool {
+    early_dividend_len(factors) > 0
+        || factors.iter().any(|factor| match factor {
+            Factor::Group(inner) => divides(inner) || divides_early(inner),
+            Factor::Sum(terms) => terms.iter().any(|term| divides_early(&term.factors)),
+            Factor::Leaf(_) | Factor::Stage(_) => false,
+        })
+}

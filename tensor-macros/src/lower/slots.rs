@@ -1,0 +1,52 @@
+//! Gives each temporary a slot, which the next one reuses once it is dead.
+
+use crate::program::{Step, TensorId};
+use std::collections::{BTreeMap, BTreeSet};
+
+/// The slot of each temporary.
+#[derive(Default)]
+pub(crate) struct Slots {
+    of: BTreeMap<TensorId, u16>,
+    count: u16,
+}
+
+impl Slots {
+    pub(crate) fn assign(steps: &[Step]) -> Self {
+        let mut slots = Self::default();
+        slots.walk(steps, &mut BTreeSet::new());
+        slots
+    }
+
+    pub(crate) fn of(&self, tensor: TensorId) -> u16 {
+        self.of[&tensor]
+    }
+
+    /// The slots that `steps` need from the scope around them. Blocks declare their own, since
+    /// they may run on other threads.
+    pub(crate) fn used_by(&self, steps: &[Step]) -> BTreeSet<u16> {
+        let inner = steps.iter().filter(|step| !matches!(step, Step::Blocks { .. })).flat_map(Step::bodies);
+        let own = steps.iter().filter_map(Step::creates).map(|tensor| self.of(tensor));
+        own.chain(inner.flat_map(|body| self.used_by(body))).collect()
+    }
+
+    fn walk(&mut self, steps: &[Step], free: &mut BTreeSet<u16>) {
+        let mut last_use: BTreeMap<_, _> = steps.iter().filter_map(Step::creates).map(|tensor| (tensor, 0)).collect();
+        for (place, step) in steps.iter().enumerate() {
+            for tensor in step.tensors() {
+                last_use.entry(tensor).and_modify(|last| *last = place);
+            }
+        }
+        for (place, step) in steps.iter().enumerate() {
+            if let Some(tensor) = step.creates() {
+                let slot = free.pop_first().unwrap_or(self.count);
+                self.count = self.count.max(slot + 1);
+                self.of.insert(tensor, slot);
+            }
+            match step {
+                Step::Blocks { steps, .. } => self.walk(steps, &mut BTreeSet::new()),
+                _ => step.bodies().into_iter().for_each(|body| self.walk(body, free)),
+            }
+            free.extend(last_use.iter().filter(|&(_, &last)| last == place).map(|(&tensor, _)| self.of(tensor)));
+        }
+    }
+}

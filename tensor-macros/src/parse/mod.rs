@@ -1,0 +1,180 @@
+//! Tokens to [`ast`](crate::ast).
+
+mod attribute;
+mod cursor;
+mod expression;
+mod indices;
+mod postfix;
+
+use crate::ast::{Assignment, Block, LeftIndices, Statement, Target};
+use crate::limits::MAX_NESTING;
+use crate::rust::{Rust, group, is_punct, is_word};
+use cursor::Cursor;
+use indices::left_indices;
+use postfix::{Postfix, postfix, skip_generics};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use syn::{Error, Result};
+
+/// Refuses deep nesting without recursion, so that every later phase may recurse.
+pub(crate) fn check_nesting(tokens: &TokenStream) -> Result<()> {
+    let mut open = vec![tokens.clone().into_iter()];
+    while let Some(innermost) = open.last_mut() {
+        match innermost.next() {
+            Some(TokenTree::Group(group)) if open.len() > MAX_NESTING => {
+                return Err(Error::new(group.span_open(), format!("brackets may nest at most {MAX_NESTING} deep")));
+            }
+            Some(TokenTree::Group(group)) => open.push(group.stream().into_iter()),
+            Some(_) => {}
+            None => drop(open.pop()),
+        }
+    }
+    Ok(())
+}
+
+/// Parses statements separated by `;`, and reports the first mistake in each.
+pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
+    let mut cursor = Cursor::new(tokens, Span::call_site());
+    let attributes = attribute::inner(&mut cursor)?;
+    let pieces = cursor.rest.split_inclusive(|token| is_punct(Some(token), ';'));
+    let statements = pieces.filter_map(|piece| match piece {
+        [last] if is_punct(Some(last), ';') => None,
+        [body @ .., last] if is_punct(Some(last), ';') => {
+            Some(statement(body).and_then(|parsed| match parsed.target {
+                Target::Value { .. } => Err(Error::new(
+                    last.span(),
+                    "a value must come last, with no `;`: remove this, or bind the value with `let`",
+                )),
+                _ => Ok(parsed),
+            }))
+        }
+        body => Some(statement(body)),
+    });
+    Ok(Block { attributes, statements: all(statements)? })
+}
+
+/// Every value, or every error.
+pub(crate) fn all<V>(results: impl IntoIterator<Item = Result<V>>) -> Result<Vec<V>> {
+    let mut values = Ok(Vec::new());
+    for result in results {
+        match (&mut values, result) {
+            (Ok(values), Ok(value)) => values.push(value),
+            (Err(errors), Err(error)) => Error::combine(errors, error),
+            (Ok(_), Err(error)) => values = Err(error),
+            (Err(_), Ok(_)) => {}
+        }
+    }
+    values
+}
+
+/// The variables that the statements were meant to bind for the code after them, however malformed.
+pub(crate) fn bound_names(tokens: &[TokenTree]) -> Vec<Ident> {
+    let is_definition = |pair: &[TokenTree]| is_punct(pair.first(), ':') && is_punct(pair.get(1), '=');
+    let mut names: Vec<Ident> = Vec::new();
+    let mut ends_in_value = false;
+    for piece in tokens.split(|token| is_punct(Some(token), ';')) {
+        let start = piece.iter().position(|token| matches!(token, TokenTree::Ident(_))).unwrap_or(piece.len());
+        let after_let = piece.iter().position(|token| is_word(Some(token), "let")).map(|place| place + 1);
+        let name = after_let
+            .or(piece.windows(2).any(is_definition).then_some(start))
+            .and_then(|place| piece[place..].iter().find(|token| !is_word(Some(token), "mut")));
+        if let Some(TokenTree::Ident(name)) = name
+            && is_variable(name)
+            && !names.contains(name)
+        {
+            names.push(name.clone());
+        }
+        let assigns = piece.iter().position(|token| is_punct(Some(token), '='));
+        ends_in_value = !piece.is_empty() && name.is_none() && assigns.is_none_or(|place| place < start);
+    }
+    if ends_in_value { Vec::new() } else { names }
+}
+
+fn is_variable(name: &Ident) -> bool {
+    syn::parse2::<Ident>(TokenTree::from(name.clone()).into()).is_ok()
+}
+
+fn statement(tokens: &[TokenTree]) -> Result<Statement> {
+    let cursor = &mut Cursor::new(tokens, Span::call_site());
+    let attributes = attribute::outer(cursor)?;
+    if cursor.is_empty() {
+        return Err(cursor.error("expected a statement after this attribute"));
+    }
+    if cursor.at("@") {
+        return Err(cursor.error("a statement needs no `@tensor` or `@tullio`: start with its destination"));
+    }
+    let span = cursor.span();
+    let (target, indices) = left_side(cursor)?;
+    Ok(Statement { attributes, target, indices, right: expression::sum(cursor)?, span })
+}
+
+/// Takes everything up to and including the `=`, if there is one.
+fn left_side(cursor: &mut Cursor<'_>) -> Result<(Target, Option<LeftIndices>)> {
+    if cursor.take_word("let").is_some() {
+        let mutability = cursor.take_word("mut").map(|token| Ident::new("mut", token.span()));
+        let error = cursor.error("expected a name after `let`, as in `let c[i,j] = ...`");
+        let name = match cursor.next() {
+            Some(TokenTree::Ident(name)) if name == "_" || is_variable(name) => name.clone(),
+            _ => return Err(error),
+        };
+        let indices = cursor.take_group(Delimiter::Bracket).map(left_indices).transpose()?;
+        return Ok((Target::Let { mutability, name, named_type: type_and_equals(cursor)? }, indices));
+    }
+    if let Some(brackets) = group(cursor.rest.first(), Delimiter::Bracket) {
+        let after = Cursor::new(&cursor.rest[1..], brackets.span());
+        if ["=", ":", "+=", "-="].iter().any(|operator| after.at(operator)) {
+            *cursor = after;
+            let indices = left_indices(brackets)?;
+            return Ok((Target::Value { named_type: type_and_equals(cursor)? }, Some(indices)));
+        }
+    }
+    let mut ahead = *cursor;
+    if let Ok(Postfix { head, brackets }) = postfix(&mut ahead)
+        && let Some(assignment) = assignment(&mut ahead)?
+    {
+        let place = Rust::new(head.to_vec()).expect("a postfix expression has a primary");
+        if is_word(head.first(), "conj") && head.len() == 2 {
+            return Err(place.error("a destination cannot be conjugated: put `conj(...)` around the right side"));
+        }
+        *cursor = ahead;
+        return Ok((Target::Existing(place, assignment), brackets.map(left_indices).transpose()?));
+    }
+    Ok((Target::Value { named_type: None }, None))
+}
+
+fn assignment(cursor: &mut Cursor<'_>) -> Result<Option<Assignment>> {
+    if cursor.at(":=") {
+        Err(cursor.error("bind a new array with `let`: `let c[i,j] = ...`, not `c[i,j] := ...`"))
+    } else if cursor.at("*=") || cursor.at("/=") {
+        Err(cursor.error("write the destination on the right too, as in `c[i] = c[i] * x`; it is updated in place"))
+    } else if cursor.at(".=") || cursor.at("==") {
+        Err(cursor.error("assign with `=`, `+=` or `-=`"))
+    } else if cursor.at(":") {
+        Err(cursor.error("only a new array names its type: `let c[i,j]: Type = ...`"))
+    } else if let Some(span) = cursor.take("-=") {
+        Ok(Some(Assignment::Subtract(span)))
+    } else {
+        Ok(cursor.take("+=").map(|_| Assignment::Add).or_else(|| cursor.take("=").map(|_| Assignment::Overwrite)))
+    }
+}
+
+/// Takes `: Type =` or `=`.
+fn type_and_equals(cursor: &mut Cursor<'_>) -> Result<Option<TokenStream>> {
+    if cursor.at(":=") {
+        return Err(cursor.error("write `=`, not `:=`"));
+    }
+    let mut named_type = None;
+    if cursor.take(":").is_some() {
+        let start = *cursor;
+        while !cursor.is_empty() && !cursor.at("=") {
+            if cursor.at("<") { skip_generics(cursor)? } else { cursor.skip() }
+        }
+        if cursor.since(start).is_empty() {
+            return Err(cursor.error("expected a type after `:`"));
+        }
+        named_type = Some(cursor.since(start).iter().cloned().collect());
+    }
+    if cursor.at("+=") || cursor.at("-=") {
+        return Err(cursor.error("a new array has nothing to add to: write `=`, or name an existing array"));
+    }
+    cursor.take("=").map(|_| named_type).ok_or_else(|| cursor.error("expected `=`"))
+}

@@ -1,0 +1,102 @@
+//! The traits that make a type an operand, a destination or a result, and their implementations.
+
+#[cfg(feature = "ndarray-0_17")]
+mod ndarray;
+mod nested;
+pub mod result;
+
+use crate::scalar::Scalar;
+use crate::shape::Shape;
+
+/// An array that statements can read: elements at a pointer, with a stride for each axis.
+///
+/// Statements reach an operand by a method call, so whatever dereferences to an `Array` works too.
+///
+/// # Safety
+///
+/// While the array is borrowed, the methods must keep their values, and:
+///
+/// - for all indices `i[axis] < extent(axis)`, the element at `as_ptr()` offset by the sum of
+///   `i[axis] * stride(axis)` must be initialised, aligned, inside one allocation, and not written
+///   by anyone else;
+/// - the product of the non-zero extents must fit `isize`;
+/// - unless `Shape` is [`AnyRank`](crate::shape::AnyRank), `rank()` must be its length.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array that `einsmith` can use",
+    label = "labels follow this expression, so it must be an array",
+    note = "use an `ndarray` array, a nested array, a slice or `Vec` of numbers or nested arrays, or implement `einsmith::Array`"
+)]
+pub unsafe trait Array {
+    /// The element type.
+    type Element: Scalar;
+    /// What the type says about the axes.
+    type Shape: Shape;
+
+    /// The number of axes.
+    fn rank(&self) -> usize;
+
+    /// The length of an axis. Called only with `axis < rank()`.
+    fn extent(&self, axis: usize) -> usize;
+
+    /// The distance in elements between neighbours along an axis. May be zero or negative.
+    fn stride(&self, axis: usize) -> isize;
+
+    /// The address of the element whose indices are all zero.
+    fn as_ptr(&self) -> *const Self::Element;
+}
+
+/// An array that statements can write.
+///
+/// # Safety
+///
+/// `as_mut_ptr` must leave the extents and strides as they were, and return a pointer through
+/// which the elements that they describe can be read and written, and by nobody else, while the
+/// array is mutably borrowed. Distinct indices must give distinct elements.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an array that `einsmith` can write",
+    label = "this is the destination",
+    note = "use a mutable array or view, or bind a new array with `let`"
+)]
+pub unsafe trait ArrayMut: Array {
+    /// The address of the element whose indices are all zero.
+    fn as_mut_ptr(&mut self) -> *mut Self::Element;
+}
+
+/// A type that can be named as a result of rank `RANK`, as in `let c[i,j]: Type = ...`.
+///
+/// It must be an [`ArrayMut`] or dereference to one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold a new array of rank {RANK}",
+    label = "the type named for the result",
+    note = "name an owned array type with one axis for each label, such as `Array2<_>` or `[[f64; 3]; 3]` for two"
+)]
+pub trait NewArray<const RANK: usize> {
+    /// The element type.
+    type Element: Scalar;
+
+    /// An array of zeros. A fixed extent ignores what is asked for; the statement then reports the
+    /// mismatch.
+    fn zeros(extents: [usize; RANK]) -> Self;
+}
+
+/// Finds the array behind any depth of references and smart pointers, by auto-deref.
+pub trait AsOperand {
+    /// The array itself.
+    #[inline(always)]
+    fn as_einsmith_operand(&self) -> &Self {
+        self
+    }
+}
+
+impl<A: Array + ?Sized> AsOperand for A {}
+
+/// As [`AsOperand`], for a destination.
+pub trait AsDestination {
+    /// The array itself.
+    #[inline(always)]
+    fn as_einsmith_destination(&mut self) -> &mut Self {
+        self
+    }
+}
+
+impl<A: ArrayMut + ?Sized> AsDestination for A {}

@@ -1,0 +1,112 @@
+//! `ndarray`'s arrays and views, all of which dereference to `ArrayRef`.
+
+use super::result::{DefaultArray, Rank};
+use super::{Array, ArrayMut, NewArray};
+use crate::scalar::Scalar;
+use crate::shape::{AnyRank, Shape};
+use crate::tuples::for_each_rank;
+use ndarray::{ArrayRef, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn};
+
+/// The shape that one of `ndarray`'s dimension types stands for.
+pub trait Axes: Dimension {
+    type Shape: Shape;
+}
+
+macro_rules! axes {
+    ($($dimension:ty => $shape:ty;)*) => {$(
+        impl Axes for $dimension {
+            type Shape = $shape;
+        }
+    )*};
+}
+
+axes! {
+    Ix0 => ();
+    Ix1 => (usize,);
+    Ix2 => (usize, usize);
+    Ix3 => (usize, usize, usize);
+    Ix4 => (usize, usize, usize, usize);
+    Ix5 => (usize, usize, usize, usize, usize);
+    Ix6 => (usize, usize, usize, usize, usize, usize);
+    IxDyn => AnyRank;
+}
+
+// SAFETY: these are `ndarray`'s own invariants for an `ArrayRef`.
+unsafe impl<T: Scalar, D: Axes> Array for ArrayRef<T, D> {
+    type Element = T;
+    type Shape = D::Shape;
+
+    #[inline(always)]
+    fn rank(&self) -> usize {
+        self.ndim()
+    }
+    #[inline(always)]
+    fn extent(&self, axis: usize) -> usize {
+        self.shape()[axis]
+    }
+    #[inline(always)]
+    fn stride(&self, axis: usize) -> isize {
+        self.strides()[axis]
+    }
+    #[inline(always)]
+    fn as_ptr(&self) -> *const T {
+        (**self).as_ptr()
+    }
+}
+
+// SAFETY: a `&mut ArrayRef` is already unshared, and its indices never alias.
+unsafe impl<T: Scalar, D: Axes> ArrayMut for ArrayRef<T, D> {
+    #[inline(always)]
+    fn as_mut_ptr(&mut self) -> *mut T {
+        (**self).as_mut_ptr()
+    }
+}
+
+impl<T: Scalar, D: Axes, const RANK: usize> NewArray<RANK> for ndarray::Array<T, D> {
+    type Element = T;
+
+    #[inline]
+    fn zeros(extents: [usize; RANK]) -> Self {
+        let mut shape = D::zeros(RANK);
+        shape.slice_mut().copy_from_slice(&extents);
+        Self::from_elem(shape, T::zero())
+    }
+}
+
+macro_rules! dimension {
+    (0) => {
+        Ix0
+    };
+    (1) => {
+        Ix1
+    };
+    (2) => {
+        Ix2
+    };
+    (3) => {
+        Ix3
+    };
+    (4) => {
+        Ix4
+    };
+    (5) => {
+        Ix5
+    };
+    (6) => {
+        Ix6
+    };
+    ($rank:tt) => {
+        IxDyn
+    };
+}
+
+macro_rules! default_array {
+    ($rank:tt; $($axes:tt)*) => {
+        impl DefaultArray for Rank<$rank> {
+            type Of<T> = ndarray::Array<T, dimension!($rank)>;
+        }
+    };
+}
+
+default_array!(0;);
+for_each_rank!(default_array);

@@ -1,0 +1,133 @@
+//! The type of a new array, and its allocation.
+
+use super::NewArray;
+use super::nested::Nested;
+use crate::element::{Element, HasElement};
+use crate::error::{Checked, Fault};
+use crate::extent::Fixed;
+use crate::label::Label;
+use crate::scalar::Scalar;
+use crate::tuples::for_each_rank;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// The type `A` of a result with `RANK` axes.
+pub struct ResultType<A, const RANK: usize>(PhantomData<fn() -> A>);
+
+/// The type that the statement names.
+#[inline(always)]
+pub fn named_type<A: NewArray<RANK>, const RANK: usize>() -> ResultType<A, RANK> {
+    ResultType(PhantomData)
+}
+
+impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
+    type Element = A::Element;
+}
+
+/// Checks that an array of these extents can be addressed.
+#[inline(always)]
+pub fn check_size<T, const RANK: usize>(_: Element<T>, extents: [usize; RANK]) -> Checked<[usize; RANK]> {
+    let mut bytes = size_of::<T>().max(1);
+    for extent in extents {
+        bytes = bytes.saturating_mul(extent.max(1));
+    }
+    Checked(if bytes <= isize::MAX as usize { Ok(extents) } else { Err(Fault::TooLarge) })
+}
+
+/// A new array of zeros.
+#[inline(always)]
+pub fn new_array<A: NewArray<RANK>, const RANK: usize>(_: ResultType<A, RANK>, extents: [usize; RANK]) -> A {
+    A::zeros(extents)
+}
+
+/// A number of axes.
+pub struct Rank<const RANK: usize>;
+
+/// The type of a result that names none, when not every operand is a nested array.
+#[diagnostic::on_unimplemented(
+    message = "this result must name its type, because `einsmith` is built without `ndarray`",
+    label = "add a type, as in `let c[i]: Vec<_> = ...`",
+    note = "or enable the feature `ndarray-0_17`"
+)]
+pub trait DefaultArray {
+    /// The array of `T`s.
+    type Of<T>;
+}
+
+/// Nested arrays, in pairs of pairs.
+pub trait AllNested {}
+
+impl AllNested for () {}
+impl<X: Nested> AllNested for &X {}
+impl<First: AllNested, Second: AllNested> AllNested for (First, Second) {}
+
+/// Labels whose extents are all fixed.
+pub trait FixedLabels {
+    /// The nested array with these extents.
+    type Nest<T>;
+}
+
+impl FixedLabels for () {
+    type Nest<T> = T;
+}
+
+macro_rules! fixed_labels {
+    ($rank:tt; 0 $head:ident, $($index:tt $name:ident,)*) => {
+        impl<const ID: usize, const N: usize, $($name),*> FixedLabels for (Label<ID, Fixed<N>>, $($name,)*)
+        where
+            ($($name,)*): FixedLabels,
+        {
+            type Nest<T> = [<($($name,)*) as FixedLabels>::Nest<T>; N];
+        }
+    };
+}
+
+for_each_rank!(fixed_labels);
+
+/// The types of a statement's operands. Its `result_type` applies if all are nested arrays;
+/// otherwise method lookup goes on to [`MixedOperands`].
+pub struct OperandTypes<List>(PhantomData<List>);
+
+/// Operands that are not all nested arrays.
+pub struct MixedOperands;
+
+/// The types in pairs of pairs of operands.
+#[inline(always)]
+pub fn operand_types<List>(_: List) -> OperandTypes<List> {
+    OperandTypes(PhantomData)
+}
+
+impl<List> Deref for OperandTypes<List> {
+    type Target = MixedOperands;
+
+    #[inline(always)]
+    fn deref(&self) -> &MixedOperands {
+        &MixedOperands
+    }
+}
+
+impl<List: AllNested> OperandTypes<List> {
+    /// A nested array.
+    #[inline(always)]
+    pub fn result_type<T: Scalar, L: FixedLabels, const RANK: usize>(
+        &self,
+        _: Element<T>,
+        _: Rank<RANK>,
+        _: L,
+    ) -> ResultType<L::Nest<T>, RANK> {
+        ResultType(PhantomData)
+    }
+}
+
+impl MixedOperands {
+    /// An `ndarray` array.
+    #[inline(always)]
+    pub fn result_type<T: Scalar, R: DefaultArray, L, const RANK: usize>(
+        &self,
+        _: Element<T>,
+        _: R,
+        _: L,
+    ) -> ResultType<R::Of<T>, RANK> {
+        ResultType(PhantomData)
+    }
+}

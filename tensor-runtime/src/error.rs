@@ -1,0 +1,108 @@
+//! What can go wrong at run time.
+
+use core::fmt;
+
+/// Why a contraction was refused. Its destination has not been written.
+///
+/// The message names the label, operand or position at fault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(Cause);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Cause {
+    Statement(Fault),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Cause::Statement(fault) => fault.fmt(formatter),
+        }
+    }
+}
+
+impl core::error::Error for Error {}
+
+impl From<Fault> for Error {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        Self(Cause::Statement(fault))
+    }
+}
+
+/// An operand, spelled as in the statement, and one of its axes.
+pub type Site = (&'static str, usize);
+
+/// A label, its first site, and a later one.
+pub type Sites = (&'static str, Site, Site);
+
+/// A failed check in a statement. `Copy`, so that the checks that pass leave nothing to drop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Two axes with one label differ in extent.
+    Extent(&'static Sites, usize, usize),
+    /// An array of run-time rank has the wrong number of labels.
+    Rank {
+        /// The array's spelling.
+        operand: &'static str,
+        /// Its number of axes.
+        rank: usize,
+        /// Its number of labels.
+        labels: usize,
+    },
+    /// A position is past the end of its axis.
+    Position {
+        /// The axis.
+        site: &'static Site,
+        /// The position asked for.
+        position: usize,
+        /// The extent of the axis.
+        extent: usize,
+    },
+    /// A new array would have more bytes than an address can count.
+    TooLarge,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Extent(&(label, (first, first_axis), (second, second_axis)), first_extent, second_extent) => write!(
+                formatter,
+                "label `{label}` has extent {first_extent} in `{first}` (axis {first_axis}) \
+                 but {second_extent} in `{second}` (axis {second_axis})"
+            ),
+            Self::Rank { operand, rank, labels } => {
+                let plural = if labels == 1 { "" } else { "s" };
+                write!(formatter, "`{operand}` has rank {rank} but is given {labels} label{plural}")
+            }
+            Self::Position { site: &(operand, axis), position, extent } => write!(
+                formatter,
+                "position {position} is out of range in `{operand}` (axis {axis}), whose extent is {extent}"
+            ),
+            Self::TooLarge => formatter.write_str("the result would take more than `isize::MAX` bytes"),
+        }
+    }
+}
+
+/// The outcome of one of a statement's checks.
+#[must_use]
+pub struct Checked<V>(pub Result<V, Fault>);
+
+impl<V> Checked<V> {
+    /// The value, or a panic at the caller's line.
+    #[inline(always)]
+    #[track_caller]
+    pub fn or_panic(self) -> V {
+        match self.0 {
+            Ok(value) => value,
+            Err(fault) => fail(fault),
+        }
+    }
+}
+
+#[cold]
+#[inline(never)]
+#[track_caller]
+fn fail(fault: Fault) -> ! {
+    panic!("{fault}")
+}

@@ -1,0 +1,189 @@
+//! A step's labels, grouped by the arrays that carry them, and the loops that they stand for.
+//!
+//! Expansions are safe code, so nothing here trusts that the groups match the arrays.
+
+use crate::kernel::{self, Axis};
+use crate::label::{AnyLabel, Labels, Tag};
+use crate::tuples::MAX_RANK;
+use crate::view::Layout;
+use core::mem::MaybeUninit;
+
+/// The labels of a product, as four tuples.
+#[derive(Clone, Copy)]
+pub struct Groups<Batch, M, N, K> {
+    /// On both operands and the result.
+    pub batch: Batch,
+    /// On the first operand and the result.
+    pub m: M,
+    /// On the second operand and the result.
+    pub n: N,
+    /// On both operands only: summed.
+    pub k: K,
+}
+
+/// What a [`Groups`]' type says.
+pub(crate) type GroupTags = [&'static [Tag]; 4];
+
+/// The labels of the first operand, the second, and the result.
+pub(crate) type ArrayTags = [&'static [Tag]; 3];
+
+/// The place of the summed group in [`GroupTags`].
+const SUMMED: usize = 3;
+
+/// One bit for each axis that has the label `id`.
+pub(crate) const fn axes_with(tags: &[Tag], id: usize) -> u64 {
+    let (mut axis, mut axes) = (0, 0);
+    while axis < tags.len() {
+        axes |= ((tags[axis].id == id) as u64) << axis;
+        axis += 1;
+    }
+    axes
+}
+
+/// Whether the kernels' contract lets a label of this group be on these arrays. Each label that
+/// is not summed may be missing from the operands, which broadcasts.
+const fn may_carry(group: usize, [a, b, c]: [bool; 3]) -> bool {
+    match group {
+        0 => c,
+        1 => c && !b,
+        2 => c && !a,
+        _ => a && !c,
+    }
+}
+
+/// Whether every axis but the positions is in exactly one loop, of its own fixed extent if any.
+pub(crate) const fn is_partition(groups: GroupTags, arrays: ArrayTags) -> bool {
+    let mut seen = [0u64; 3];
+    let mut group = 0;
+    while group < groups.len() {
+        let mut labels = groups[group];
+        while let [label, rest @ ..] = labels {
+            let mut carried = [false; 3];
+            let mut array = 0;
+            while array < arrays.len() {
+                let mut axes = axes_with(arrays[array], label.id);
+                if seen[array] & axes != 0 {
+                    return false;
+                }
+                (seen[array], carried[array]) = (seen[array] | axes, axes != 0);
+                while axes != 0 {
+                    match (arrays[array][axes.trailing_zeros() as usize].fixed, label.fixed) {
+                        (Some(own), Some(walked)) if own == walked => {}
+                        (_, None) => {}
+                        _ => return false,
+                    }
+                    axes &= axes - 1;
+                }
+                array += 1;
+            }
+            if !may_carry(group, carried) {
+                return false;
+            }
+            labels = rest;
+        }
+        group += 1;
+    }
+    covers(seen[0], arrays[0]) && covers(seen[1], arrays[1]) && covers(seen[2], arrays[2])
+}
+
+#[inline]
+const fn covers(seen: u64, tags: &[Tag]) -> bool {
+    let mut missed = !seen & ((1 << tags.len()) - 1);
+    while missed != 0 {
+        if !tags[missed.trailing_zeros() as usize].is_position() {
+            return false;
+        }
+        missed &= missed - 1;
+    }
+    true
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn mismatch() -> ! {
+    panic!("a step's groups do not match its arrays' labels")
+}
+
+/// The loop over `label` in arrays with the labels `A`, `B` and `C`, found at compile time.
+/// The caller checks [`is_partition`].
+#[inline(always)]
+pub(crate) fn typed_axis<G: AnyLabel, A: Labels, B: Labels, C: Labels>(
+    extent: usize,
+    a: &A::Dims,
+    b: &B::Dims,
+    c: &C::Dims,
+) -> Axis {
+    Axis { extent, a: stride::<G, A>(extent, a), b: stride::<G, B>(extent, b), c: stride::<G, C>(extent, c) }
+}
+
+/// A label on several axes walks their diagonal: its stride is the sum of theirs.
+#[inline(always)]
+fn stride<G: AnyLabel, L: Labels>(extent: usize, dims: &L::Dims) -> isize {
+    if const { G::TAG.is_position() || axes_with(L::TAGS, G::TAG.id) == 0 } {
+        return 0;
+    }
+    let first = dims.as_ref()[const { axes_with(L::TAGS, G::TAG.id).trailing_zeros() as usize }];
+    if const { G::TAG.fixed.is_none() } && first.extent != extent {
+        mismatch();
+    }
+    let mut stride = first.stride;
+    if const { axes_with(L::TAGS, G::TAG.id).count_ones() > 1 } {
+        let mut axes = const { axes_with(L::TAGS, G::TAG.id) };
+        axes &= axes - 1;
+        while axes != 0 {
+            let dim = dims.as_ref()[axes.trailing_zeros() as usize];
+            if dim.extent != extent {
+                mismatch();
+            }
+            stride = stride.wrapping_add(dim.stride);
+            axes &= axes - 1;
+        }
+    }
+    stride
+}
+
+/// Room for the loops of one step: those of the result, and the summed ones of the first operand.
+pub(crate) struct Loops([MaybeUninit<Axis>; 2 * MAX_RANK]);
+
+impl Loops {
+    pub(crate) const UNINIT: Self = Self([MaybeUninit::uninit(); 2 * MAX_RANK]);
+
+    /// The loops of a step, found at run time so that the caller's crate compiles none of this.
+    #[inline(never)]
+    pub(crate) fn gather(&mut self, groups: &GroupTags, arrays: &[Layout<'_>; 3]) -> kernel::Groups<'_> {
+        let mut seen = [0u64; 3];
+        let mut len = 0;
+        for (group, labels) in groups.iter().enumerate() {
+            for label in *labels {
+                let mut extent = None;
+                let (mut strides, mut carried) = ([0isize; 3], [false; 3]);
+                for (array, layout) in arrays.iter().enumerate() {
+                    for (axis, (tag, dim)) in layout.tags.iter().zip(layout.dims).enumerate() {
+                        if tag.id == label.id {
+                            if seen[array] >> axis & 1 == 1 || *extent.get_or_insert(dim.extent) != dim.extent {
+                                mismatch();
+                            }
+                            seen[array] |= 1 << axis;
+                            strides[array] = strides[array].wrapping_add(dim.stride);
+                            carried[array] = true;
+                        }
+                    }
+                }
+                let Some(extent) = extent.filter(|_| may_carry(group, carried)) else { mismatch() };
+                // The stride of an axis that takes no step is arbitrary.
+                let [a, b, c] = if extent > 1 { strides } else { [0; 3] };
+                self.0[len].write(Axis { extent, a, b, c });
+                len += 1;
+            }
+        }
+        if !(0..3).all(|array| covers(seen[array], arrays[array].tags)) {
+            mismatch();
+        }
+        // SAFETY: the first `len` axes were just written.
+        let axes = unsafe { core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast::<Axis>(), len) };
+        let (axes, k) = axes.split_at_mut(len - groups[SUMMED].len());
+        let (batch, axes) = axes.split_at_mut(groups[0].len());
+        let (m, n) = axes.split_at_mut(groups[1].len());
+        kernel::Groups { batch, m, n, k }
+    }
+}

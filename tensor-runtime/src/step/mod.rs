@@ -1,0 +1,19 @@
+//! The typed steps of an expansion: the safe face of the kernels.
+
+mod blocks;
+mod groups;
+mod inline;
+mod library;
+mod like;
+mod order;
+mod primitives;
+mod resources;
+mod target;
+
+pub use blocks::{Block, blocks};
+pub use groups::Groups;
+pub use like::{Like, like, plain};
+pub use order::{OrderTable, Orders, cheapest, cheapest_of_many};
+pub use primitives::{clear, gemm, permute, trace, update, zeros};
+pub use resources::{Resources, resources};
+pub use target::{accumulate, overwrite};

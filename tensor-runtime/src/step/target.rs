@@ -1,0 +1,110 @@
+//! Where a step writes: over an array, onto it, or into a new temporary.
+
+use crate::form::Form;
+use crate::label::{Labels, Tag};
+use crate::scalar::Scalar;
+use crate::sealed::Sealed;
+use crate::view::{Temporary, View, ViewMut};
+use crate::write::{Accumulate, Overwrite, Write};
+use core::marker::PhantomData;
+
+/// The destination of a step whose operands' product has form `Natural`.
+pub trait Target<T: Scalar, Natural: Form>: Sealed {
+    /// How it stores values: [`Plain`](crate::form::Plain) or [`Real`](crate::form::Real).
+    type Form: Form;
+    /// Its labels.
+    type Labels: Labels;
+    /// Whether it is read.
+    type Write: Write;
+    /// What the step returns.
+    type Written;
+
+    /// Its elements, which are initialised if `Write` accumulates.
+    fn open(self) -> Open<T, Self::Form, Self::Labels>;
+
+    /// # Safety
+    /// `open` must have come from [`Self::open`], and the step must have written every element
+    /// that its labels reach.
+    unsafe fn close(open: Open<T, Self::Form, Self::Labels>) -> Self::Written;
+}
+
+/// A target while its step runs.
+pub struct Open<T: Scalar, F: Form, L: Labels> {
+    pub(crate) start: *mut F::Stored<T>,
+    pub(crate) dims: L::Dims,
+}
+
+/// An existing array, written in mode `W`.
+pub struct Existing<'v, 'a, T: Scalar, F: Form, L: Labels, W>(&'v mut ViewMut<'a, T, F, L>, PhantomData<W>);
+
+/// The target that replaces the elements of `array`, which are not read.
+#[inline(always)]
+pub fn overwrite<'v, 'a, T: Scalar, F: Form, L: Labels>(
+    array: &'v mut ViewMut<'a, T, F, L>,
+) -> Existing<'v, 'a, T, F, L, Overwrite> {
+    Existing(array, PhantomData)
+}
+
+/// The target that adds to the elements of `array`.
+#[inline(always)]
+pub fn accumulate<'v, 'a, T: Scalar, F: Form, L: Labels>(
+    array: &'v mut ViewMut<'a, T, F, L>,
+) -> Existing<'v, 'a, T, F, L, Accumulate> {
+    Existing(array, PhantomData)
+}
+
+impl<T: Scalar, F: Form, L: Labels, W> Sealed for Existing<'_, '_, T, F, L, W> {}
+
+impl<T: Scalar, Natural: Form, F: Form, L: Labels, W: Write> Target<T, Natural> for Existing<'_, '_, T, F, L, W> {
+    type Form = F;
+    type Labels = L;
+    type Write = W;
+    type Written = ();
+
+    #[inline(always)]
+    fn open(self) -> Open<T, F, L> {
+        Open { start: self.0.start, dims: self.0.dims }
+    }
+
+    #[inline(always)]
+    unsafe fn close(_: Open<T, F, L>) {}
+}
+
+impl<L> Sealed for Temporary<'_, '_, L> {}
+
+impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for Temporary<'s, '_, L> {
+    type Form = Natural;
+    type Labels = L;
+    type Write = Overwrite;
+    type Written = View<'s, T, Natural, L>;
+
+    #[inline(always)]
+    fn open(self) -> Open<T, Natural, L> {
+        const { assert!(distinct(L::TAGS), "a step would leave all but a temporary's diagonal unwritten") };
+        let mut dims = self.labels.dims();
+        Open { start: self.slot.place::<_, L>(&mut dims), dims }
+    }
+
+    #[inline(always)]
+    unsafe fn close(open: Open<T, Natural, L>) -> Self::Written {
+        // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
+        unsafe { View::new(open.start, open.dims) }
+    }
+}
+
+const fn distinct(mut tags: &[Tag]) -> bool {
+    // One bit for each of the first labels settles most cases without a search.
+    let mut seen = 0u128;
+    while let [tag, rest @ ..] = tags {
+        if tag.id < 128 {
+            if seen >> tag.id & 1 == 1 {
+                return false;
+            }
+            seen |= 1 << tag.id;
+        } else if super::groups::axes_with(rest, tag.id) != 0 {
+            return false;
+        }
+        tags = rest;
+    }
+    true
+}

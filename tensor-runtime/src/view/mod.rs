@@ -1,0 +1,130 @@
+//! Borrowed arrays with labelled axes, and the memory of temporaries.
+
+mod operand;
+mod slot;
+
+pub use operand::{Destination, Operand, destination, operand};
+pub use slot::{STACK_BYTES, Slot, Temporary};
+
+use crate::element::{HasElement, StoredAs};
+use crate::form::{Form, Plain};
+use crate::label::{Labels, Tag};
+use crate::number::Number;
+use crate::scalar::Scalar;
+use crate::shape::Dim;
+use core::marker::PhantomData;
+
+/// A shared borrow of an array whose elements stand for `T`s in form `F`, with the labels `L`.
+///
+/// Invariant: `start` and `dims` meet the contract of [`Array`](crate::array::Array), and each
+/// fixed label has its extent in `dims`.
+#[derive(Clone, Copy)]
+pub struct View<'a, T: Scalar, F: Form, L: Labels> {
+    pub(crate) start: *const F::Stored<T>,
+    pub(crate) dims: L::Dims,
+    borrow: PhantomData<&'a T>,
+}
+
+// SAFETY: a view is a shared borrow of elements that are `Sync`.
+unsafe impl<T: Scalar, F: Form, L: Labels> Sync for View<'_, T, F, L> {}
+
+impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
+    /// # Safety
+    /// The invariant of [`View`] must hold for `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn new(start: *const F::Stored<T>, dims: L::Dims) -> Self {
+        Self { start, dims, borrow: PhantomData }
+    }
+
+    /// The same elements, conjugated as they are read.
+    #[inline(always)]
+    pub fn conj(&self) -> View<'a, T, F::Conjugate, L> {
+        // SAFETY: a form and its conjugate store the same type.
+        unsafe { View::new(self.start.cast(), self.dims) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn layout(&self) -> Layout<'_> {
+        Layout { tags: L::TAGS, dims: self.dims.as_ref() }
+    }
+}
+
+impl<'a, X: Scalar, L: Labels> View<'a, X, Plain, L> {
+    /// The same elements, in a statement of type `T`.
+    #[inline(always)]
+    pub fn widen<T: Scalar, F: Form>(self, _: StoredAs<T, F, X>) -> View<'a, T, F, L> {
+        // SAFETY: `StoredAs` proves that the element types are one.
+        unsafe { View::new(self.start.cast(), self.dims) }
+    }
+}
+
+impl<T: Scalar, F: Form, L: Labels> HasElement for View<'_, T, F, L> {
+    type Element = F::Stored<T>;
+}
+
+/// An exclusive borrow of an array: as [`View`], under the contract of
+/// [`ArrayMut`](crate::array::ArrayMut).
+pub struct ViewMut<'a, T: Scalar, F: Form, L: Labels> {
+    pub(crate) start: *mut F::Stored<T>,
+    pub(crate) dims: L::Dims,
+    borrow: PhantomData<&'a mut T>,
+}
+
+impl<'a, T: Scalar, F: Form, L: Labels> ViewMut<'a, T, F, L> {
+    /// # Safety
+    /// The invariant of [`ViewMut`] must hold for `'a`.
+    #[inline(always)]
+    pub(crate) unsafe fn new(start: *mut F::Stored<T>, dims: L::Dims) -> Self {
+        Self { start, dims, borrow: PhantomData }
+    }
+
+    /// The same elements, to read.
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, T, F, L> {
+        // SAFETY: nothing can write through `self` while it is borrowed.
+        unsafe { View::new(self.start, self.dims) }
+    }
+
+    /// The same elements, to read for as long as they are borrowed.
+    #[inline(always)]
+    pub fn finish(self) -> View<'a, T, F, L> {
+        // SAFETY: the only way to write is consumed.
+        unsafe { View::new(self.start, self.dims) }
+    }
+}
+
+impl<T: Scalar, F: Form> Number<T, F> {
+    /// The number as an array of rank 0.
+    #[inline(always)]
+    pub fn view(&self) -> View<'_, T, F, ()> {
+        // SAFETY: one borrowed element.
+        unsafe { View::new(&self.0, []) }
+    }
+}
+
+impl<T: Scalar, F: Form> View<'_, T, F, ()> {
+    /// The one element.
+    #[inline(always)]
+    pub fn number(&self) -> Number<T, F::Unconjugated> {
+        // SAFETY: an array of rank 0 has one element, at its start.
+        Number(F::Unconjugated::store(F::load::<T>(unsafe { *self.start })))
+    }
+}
+
+/// The labels, extents and strides of a view, without its types.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout<'a> {
+    pub tags: &'static [Tag],
+    pub dims: &'a [Dim],
+}
+
+impl Layout<'_> {
+    /// Stands for the second operand of a step that has one operand.
+    pub(crate) const NONE: Self = Self { tags: &[], dims: &[] };
+}
+
+#[inline(always)]
+pub(crate) fn same_type<T: Scalar, F: Form, X: Scalar>(value: X, _: StoredAs<T, F, X>) -> F::Stored<T> {
+    // SAFETY: the two types are one, which `StoredAs` proves.
+    unsafe { *(&raw const value).cast() }
+}
