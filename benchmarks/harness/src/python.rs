@@ -1,0 +1,101 @@
+//! The Python peers, which wait in one worker process so that they can take turns with the others.
+
+use crate::Bench;
+use crate::data::{self, Element};
+use crate::outcome::{SAMPLE_SIZE, SAMPLE_STEP};
+use anyhow::{Context, Result, anyhow};
+use ndarray::{Array, Dimension};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+use std::cell::Cell;
+use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
+use std::process::{Child, ChildStdout, Command, Stdio};
+
+pub const NUMPY: &str = "NumPy";
+pub const OPT_EINSUM: &str = "opt_einsum";
+pub const TBLIS: &str = "TBLIS";
+pub const JAX: &str = "JAX";
+
+pub(crate) struct Worker {
+    process: Child,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Worker {
+    pub(crate) fn start(python: &Path) -> Result<Self> {
+        let mut process = Command::new(python)
+            .args(["-c", include_str!("../worker.py")])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("Python did not start")?;
+        let replies = BufReader::new(process.stdout.take().context("the worker has no output")?);
+        let mut worker = Self { process, replies };
+        worker.reply::<()>()?;
+        Ok(worker)
+    }
+
+    pub(crate) fn ask<R: DeserializeOwned>(&mut self, request: &Value, payload: &[&[u8]]) -> Result<R> {
+        let requests = self.process.stdin.as_mut().context("the worker has no input")?;
+        requests.write_all(format!("{request}\n").as_bytes())?;
+        payload.iter().try_for_each(|bytes| requests.write_all(bytes))?;
+        self.reply()
+    }
+
+    fn reply<R: DeserializeOwned>(&mut self) -> Result<R> {
+        let mut line = String::new();
+        self.replies.read_line(&mut line)?;
+        let reply: Result<R, String> = serde_json::from_str(&line).context("the Python worker failed")?;
+        reply.map_err(|reason| anyhow!(reason))
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Waiting closes its input, at which it ends.
+        let _ = self.process.wait();
+    }
+}
+
+/// Work for the Python peers. The worker holds one job at a time.
+pub struct Job<'a> {
+    bench: &'a Bench,
+    task: &'a str,
+    dtype: &'static str,
+    shapes: Vec<&'a [usize]>,
+    payload: Vec<&'a [u8]>,
+    sent: Cell<bool>,
+}
+
+impl<'a> Job<'a> {
+    /// `task` is explicit einsum subscripts or, for JAX, the name of one of the worker's losses.
+    pub fn new<T: Element, D: Dimension>(bench: &'a Bench, task: &'a str, operands: &'a [Array<T, D>]) -> Self {
+        let shapes = operands.iter().map(|operand| operand.shape()).collect();
+        let payload = operands.iter().map(data::bytes).collect();
+        Self { bench, task, dtype: T::DTYPE, shapes, payload, sent: Cell::new(false) }
+    }
+
+    /// Whether `peer` is installed, and so has been prepared.
+    pub(crate) fn prepare(&self, peer: &'static str) -> Result<bool> {
+        let version = self.bench.ask_python::<String>(&json!({"verb": "version", "peer": peer}), &[]);
+        if !self.bench.admit(peer, version) {
+            return Ok(false);
+        }
+        if !self.sent.replace(true) {
+            let request = json!({"verb": "load", "task": self.task, "dtype": self.dtype, "shapes": self.shapes});
+            self.bench.ask_python::<()>(&request, &self.payload)?;
+        }
+        self.bench.ask_python::<()>(&json!({"verb": "prepare", "peer": peer}), &[])?;
+        Ok(true)
+    }
+
+    pub(crate) fn time(&self, peer: &str, calls: u64) -> Result<f64> {
+        self.bench.ask_python(&json!({"verb": "time", "peer": peer, "calls": calls}), &[])
+    }
+
+    pub(crate) fn sample(&self, peer: &str) -> Result<Vec<f64>> {
+        let request = json!({"verb": "sample", "size": SAMPLE_SIZE, "step": SAMPLE_STEP});
+        self.bench.ask_python(&request, &[]).with_context(|| format!("{peer} gave no result"))
+    }
+}

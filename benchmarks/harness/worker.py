@@ -1,0 +1,188 @@
+"""Times the Python peers for the benchmark harness.
+
+Each request is a line of JSON on standard input, and `load` is followed by the operands' bytes.
+Each reply is a line of JSON: `{"Ok": value}` or `{"Err": reason}`.
+"""
+
+import importlib
+import importlib.metadata
+import json
+import math
+import sys
+import timeit
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+Call = Callable[[], Any]
+
+PACKAGES = {"NumPy": "numpy", "opt_einsum": "opt_einsum", "TBLIS": "pytblis", "JAX": "jax"}
+
+# Above this many multiplications, NumPy's own loops take too long to be worth trying.
+PLAIN_LOOP_LIMIT = 3e7
+
+
+def reply(kind: str, value: object) -> None:
+    print(json.dumps({kind: value}), flush=True)
+
+
+try:
+    import numpy as np
+except ImportError:
+    reply("Err", "NumPy is not installed")
+    sys.exit()
+
+
+class Worker:
+    """One job's operands, and each peer's prepared call on them."""
+
+    def __init__(self) -> None:
+        self.task = ""
+        self.operands: list[Any] = []
+        self.destination: Any = None
+        self.result: Any = None
+        self.calls: dict[str, Call] = {}
+
+    def version(self, peer: str) -> str:
+        package = PACKAGES[peer]
+        version = importlib.metadata.version(package)
+        return f"through {package} {version}" if peer == "TBLIS" else version
+
+    def openblas(self) -> str:
+        for library in (Path(np.__file__).parent.parent / "numpy.libs").glob("libscipy_openblas64_*"):
+            return str(library)
+        raise ImportError("this NumPy bundles no OpenBLAS")
+
+    def load(self, task: str, dtype: str, shapes: list[list[int]]) -> None:
+        self.calls.clear()
+        self.task, self.destination, self.result = task, None, None
+        self.operands = [np.empty(shape, dtype) for shape in shapes]
+        for operand in self.operands:
+            sys.stdin.buffer.readinto(operand.reshape(-1).view(np.uint8))  # type: ignore[union-attr]
+
+    def prepare(self, peer: str) -> None:
+        if peer == "JAX":
+            self.calls[peer] = jax_gradients(self.task, self.operands)
+            return
+        if self.destination is None:
+            extents = label_extents(self.task, self.operands)
+            shape = [extents[label] for label in self.task.split("->")[1]]
+            self.destination = np.empty(shape, self.operands[0].dtype)
+        prepare = {"NumPy": numpy_einsum, "opt_einsum": opt_einsum_expression, "TBLIS": tblis_call}[peer]
+        self.calls[peer] = prepare(self.task, self.operands, self.destination)
+        self.destination.fill(math.nan)
+
+    def time(self, peer: str, calls: int) -> float:
+        call = self.calls[peer]
+        start = timeit.default_timer()
+        for _ in range(calls):
+            self.result = call()
+        return timeit.default_timer() - start
+
+    def sample(self, size: int, step: int) -> list[float]:
+        """Samples the last result as the harness does, and spoils the destination for the next peer."""
+        if self.destination is None:
+            value, gradients = self.result
+            # JAX's complex gradients are the conjugates of einsmith's.
+            arrays = [value, *map(np.conj, gradients)]
+        else:
+            arrays = [self.destination]
+        numbers: list[float] = []
+        for array in map(np.asarray, arrays):
+            parts = array.reshape(-1).view(array.real.dtype)
+            numbers += parts[np.arange(min(size, parts.size)) * step % parts.size].tolist()
+        if self.destination is not None:
+            self.destination.fill(math.nan)
+        return numbers
+
+
+def label_extents(subscripts: str, operands: list[Any]) -> dict[str, int]:
+    terms = subscripts.split("->")[0].split(",")
+    return {label: extent for term, x in zip(terms, operands) for label, extent in zip(term, x.shape)}
+
+
+def numpy_einsum(subscripts: str, operands: list[Any], out: Any) -> Call:
+    """The faster of the BLAS route, with its path found beforehand, and NumPy's own loops."""
+    if len(operands) == 1:
+        view = np.einsum(subscripts, operands[0])
+        return lambda: np.copyto(out, view)
+    path = np.einsum_path(subscripts, *operands, optimize="optimal")[0]
+
+    def optimised() -> Any:
+        return np.einsum(subscripts, *operands, out=out, optimize=path)
+
+    def plain() -> Any:
+        return np.einsum(subscripts, *operands, out=out)
+
+    if math.prod(label_extents(subscripts, operands).values()) > PLAIN_LOOP_LIMIT:
+        return optimised
+    return min([optimised, plain], key=lambda call: min(timeit.repeat(call, number=1, repeat=2)))
+
+
+def opt_einsum_expression(subscripts: str, operands: list[Any], out: Any) -> Call:
+    shapes = [operand.shape for operand in operands]
+    expression = importlib.import_module("opt_einsum").contract_expression(subscripts, *shapes)
+    if out.ndim == 0:
+        # Its `out` argument needs at least one axis.
+        return lambda: np.copyto(out, expression(*operands, backend="numpy"))
+    return lambda: expression(*operands, out=out, backend="numpy")
+
+
+def tblis_call(subscripts: str, operands: list[Any], out: Any) -> Call:
+    """Calls the bindings themselves, so that nothing is parsed or allocated."""
+    tblis = importlib.import_module("pytblis")
+    inputs, output = subscripts.split("->")
+    terms = inputs.split(",")
+    if len(operands) == 1:
+        return lambda: tblis.add(operands[0], out, terms[0], output, alpha=1.0, beta=0.0)
+    if (set(terms[0]) ^ set(terms[1])) - set(output):
+        return lambda: tblis.contract(subscripts, *operands, out=out, allow_partial_trace=True)
+    return lambda: tblis.mult(*operands, out, *terms, output)
+
+
+def jax_gradients(loss: str, operands: list[Any]) -> Call:
+    """`jit` of `value_and_grad` for every operand, compiled beforehand, on operands that JAX already holds."""
+    jax = importlib.import_module("jax")
+    jax.config.update("jax_enable_x64", True)
+    jax.config.update("jax_cpu_enable_async_dispatch", False)
+
+    def einsum(subscripts: str, *factors: Any) -> Any:
+        return jax.numpy.einsum(subscripts, *factors, optimize="dp")
+
+    def dmrg(psi: Any, left: Any, operator: Any, right: Any) -> Any:
+        return einsum("atb,xsy,axw,tswv,byv->", psi.conj(), psi, left, operator, right).real
+
+    def cp(a: Any, b: Any, c: Any, target: Any) -> Any:
+        residual = einsum("ir,jr,kr->ijk", a, b, c) - target
+        return (residual * residual).sum()
+
+    def ring(*matrices: Any) -> Any:
+        return einsum("ab,bc,cd,de,ef,fg,gh,ha->", *matrices)
+
+    losses: dict[str, tuple[Callable[..., Any], int]] = {"dmrg": (dmrg, 4), "cp": (cp, 3), "ring": (ring, 8)}
+    function, variables = losses[loss]
+    arguments = [jax.device_put(operand) for operand in operands]
+    compiled = jax.jit(jax.value_and_grad(function, argnums=tuple(range(variables))))
+
+    def call() -> Any:
+        result = compiled(*arguments)
+        # All results come from one computation, so waiting for one waits for all.
+        result[0].block_until_ready()
+        return result
+
+    call()
+    return call
+
+
+def main() -> None:
+    worker = Worker()
+    reply("Ok", None)
+    for line in sys.stdin.buffer:
+        request = json.loads(line)
+        try:
+            reply("Ok", getattr(worker, request.pop("verb"))(**request))
+        except ImportError as error:
+            reply("Err", str(error))
+
+
+main()

@@ -1,0 +1,92 @@
+//! Builds the suites, runs them one after another, and has them publish their tables.
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use harness::{ISA_VARIABLE, Isa, Options};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+
+const SUITES: &[&str] = &[
+    "dmrg",
+    "tiny",
+    "first-call",
+    "gemm-small",
+    "gemm-large",
+    "mixed",
+    "matvec",
+    "tccg",
+    "einbench",
+    "batched",
+    "hptt",
+    "threads",
+    #[cfg(feature = "grad")]
+    "grad",
+    "compile-time",
+];
+
+/// Measures einsmith beside its peers, and rewrites docs/performance.md.
+///
+/// A run with --filter, --quick or --alone only prints.
+#[derive(Parser)]
+struct Arguments {
+    /// The suites to run [default: all]
+    #[arg(value_parser = PossibleValuesParser::new(SUITES))]
+    suites: Vec<String>,
+
+    /// A folder with tccg.json, einbench.json and hptt.json, to run instead of the built-in cases
+    #[arg(long, value_name = "DIR", env = "EINSMITH_CASES")]
+    cases: Option<PathBuf>,
+
+    /// Leave docs/performance.md as it is
+    #[arg(long)]
+    print_only: bool,
+
+    #[command(flatten)]
+    options: Options,
+}
+
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {}", command.get_program().display()))?;
+    ensure!(status.success(), "{} failed: {status}", command.get_program().display());
+    Ok(())
+}
+
+fn build(suites: &[&str], cases: Option<&Path>) -> Result<()> {
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.args(["build", "--release", "--manifest-path", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")]);
+    cargo.args(suites.iter().flat_map(|suite| ["--bin", suite]));
+    if cfg!(feature = "grad") {
+        cargo.args(["--features", "grad"]);
+    }
+    if let Some(cases) = cases {
+        cargo.env("EINSMITH_CASES", cases.canonicalize().with_context(|| format!("cannot open {}", cases.display()))?);
+    }
+    run(&mut cargo)
+}
+
+fn main() -> Result<()> {
+    let Arguments { suites, cases, print_only, options } = Arguments::parse();
+    ensure!(!cfg!(debug_assertions), "run the benchmarks with `cargo run --release`");
+    let is_chosen = |suite: &&str| suites.is_empty() || suites.iter().any(|chosen| chosen == suite);
+    let chosen: Vec<_> = SUITES.iter().copied().filter(is_chosen).collect();
+    let this_program = std::env::current_exe()?;
+    build(&chosen, cases.as_deref())?;
+
+    let start = Instant::now();
+    for (number, &suite) in (1..).zip(&chosen) {
+        eprint!("[{number}/{}, {:.0?} so far] ", chosen.len(), start.elapsed());
+        let mut command = Command::new(this_program.with_file_name(suite));
+        command.args(options.arguments());
+        if options.is_complete() && !print_only {
+            command.args(["--publish", concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/performance.md")]);
+        }
+        run(&mut command)?;
+        // The update has targets for both vector widths.
+        if suite == "dmrg" && Isa::widest() == Isa::Avx512 && std::env::var_os(ISA_VARIABLE).is_none() {
+            run(command.env(ISA_VARIABLE, Isa::Avx2.key()))?;
+        }
+    }
+    Ok(())
+}
