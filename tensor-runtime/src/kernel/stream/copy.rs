@@ -6,7 +6,7 @@
 
 use super::array::{Array, is_complex};
 use super::finish::{Finish, Precision, load, parts};
-use crate::kernel::simd::{Isa, MAX_LANES, Vector, transpose, with_vector};
+use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::scalar::Float;
 
 /// One dimension of a block: equally many offsets in the source and the destination.
@@ -23,6 +23,11 @@ impl<'a> Side<'a> {
     #[inline(always)]
     pub fn reversed(self) -> Self {
         Self { from: self.to, to: self.from }
+    }
+
+    #[inline(always)]
+    pub fn part(self, positions: core::ops::Range<usize>) -> Self {
+        Self { from: &self.from[positions.clone()], to: &self.to[positions] }
     }
 
     #[inline(always)]
@@ -187,68 +192,6 @@ impl Grid<'_> {
                 let (from, to) = (from.start.cast::<F>().offset(i), to.start.cast::<T>().offset(j));
                 inner.pairs().for_each(|(k, l)| visit(from.offset(k), to.offset(l)));
             }
-        }
-    }
-
-    /// Whether [`Grid::transposed`] applies: `inner` is dense in the destination, `outer` is dense
-    /// in the source, and both fill a vector.
-    #[inline]
-    pub fn transposes(&self) -> bool {
-        let dense = |offsets: &[isize]| {
-            offsets.len() * self.to.size() >= 16 && offsets.len() > 1 && offsets.iter().zip(0..).all(|(&x, i)| x == i)
-        };
-        self.from.float == self.to.float && dense(self.outer.from) && dense(self.inner.to)
-    }
-
-    /// Copies a grid that [`Grid::transposes`], in the widest squares that fit it.
-    pub unsafe fn transposed(&self, isa: Isa) {
-        let bytes = self.outer.to.len().min(self.inner.to.len()) * self.to.size();
-        let isa = match isa {
-            #[cfg(target_arch = "x86_64")]
-            _ if bytes < 32 => Isa::Portable,
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 if bytes < 64 => Isa::Avx2,
-            _ => isa,
-        };
-        debug_assert!(bytes >= 16);
-        // SAFETY: the contract of this module; a CPU has the sets narrower than its own.
-        unsafe {
-            match self.to.float {
-                Float::F32 => with_vector!(isa, f32, V => self.squares::<V, 1>()),
-                Float::C32 => with_vector!(isa, f32, V => self.squares::<V, 2>()),
-                Float::F64 => with_vector!(isa, f64, V => self.squares::<V, 1>()),
-                Float::C64 => with_vector!(isa, f64, V => self.squares::<V, 2>()),
-            }
-        }
-    }
-
-    /// The last square in each direction overlaps the one before, so none is partial.
-    #[inline(always)]
-    unsafe fn squares<V: Vector, const WIDTH: usize>(&self) {
-        // SAFETY: the contract of this module, and both sides are dense and at least a square long.
-        unsafe {
-            V::enter(
-                #[inline(always)]
-                move || {
-                    let (from, to) =
-                        (self.from.start.cast::<[V::Lane; WIDTH]>(), self.to.start.cast::<[V::Lane; WIDTH]>());
-                    let (sources, targets, side) = (self.inner.from, self.outer.to, V::LANES / WIDTH);
-                    for j in 0..targets.len().div_ceil(side) {
-                        let j = (j * side).min(targets.len() - side);
-                        for i in 0..sources.len().div_ceil(side) {
-                            let i = (i * side).min(sources.len() - side);
-                            let mut rows = [V::zero(); MAX_LANES];
-                            for (row, vector) in rows.iter_mut().enumerate().take(side) {
-                                *vector = V::load(from.add(j).offset(*sources.get_unchecked(i + row)).cast());
-                            }
-                            transpose::<V, WIDTH>(&mut rows);
-                            for (row, vector) in rows.iter().enumerate().take(side) {
-                                vector.store(to.add(i).offset(*targets.get_unchecked(j + row)).cast());
-                            }
-                        }
-                    }
-                },
-            )
         }
     }
 }

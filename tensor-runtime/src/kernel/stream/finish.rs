@@ -98,12 +98,27 @@ impl<V: Vector> Prepared<V> {
     /// # Safety
     /// Those lanes are writable at `to`, and initialised if the finish accumulates.
     #[inline(always)]
-    pub unsafe fn store(&self, width: usize, mut value: V, to: *mut V::Lane, mask: Option<V::Mask>) {
-        if self.scaling != Scaling::None {
-            let straight = value.mul(self.straight);
-            let crosses = width == 2 && self.scaling == Scaling::Complex;
-            value = if crosses { value.swap_pairs().mul_add(self.crossed, straight) } else { straight };
+    pub unsafe fn store(&self, width: usize, value: V, to: *mut V::Lane, mask: Option<V::Mask>) {
+        // SAFETY: the caller's contract.
+        unsafe { self.write(self.scaled(width, value), to, mask) }
+    }
+
+    /// The first half of [`Prepared::store`].
+    #[inline(always)]
+    pub fn scaled(&self, width: usize, value: V) -> V {
+        match self.scaling {
+            Scaling::None => value,
+            Scaling::Complex if width == 2 => value.swap_pairs().mul_add(self.crossed, value.mul(self.straight)),
+            _ => value.mul(self.straight),
         }
+    }
+
+    /// The second half of [`Prepared::store`].
+    ///
+    /// # Safety
+    /// The same.
+    #[inline(always)]
+    pub unsafe fn write(&self, mut value: V, to: *mut V::Lane, mask: Option<V::Mask>) {
         // SAFETY: the caller's contract.
         unsafe {
             if self.accumulates {

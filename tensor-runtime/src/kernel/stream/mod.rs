@@ -8,6 +8,7 @@ mod array;
 mod blocked;
 mod copy;
 mod dot;
+mod far;
 mod finish;
 mod lanes;
 mod list;
@@ -20,6 +21,7 @@ mod route;
 mod tests;
 mod tile;
 mod tiny;
+mod transpose;
 
 use super::{Axis, Groups, generic};
 use crate::backend::{Backend, Kind};

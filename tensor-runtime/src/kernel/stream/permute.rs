@@ -1,14 +1,16 @@
 //! Copies between any two layouts, blocked so that both arrays are visited in whole cache lines.
 
-use super::array::{Array, BUFFER_BYTES, Buffer};
-use super::copy::{DENSE, Grid, Run, Side};
+use super::array::Array;
+use super::copy::{Grid, Run, Side};
+use super::far::{self, Distance, LINE_BYTES};
 use super::finish::Finish;
 use super::list::List;
 use super::nest::{Axes, Cursor, Nest, share};
 use crate::context::Context;
-use crate::kernel::axis::{Axis, drop_units, fuse, sort, volume};
+use crate::kernel::axis::{Axis, Offsets, drop_units, fuse, sort, volume};
 use crate::kernel::simd::Isa;
 use crate::kernel::threads::{self, Shared};
+use core::mem::MaybeUninit;
 use core::ops::Range;
 
 /// The span of neighbours in the destination that are neighbours, or one element, in the source.
@@ -18,10 +20,12 @@ const INNER: usize = 1;
 /// The span of the source's fastest axes after that.
 const OUTER: usize = 2;
 
-/// The most positions in [`INNER`] or [`OUTER`].
-const SIDE: usize = 256;
+/// The most positions in [`INNER`] or [`OUTER`], for arrays in the caches and for others.
+const NEAR_SIDE: usize = 128;
+const FAR_SIDE: usize = 1024;
 
-type Table = List<isize, SIDE>;
+/// The most bytes in one row of the destination of a far block.
+const ROW_BYTES: usize = 4096;
 
 /// Finishes each element of `a` into `c`. They are the same array, with the same strides, or disjoint.
 ///
@@ -54,21 +58,17 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
         return unsafe { grid.runs(isa, Run { length: run.extent, repeats }, finish) };
     }
 
-    let mut nest = Nest::new();
-    cut(&mut nest, run, rest, c.size());
-    let [inner_a, inner_c, outer_a, outer_c] =
-        [&mut Table::new(), &mut Table::new(), &mut Table::new(), &mut Table::new()];
-    nest.table(INNER, |axis| axis.a, inner_a);
-    nest.table(INNER, |axis| axis.c, inner_c);
-    nest.table(OUTER, |axis| axis.a, outer_a);
-    nest.table(OUTER, |axis| axis.c, outer_c);
-    let (inner, outer) = (Side { from: inner_a, to: inner_c }, Side { from: outer_a, to: outer_c });
-    let whole = Grid { from: a, to: c, outer, inner };
-    let job = Job { isa, nest: &nest, whole, run: (run.extent > 1).then_some(repeats), finish };
-    // SAFETY: the caller's contract, and blocks share no element of the destination.
+    let job = Job { isa, a, c, run, finish, distance: Distance::of(elements * c.size()) };
+    let fitting = |bytes: usize, most: usize| ((bytes >> c.size().trailing_zeros()) / run.extent).clamp(1, most);
+    // SAFETY: the caller's contract.
     unsafe {
-        let job = Shared::new(job);
-        share(context, threads, nest.counts()[0], &|blocks| job.get().blocks(blocks));
+        if job.distance == Distance::Far {
+            let limits = [ROW_BYTES / c.size(), fitting(ROW_BYTES, FAR_SIDE), if run.extent > 1 {FAR_SIDE / 4} else {fitting(ROW_BYTES, FAR_SIDE)}];
+            job.in_blocks::<FAR_SIDE>(context, threads, rest, limits);
+        } else {
+            let side = if run.extent > 1 { NEAR_SIDE / 2 } else { NEAR_SIDE };
+            job.in_blocks::<NEAR_SIDE>(context, threads, rest, [(64 << 10) / c.size(), side, side]);
+        }
     }
 }
 
@@ -83,98 +83,129 @@ pub(super) unsafe fn zero(context: &Context<'_>, axes: &mut [Axis], c: Array) {
     unsafe { permute(context, axes, Array::zero(c.float), c, &Finish::COPY) }
 }
 
-/// Fills `nest` with `run` and `rest`, which is slowest first in the destination.
+/// Fills `nest` with `run` and `rest`, which is slowest first in the destination, up to `limits`.
 ///
 /// The two sides take axes in turn, the shorter first, so that neither leaves the other none.
-fn cut(nest: &mut Nest, run: Axis, rest: &[Axis], size: usize) {
+fn cut(nest: &mut Nest, run: Axis, rest: &[Axis], limits: [usize; 3], distance: Distance) {
     /// A dense side this long is worth more than a longer one with gaps.
     const LONG_ENOUGH: usize = 4;
-    let room = (BUFFER_BYTES * 2 / 3) >> size.trailing_zeros();
-    nest.extend(RUN, run, room, 16);
-    let run = nest.lengths[RUN];
-    let positions = room.ilog2().saturating_sub(run.next_power_of_two().ilog2());
-    let mut limits = [1, SIDE.min(1 << positions.div_ceil(2)), SIDE.min(1 << (positions / 2))];
-    if volume(rest) <= SIDE.min(1 << positions) {
-        limits = [SIDE; 3];
-    }
-
+    nest.extend(RUN, run, limits[RUN], 16);
     let mut left = Axes::new();
     rest.iter().for_each(|&axis| left.push(axis));
     let mut open = [false, true, true];
     while !left.is_empty() && (open[INNER] || open[OUTER]) {
-        let span =
-            if open[INNER] && (!open[OUTER] || nest.lengths[INNER] <= nest.lengths[OUTER]) { INNER } else { OUTER };
+        let span = if open[INNER] && (!open[OUTER] || nest.lengths[INNER] <= nest.lengths[OUTER]) { INNER } else { OUTER };
         let stride = |axis: &Axis| if span == INNER { axis.c } else { axis.a }.unsigned_abs();
         // A broadcast axis brings no neighbours, so its stride of zero sorts last.
         let fastest = (0..left.len()).min_by_key(|&index| stride(&left[index]).wrapping_sub(1)).unwrap_or(0);
-        let length = nest.lengths[span];
-        let keeps_dense = run == 1 && length >= LONG_ENOUGH && stride(&left[fastest]) != length;
-        open[span] = !keeps_dense && nest.extend(span, left.remove(fastest), limits[span], 16);
+        let length = nest.lengths[span] * run.extent;
+        let enough = if run.extent == 1 { length >= LONG_ENOUGH } else { span == INNER && distance == Distance::Far };
+        open[span] = !(enough && stride(&left[fastest]) != length) && nest.extend(span, left.remove(fastest), limits[span], 16);
     }
     left.iter().for_each(|&axis| nest.outside(axis));
 }
 
+/// A permutation whose axes are sorted and fused.
+#[derive(Clone, Copy)]
 struct Job<'a> {
     isa: Isa,
-    nest: &'a Nest,
-    /// The first block, which is whole.
-    whole: Grid<'a>,
-    /// If there is a run, whether it repeats one element.
-    run: Option<bool>,
+    a: Array,
+    c: Array,
+    /// [`Axis::UNIT`] if there is none.
+    run: Axis,
     finish: &'a Finish,
+    distance: Distance,
 }
 
 impl Job<'_> {
+    /// Runs the job in blocks of at most `limits`, whose sides fit tables of `SIDE`.
+    ///
     /// # Safety
     /// That of [`permute`].
-    unsafe fn blocks(&self, blocks: Range<usize>) {
-        let (isa, finish) = (self.isa, self.finish);
-        // SAFETY: the caller's contract, and each grid is a block of the arrays or fits the buffer.
+    #[inline(never)]
+    unsafe fn in_blocks<const SIDE: usize>(&self, context: &Context<'_>, threads: usize, rest: &[Axis], limits: [usize; 3]) {
+        let mut nest = Nest::new();
+        cut(&mut nest, self.run, rest, limits, self.distance);
+        let [inner_a, inner_c, outer_a, outer_c] = [&mut List::<_, SIDE>::new(), &mut List::new(), &mut List::new(), &mut List::new()];
+        nest.table(INNER, |axis| axis.a, inner_a);
+        nest.table(INNER, |axis| axis.c, inner_c);
+        nest.table(OUTER, |axis| axis.a, outer_a);
+        nest.table(OUTER, |axis| axis.c, outer_c);
+        let (inner, outer) = (Side { from: inner_a, to: inner_c }, Side { from: outer_a, to: outer_c });
+        // SAFETY: the caller's contract, and blocks share no element of the destination.
         unsafe {
-            if let Some(repeats) = self.run {
-                self.for_each(blocks, &|grid, length| grid.runs(isa, Run { length, repeats }, finish));
-            } else if !self.whole.transposes() {
-                self.for_each(blocks, &|grid, _| grid.elements(finish));
-            } else if finish.is_copy() {
-                self.for_each(blocks, &|grid, _| transpose(isa, grid));
-            } else {
-                Buffer::with(&mut |start| {
-                    let (buffer, mut rows) = (Array { start, float: self.whole.to.float }, Table::new());
-                    let rows = rows.ramp(self.nest.lengths[OUTER], self.nest.lengths[INNER] as isize);
-                    self.for_each(blocks.clone(), &|grid, _| {
-                        let (rows, length) = (&rows[..grid.outer.to.len()], grid.inner.to.len());
-                        let inner = Side { to: &DENSE[..length], ..grid.inner };
-                        transpose(isa, &Grid { to: buffer, outer: Side { to: rows, ..grid.outer }, inner, ..*grid });
-                        let inner = Side { from: rows, ..grid.outer };
-                        let grid = Grid { from: buffer, to: grid.to, outer: Side::POINT, inner };
-                        grid.runs(isa, Run { length, repeats: false }, finish);
-                    });
-                });
+            let shared = Shared::new((self, Grid { from: self.a, to: self.c, outer, inner }));
+            share(context, threads, nest.counts()[0], &|blocks| shared.get().0.blocks(&nest, &shared.get().1, blocks));
+        }
+    }
+
+    /// # Safety
+    /// That of [`permute`], and `whole` is the first block of `nest`.
+    unsafe fn blocks(&self, nest: &Nest, whole: &Grid<'_>, blocks: Range<usize>) {
+        let Self { isa, finish, distance, .. } = *self;
+        let transposes = self.run.extent == 1 && whole.transposes();
+        let mut cursor = Cursor::new(nest);
+        cursor.start(nest, |step| step.c.unsigned_abs(), blocks.start);
+        for _ in blocks {
+            let (origin, lengths) = (cursor.origin, cursor.lengths);
+            cursor.advance();
+            let (outer, inner) = (whole.outer.part(0..lengths[OUTER]), whole.inner.part(0..lengths[INNER]));
+            let grid = Grid { from: self.a.at(origin.a), to: self.c.at(origin.c), outer, inner };
+            let run = Run { length: lengths[RUN], repeats: self.run.a == 0 };
+            // SAFETY: the caller's contract, and the grid is a block of the arrays.
+            unsafe {
+                if self.run.extent > 1 && distance == Distance::Near {
+                    grid.runs(isa, run, finish);
+                } else if self.run.extent > 1 {
+                    self.far_runs(&grid, run, cursor.origin);
+                } else if !transposes || grid.is_thin() {
+                    grid.elements(finish);
+                } else if finish.is_copy() && distance == Distance::Near  {
+                    grid.transposed(isa);
+                } else {
+                    grid.transposed_by_lines(isa, finish, distance, Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c });
+                }
+            }
+        }
+        if distance == Distance::Far {
+            far::settle();
+        }
+    }
+
+    /// Writes the grid a row of the destination at a time, and asks for the next row meanwhile.
+    /// The first row of the next grid is at `next`.
+    ///
+    /// # Safety
+    /// That of [`Grid::runs`]. Rows are dense in the destination and have at most [`ROW_BYTES`].
+    #[inline(never)]
+    unsafe fn far_runs(&self, grid: &Grid<'_>, run: Run, next: Offsets) {
+        let Grid { from, to, outer, inner } = *grid;
+        let (bytes, sends) = (inner.to.len() * run.length * to.size(), !self.finish.accumulates);
+        let sends = sends && from.start != to.start && bytes >= 8 * LINE_BYTES;
+        let mut row = MaybeUninit::<[u128; ROW_BYTES / 16]>::uninit();
+        let staged = Array { start: row.as_mut_ptr().cast(), ..to };
+        for index in 0..outer.to.len() {
+            let coming = match (outer.from.get(index + 1), outer.to.get(index + 1)) {
+                (Some(&a), Some(&c)) => (from.at(a), to.at(c)),
+                _ => (self.a.at(next.a), self.c.at(next.c)),
+            };
+            for &offset in inner.from {
+                far::fetch(coming.0.at(offset).start, if run.repeats { 1 } else { run.length * from.size() });
+            }
+            let line = Grid { from: from.at(outer.from[index]), to: to.at(outer.to[index]), outer: Side::POINT, inner };
+            // SAFETY: the caller's contract.
+            unsafe {
+                if sends {
+                    // Only the lines at the ends are shared with other rows, and so must be read.
+                    far::fetch_line(coming.1.start);
+                    far::fetch_line(coming.1.start.wrapping_add(bytes - 1));
+                    Grid { to: staged, ..line }.runs(self.isa, run, self.finish);
+                    far::send(staged.start, line.to.start, bytes);
+                } else {
+                    far::fetch(coming.1.start, bytes);
+                    line.runs(self.isa, run, self.finish);
+                }
             }
         }
     }
-
-    /// Calls `action` with each of `blocks` and the length of its run.
-    fn for_each(&self, blocks: Range<usize>, action: &dyn Fn(&Grid<'_>, usize)) {
-        let mut cursor = Cursor::new(self.nest);
-        cursor.start(self.nest, |step| step.c.unsigned_abs(), blocks.start);
-        for _ in blocks {
-            let Grid { from, to, outer, inner } = self.whole;
-            let (origin, lengths) = (cursor.origin, cursor.lengths);
-            let outer = Side { from: &outer.from[..lengths[OUTER]], to: &outer.to[..lengths[OUTER]] };
-            let inner = Side { from: &inner.from[..lengths[INNER]], to: &inner.to[..lengths[INNER]] };
-            action(&Grid { from: from.at(origin.a), to: to.at(origin.c), outer, inner }, lengths[RUN]);
-            cursor.advance();
-        }
-    }
-}
-
-/// Copies a block of a transposition. One at an edge may be too thin for vectors.
-///
-/// # Safety
-/// That of [`Grid::transposed`], whatever the lengths.
-unsafe fn transpose(isa: Isa, grid: &Grid<'_>) {
-    let thin = grid.inner.to.len().min(grid.outer.to.len()) * grid.to.size() < 16;
-    // SAFETY: the caller's contract.
-    unsafe { if thin { grid.elements(&Finish::COPY) } else { grid.transposed(isa) } }
 }
