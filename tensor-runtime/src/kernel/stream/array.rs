@@ -93,7 +93,7 @@ pub(super) const fn product_of(a: Float, b: Float) -> Float {
 }
 
 /// The bytes of stack on which a block is rearranged. Without `std`, stacks may be small.
-pub(super) const BUFFER_BYTES: usize = if cfg!(feature = "std") { /*BUF*/ 48 << 10 } else { 6 << 10 };
+pub(super) const BUFFER_BYTES: usize = if cfg!(feature = "std") { 48 << 10 } else { 6 << 10 };
 
 /// Room for the block in hand.
 #[repr(C, align(64))]

@@ -3,6 +3,7 @@
 //! A block has [`LANES`], [`ROWS`], [`COLUMNS`] and [`DEPTH`]. An array in which the lanes are dense
 //! is used where it is. Another has its part of the block rearranged in a buffer on the stack.
 
+use super::ahead::{self, Footprint};
 use super::array::{Array, BUFFER_BYTES, Buffer, product_of, size};
 use super::copy::{self, DENSE, Side};
 use super::finish::Finish;
@@ -14,6 +15,7 @@ use super::product::{Product, sizes};
 use super::tile::{Block, Kernel, LINE, Tile};
 use crate::context::Context;
 use crate::kernel::axis::{Axis, volume};
+use crate::kernel::scratch::Shelf;
 use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::kernel::threads::{self, Shared};
 use core::ops::Range;
@@ -33,6 +35,15 @@ const SIDE: usize = 64;
 /// The bytes of a block that may be used more than once without being in the buffer.
 const CACHED_BYTES: usize = 32 << 10;
 
+/// The bytes of the buffer that large products lease, which is half of a common second-level cache.
+const LEASED_BYTES: usize = 512 << 10;
+
+/// The scratch that a product of `work` multiplications may lease on each thread.
+pub(super) fn scratch_bytes(work: usize) -> usize {
+    let least = if cfg!(test) { 1 << 12 } else { 1 << 19 };
+    if cfg!(feature = "alloc") && work >= least { LEASED_BYTES } else { 0 }
+}
+
 type Table = List<isize, SIDE>;
 
 /// How a product is cut up.
@@ -40,6 +51,10 @@ struct Plan {
     tile: Tile,
     /// Whether each of `a`, `b` and `c` goes through the buffer.
     buffered: [bool; 3],
+    /// The bytes in the buffer.
+    room: usize,
+    /// The elements in each of them.
+    sizes: [usize; 3],
     /// Which of them is the largest.
     largest: usize,
     nest: Nest,
@@ -66,16 +81,22 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
         (a, b) = (b, a);
     }
     let tile = match (b, c) {
-        (_, Layout::Still) if outside.rows.max(outside.columns) > 2 => Tile::Dots,
-        (_, Layout::Still) => Tile::Dot,
+        (_, Layout::Still) => {
+            let rows = outside.rows.max(outside.columns);
+            // A buffered `b` keeps batch axes out of the rows.
+            Tile::for_dots(rows, if b != Layout::Dense && rows > 1 { rows } else { rows * outside.batch })
+        }
         (Layout::Still, _) => Tile::ScaledLine,
         _ if outside.rows.min(outside.columns).min(outside.depth) > 2 => Tile::Square,
         _ => Tile::Line,
     };
     let widens = size(product.c.float) > element;
+    let (work, shelf) = (volume(axes), Shelf::kernel(0));
+    // Lines that are used again and again must not lie a large power of two apart.
+    let packs = tile == Tile::Square && scratch_bytes(work) > 0 && outside.rows.min(outside.columns) >= 12;
     let buffered = [
-        a != Layout::Dense,
-        b != Layout::Dense && tile != Tile::ScaledLine,
+        a != Layout::Dense || packs,
+        b != Layout::Dense && tile != Tile::ScaledLine || packs,
         c == Layout::Scattered || c == Layout::Dense && widens,
     ];
     let sums_lanes = buffered[2] && axes[..chosen.count].iter().any(|axis| axis.c == 0);
@@ -88,10 +109,13 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
         product.finish = product.finish.adding();
     }
 
-    let mut plan = Plan { tile, buffered, largest: self::largest(axes), nest: Nest::new() };
+    let leases =
+        buffered != [false; 3] && scratch_bytes(work) > 0 && context.scratch.lease(shelf, LEASED_BYTES).is_some();
+    let room = if leases { LEASED_BYTES } else { BUFFER_BYTES };
+    let mut plan = Plan { tile, buffered, room, sizes: sizes(axes), largest: self::largest(axes), nest: Nest::new() };
     plan.cut(axes, chosen.count, element, width);
-    let visits: usize = sizes(axes).iter().sum();
-    let threads = threads::count(context, (visits / 8 + volume(axes) / 32).saturating_mul(element));
+    let visits: usize = plan.sizes.iter().sum();
+    let threads = threads::count(context, (visits / 8 + work / 32).saturating_mul(element));
     if threads > 1 {
         // The length of the lanes decides how a buffered destination is finished, and so its rounding.
         plan.nest.divide(if buffered[2] { &[ROWS, COLUMNS] } else { &[ROWS, COLUMNS, LANES] }, 2 * threads);
@@ -100,9 +124,13 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
     // SAFETY: the caller's contract, and blocks along kept axes share no element of the destination.
     unsafe {
         let job = Shared::new(Job { isa, kernel, plan: &plan, product });
-        share(context, threads, plan.nest.counts()[0], &|blocks| {
+        share(context, threads, plan.nest.counts()[0], &|context, blocks| {
             if buffered == [false; 3] {
                 job.get().blocks(blocks, core::ptr::null_mut());
+            } else if leases {
+                let mut lease =
+                    context.scratch.lease(shelf, LEASED_BYTES).expect("out of memory for a thread's scratch");
+                job.get().blocks(blocks, lease.start().as_ptr());
             } else {
                 Buffer::with(&mut |buffer| job.get().blocks(blocks.clone(), buffer));
             }
@@ -128,8 +156,8 @@ impl Plan {
         let (lanes, rest) = axes.split_at_mut(count);
         let (outside, [a, b, c]) = (Outside::of(rest), sizes(rest));
         // Batch axes count as rows, unless that would stop rows from sharing `b`.
-        let shares_b =
-            matches!(self.tile, Tile::Square | Tile::Dots) || self.buffered[1] && outside.rows * outside.columns > 1;
+        let shares_b = matches!(self.tile, Tile::Square | Tile::SharedDots)
+            || self.buffered[1] && outside.rows * outside.columns > 1;
         let mut spans = [&mut Axes::new(), &mut Axes::new(), &mut Axes::new()];
         for &axis in rest.iter() {
             match axis {
@@ -161,13 +189,19 @@ impl Plan {
         let any_buffered = self.buffered != [false; 3];
         let most_lanes = match self.tile {
             _ if any_buffered => BUFFERED_LANES,
-            Tile::Dot | Tile::Dots => (64 << 10) >> element.trailing_zeros(),
+            _ if self.tile.sums_lanes() => (64 << 10) >> element.trailing_zeros(),
             _ if extents[ROWS].min(extents[COLUMNS]) > 1 => 2048 >> element.trailing_zeros(),
             _ => (16 << 10) >> element.trailing_zeros(),
         };
         // A line reads a little from each step of the depth in turn, and a CPU follows only so many streams.
-        let streams = matches!(self.tile, Tile::Line | Tile::ScaledLine) && extents[LANES] * element >= 1024;
-        let most_depth = if streams && extents[DEPTH] > 12 { 8 } else { SIDE };
+        let streams = matches!(self.tile, Tile::Line | Tile::ScaledLine)
+            && extents[LANES] * element >= 1024
+            && self.sizes[self.largest] * element > 768 << 10;
+        let most_depth = if streams && extents[DEPTH] > 16 {
+            if self.sizes[self.largest] * element > 16 << 20 { 8 } else { 16 }
+        } else {
+            SIDE
+        };
         let most = [most_lanes, SIDE, SIDE, most_depth];
         let most = [0, 1, 2, 3].map(|span| most[span].min(extents[span]));
 
@@ -178,18 +212,19 @@ impl Plan {
             let reused = [
                 self.tile == Tile::Square,
                 self.tile != Tile::ScaledLine && rows > 1 && columns > 1,
-                depth < extents[DEPTH] && !matches!(self.tile, Tile::Dot | Tile::Dots),
+                depth < extents[DEPTH] && !self.tile.sums_lanes(),
             ];
             let total =
                 |counts: [bool; 3]| (0..3).map(|array| if counts[array] { bytes[array] } else { 0 }).sum::<usize>();
-            total(self.buffered) <= BUFFER_BYTES
+            total(self.buffered) <= self.room
                 && total([0, 1, 2].map(|array| reused[array] && !self.buffered[array])) <= CACHED_BYTES
         };
-        if fits(most) {
+        if fits(most) && (self.tile != Tile::Square || !self.buffered[0]) {
             return most;
         }
         let first_lanes = match self.tile {
             Tile::Square => 2 * width,
+            _ if any_buffered && !self.buffered[self.largest] && self.room > BUFFER_BYTES => most_lanes,
             _ if any_buffered => LINE * width,
             _ => most_lanes,
         };
@@ -198,7 +233,10 @@ impl Plan {
             for span in [DEPTH, ROWS, COLUMNS, LANES] {
                 let mut larger = limits;
                 larger[span] = most[span].min(2 * limits[span]);
-                if (span != LANES || round >= 3) && larger != limits && fits(larger) {
+                if (span != LANES || round >= if self.tile == Tile::Square { 6 } else { 3 })
+                    && larger != limits
+                    && fits(larger)
+                {
                     limits = larger;
                 }
             }
@@ -308,6 +346,15 @@ impl Job<'_> {
         let mut other_b = Table::new();
         nest.table(ROWS + COLUMNS - b_span, |axis| axis.b, &mut other_b);
 
+        let arrays = [product.a, product.b, product.c];
+        let mut footprints = [Footprint::none(), Footprint::none(), Footprint::none()];
+        for (array, footprint) in footprints.iter_mut().enumerate() {
+            if plan.sizes[array].saturating_mul(arrays[array].size()) >= ahead::LEAST_BYTES {
+                footprint.measure(nest, array, arrays[array].size());
+            }
+        }
+        let fetches = footprints.iter().any(|footprint| footprint.pieces > 0);
+
         let (mut cursor, parts) = (Cursor::new(nest), nest.counts()[1]);
         cursor.start(nest, |step| stride(step, plan.largest).unsigned_abs(), blocks.start * parts);
         for _ in blocks {
@@ -316,26 +363,41 @@ impl Job<'_> {
             // SAFETY: the caller's contract. The tables name this block's elements, or those of the buffer.
             unsafe {
                 for _ in 0..parts {
-                    let (origin, lengths) = (cursor.origin, &cursor.lengths);
+                    let (origin, lengths) = (cursor.origin, &{ cursor.lengths });
+                    cursor.advance();
                     let left = a.fetch(isa, product.a, origin.a, lengths);
                     let right = b.fetch(isa, product.b, origin.b, lengths);
                     let ([depth_a, rows_a], [depth_b, own_b]) = (a.tables(lengths), b.tables(lengths));
                     let [columns_c, rows_c] = c.tables(lengths);
                     let other_b = &other_b[..lengths[ROWS + COLUMNS - b_span]];
                     let (rows_b, columns_b) = if rows_move_b { (own_b, other_b) } else { (other_b, own_b) };
-                    (self.kernel)(&Block {
-                        a: left,
-                        b: right,
-                        c: c.buffer.unwrap_or(target),
-                        lanes: lengths[LANES],
-                        rows: [rows_a, rows_b, rows_c],
-                        columns: [columns_b, columns_c],
-                        depth: [depth_a, depth_b],
-                        conjugates_a: product.conjugates_a,
-                        finish,
-                    });
+                    // A few rows at a time, so that the requests for the next block are spread over this one.
+                    let height = if fetches { 4 } else { lengths[ROWS] };
+                    for top in (0..lengths[ROWS]).step_by(height) {
+                        let end = lengths[ROWS].min(top + height);
+                        if fetches {
+                            let (now, next) =
+                                ([origin.a, origin.b, origin.c], [cursor.origin.a, cursor.origin.b, cursor.origin.c]);
+                            for (array, footprint) in
+                                footprints.iter().enumerate().filter(|&(array, _)| now[array] != next[array])
+                            {
+                                let [first, last] = [top, end].map(|row| footprint.pieces * row / lengths[ROWS]);
+                                footprint.fetch(arrays[array].at(next[array]), first..last);
+                            }
+                        }
+                        self.kernel.run(&Block {
+                            a: left,
+                            b: right,
+                            c: c.buffer.unwrap_or(target),
+                            lanes: lengths[LANES],
+                            rows: [&rows_a[top..end], &rows_b[top..end], &rows_c[top..end]],
+                            columns: [columns_b, columns_c],
+                            depth: [depth_a, depth_b],
+                            conjugates_a: product.conjugates_a,
+                            finish,
+                        });
+                    }
                     finish = finish.adding();
-                    cursor.advance();
                 }
                 if let Some(buffer) = c.buffer {
                     copy::block(isa, buffer, target, c.sides(&first).map(Side::reversed), &product.finish);

@@ -47,6 +47,11 @@ pub(super) static DENSE: [isize; 512] = {
     offsets
 };
 
+#[inline(always)]
+pub(super) fn is_dense(offsets: &[isize]) -> bool {
+    offsets.iter().zip(0..).all(|(&offset, index)| offset == index)
+}
+
 /// A block of two dimensions, on its way from one array to another.
 #[derive(Clone, Copy)]
 pub(super) struct Grid<'a> {
@@ -201,7 +206,7 @@ pub(super) unsafe fn block(isa: Isa, from: Array, to: Array, [inner, second, thi
     let length = inner.to.len();
     // SAFETY: the contract of this module.
     unsafe {
-        if length >= 4 && inner.from == &DENSE[..length] && inner.to == inner.from {
+        if length >= 4 && is_dense(inner.from) && is_dense(inner.to) {
             return Grid { from, to, outer: third, inner: second }.runs(isa, Run { length, repeats: false }, finish);
         }
         let slices = |grid: Grid<'_>, along: Side<'_>, action: &dyn Fn(&Grid<'_>)| {

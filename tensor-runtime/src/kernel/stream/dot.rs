@@ -1,9 +1,10 @@
-//! Sums along one axis, with as little as possible between the call and the loop.
+//! Dot products: one, with as little as possible between the call and the loop, or a block of them.
 
-use super::array::{Array, product_of};
+use super::array::{Array, is_complex, product_of};
 use super::finish::{Finish, Precision, parts};
 use super::pair::{Pair, with_parts};
 use super::product::{LEAST_SPLIT, Product};
+use super::tile::{Block, pointers};
 use crate::context::Context;
 use crate::kernel::axis::Axis;
 use crate::kernel::simd::{Isa, Vector, with_vector};
@@ -26,27 +27,154 @@ pub(super) struct Kinds {
 /// They are readable, and of the types in `kinds`.
 #[inline(never)]
 pub(super) unsafe fn dense(kinds: Kinds, length: usize, a: *mut u8, b: *mut u8) -> Sum {
-    type Kernel = unsafe fn(bool, usize, *mut u8, *mut u8) -> Sum;
-    let isa = Isa::current();
-    let kernel: Kernel = with_parts!((kinds.a, kinds.b), R, A, B => with_vector!(isa, R, V => Pair::<V, A, B>::dense));
     // SAFETY: the caller's contract, and the CPU has the current set.
-    unsafe { kernel(kinds.conjugates_a, length, a, b) }
+    unsafe { dense_code(Isa::current(), kinds.a, kinds.b)(kinds.conjugates_a, length, a, b) }
+}
+
+#[inline(always)]
+fn dense_code(isa: Isa, a: Float, b: Float) -> unsafe fn(bool, usize, *mut u8, *mut u8) -> Sum {
+    with_parts!((a, b), R, A, B => with_vector!(isa, R, V => Pair::<V, A, B>::dense))
+}
+
+/// Runs a block of one column and one step of depth, a row at a time.
+///
+/// # Safety
+/// The contract in [`super::tile`].
+pub(super) unsafe fn each_row(isa: Isa, block: &Block<'_>) {
+    let Block { a, b, c, rows, .. } = *block;
+    let code = dense_code(isa, a.float, b.float);
+    for ((&i, &j), &k) in rows[0].iter().zip(rows[1]).zip(rows[2]) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            let Sum(re, im) = code(block.conjugates_a, block.lanes, a.at(i).start, b.at(j).start);
+            block.finish.put(product_of(a.float, b.float), [re, im], c.at(k));
+        }
+    }
 }
 
 impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
     unsafe fn dense(conjugates_a: bool, length: usize, a: *mut u8, b: *mut u8) -> Sum {
+        let (a, b) = (a.cast::<[V::Lane; A]>(), b.cast::<[V::Lane; B]>());
         // SAFETY: the contract of `dense`.
         unsafe {
             V::enter(
                 #[inline(always)]
                 move || {
-                    let signs = Self::signs(conjugates_a);
-                    let [[re, im]] = Self::dot_rows::<1, 4>([a.cast()], b.cast(), [&[0], &[0]], length, signs);
+                    let (mut sums, mut done) = ([Self::start(); 4], 0);
+                    macro_rules! add {
+                        ($chain:expr, $edge:expr) => {
+                            let at = done + $chain * Self::COUNT;
+                            Self::add_product(
+                                &mut sums[$chain],
+                                Self::load(a.add(at), $edge),
+                                Self::load(b.add(at), $edge),
+                            );
+                        };
+                    }
+                    while done + 4 * Self::COUNT <= length {
+                        for chain in 0..4 {
+                            add!(chain, None);
+                        }
+                        done += 4 * Self::COUNT;
+                    }
+                    for chain in 0..3 {
+                        if done + (chain + 1) * Self::COUNT <= length {
+                            add!(chain, None);
+                        }
+                    }
+                    let rest = length % Self::COUNT;
+                    if rest > 0 {
+                        let (at, edge) = (length - rest, Some(Self::edge(rest)));
+                        Self::add_product(&mut sums[3], Self::load(a.add(at), edge), Self::load(b.add(at), edge));
+                    }
+                    let mut sum = sums[0];
+                    for (part, sum) in sum.iter_mut().enumerate() {
+                        *sum = sum.add(sums[1][part]).add(sums[2][part].add(sums[3][part]));
+                    }
+                    let lanes = Self::reduce([Self::total(sum, Self::signs(conjugates_a))]);
+                    let [re, im] = parts(Self::WIDTH, lanes.as_ptr());
                     Sum(re.into(), im.into())
                 },
             )
         }
     }
+
+    /// Runs a block of one column and one step of depth, `ROWS` rows at a time.
+    ///
+    /// # Safety
+    /// The contract in [`super::tile`]. If `SHARED`, rows do not move `b`.
+    pub unsafe fn dots<const ROWS: usize, const SHARED: bool>(block: &Block<'_>) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            V::enter(
+                #[inline(always)]
+                move || {
+                    let Block { lanes, rows, .. } = *block;
+                    let (signs, c) = (Self::signs(block.conjugates_a), block.c.start.cast::<V::Lane>());
+                    let (by_vector, by_element) =
+                        (block.finish.for_vectors::<V>(), block.finish.for_elements::<V::Lane>());
+                    let width = Self::WIDTH.max(1 + usize::from(is_complex(block.c.float)));
+                    let in_vectors = width == Self::WIDTH && block.finish.is_real();
+                    let (whole, edge) = (lanes / Self::COUNT * Self::COUNT, Self::edge(lanes % Self::COUNT));
+                    let mut top = 0;
+                    while top < rows[0].len() {
+                        let a = pointers::<[V::Lane; A], ROWS>(block.a.start.cast(), rows[0], top);
+                        let b = if SHARED {
+                            [block.b.start.cast(); ROWS]
+                        } else {
+                            pointers::<[V::Lane; B], ROWS>(block.b.start.cast(), rows[1], top)
+                        };
+                        let (mut sums, mut lane) = ([Self::start(); ROWS], 0);
+                        macro_rules! add {
+                            ($edge:expr) => {
+                                let shared = Self::load(b[0].add(lane), $edge);
+                                for row in 0..ROWS {
+                                    let right = if SHARED { shared } else { Self::load(b[row].add(lane), $edge) };
+                                    Self::add_product(&mut sums[row], Self::load(a[row].add(lane), $edge), right);
+                                }
+                            };
+                        }
+                        while lane < whole {
+                            add!(None);
+                            lane += Self::COUNT;
+                        }
+                        if lane < lanes {
+                            add!(Some(edge));
+                        }
+                        let mut totals = [signs; ROWS];
+                        for row in 0..ROWS {
+                            totals[row] = Self::total(sums[row], signs);
+                        }
+                        let (sums, targets) = (Self::reduce(totals), rows[2].get_unchecked(top..));
+                        if in_vectors
+                            && targets.first_chunk::<ROWS>().is_some_and(
+                                #[inline(always)]
+                                |targets| are_neighbours(targets),
+                            )
+                        {
+                            let mask =
+                                if const { ROWS < Self::COUNT } { Some(V::first(ROWS * Self::WIDTH)) } else { None };
+                            for lane in 0..ROWS.div_ceil(Self::COUNT) {
+                                let to = c.offset(targets[0] * Self::WIDTH as isize).add(lane * V::LANES);
+                                by_vector.store(Self::WIDTH, V::load(sums.as_ptr().add(lane * V::LANES)), to, mask);
+                            }
+                        } else {
+                            for (row, offset) in targets.iter().enumerate().take(ROWS) {
+                                let sum = parts(Self::WIDTH, sums.as_ptr().add(row * Self::WIDTH));
+                                by_element.put(Self::WIDTH, sum, width, c.offset(offset * width as isize));
+                            }
+                        }
+                        top += ROWS;
+                    }
+                },
+            )
+        }
+    }
+}
+
+#[inline(always)]
+fn are_neighbours<const N: usize>(offsets: &[isize; N]) -> bool {
+    (0..N).fold(0, |differences, index| differences | (offsets[index] - offsets[0]) ^ index as isize) == 0
 }
 
 /// The sum of the products along `k`, of any length and with any strides.

@@ -80,14 +80,14 @@ pub(super) fn settle() {
 pub(super) enum Distance {
     Near,
     /// Too large to stay in a cache: worth asking for early, and writing with [`send`].
- Far,
+    Far,
 }
 
 impl Distance {
     #[inline(always)]
     pub fn of(bytes: usize) -> Self {
         // Tests reach every path with arrays that they can afford.
-        let least = if cfg!(test) { 8 << 10 } else { /*K2*/10 << 20 };
- if bytes < least { Self::Near } else { Self::Far }
+        let least = if cfg!(test) { 8 << 10 } else { 10 << 20 };
+        if bytes < least { Self::Near } else { Self::Far }
     }
 }

@@ -1,6 +1,8 @@
 //! What happens to a value between its last sum and the destination.
 
+use super::array::{Array, is_complex};
 use crate::kernel::simd::{Lane, Vector};
+use crate::scalar::Float;
 
 /// A [`Lane`] that converts to and from `f64`, in which scales and lone results travel.
 pub(super) trait Precision: Lane + Into<f64> {
@@ -52,6 +54,29 @@ impl Finish {
     #[inline(always)]
     pub fn adding(self) -> Self {
         Self { accumulates: true, ..self }
+    }
+
+    /// Finishes one value of type `from` into the first element of `to`.
+    ///
+    /// # Safety
+    /// That element is writable, and initialised if the finish accumulates.
+    pub unsafe fn put(&self, from: Float, value: [f64; 2], to: Array) {
+        let [from, width] = [from, to.float].map(|float| 1 + usize::from(is_complex(float)));
+        // SAFETY: the caller's contract.
+        unsafe {
+            match to.float {
+                Float::F32 | Float::C32 => {
+                    self.for_elements().put(from, value.map(f32::narrowed), width, to.start.cast())
+                }
+                Float::F64 | Float::C64 => self.for_elements().put(from, value, width, to.start.cast()),
+            }
+        }
+    }
+
+    /// Whether vectors and single elements round alike.
+    #[inline(always)]
+    pub fn is_real(&self) -> bool {
+        self.scale[1] == 0.0
     }
 
     #[inline(always)]

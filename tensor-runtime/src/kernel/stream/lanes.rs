@@ -50,18 +50,20 @@ pub(super) struct Outside {
     /// Kept, and in `b` alone.
     pub columns: usize,
     pub depth: usize,
+    /// Kept, and in both operands.
+    pub batch: usize,
 }
 
 impl Outside {
     #[inline]
     pub fn of(axes: &[Axis]) -> Self {
-        let mut outside = Self { rows: 1, columns: 1, depth: 1 };
+        let mut outside = Self { rows: 1, columns: 1, depth: 1, batch: 1 };
         for axis in axes {
             match *axis {
                 Axis { c: 0, .. } => outside.depth *= axis.extent,
                 Axis { b: 0, .. } => outside.rows *= axis.extent,
                 Axis { a: 0, .. } => outside.columns *= axis.extent,
-                _ => {}
+                _ => outside.batch *= axis.extent,
             }
         }
         outside
@@ -104,10 +106,14 @@ fn cost(length: usize, [a, b, c]: [Layout; 3], outside: Outside, width: usize) -
     let share = |uses: usize| 1.0 / uses.min(64) as f32;
     let length = length.min(BUFFERED_LANES);
     let vectors = (length + width - 1) >> width.trailing_zeros();
-    // A vector outside a whole line waits for its own last multiplication.
-    let slow = if c == Layout::Still { 1 } else { vectors - (length >> width.trailing_zeros()) / LINE * LINE };
-    let ends = if c == Layout::Still { 8 } else { 6 + 2 * vectors };
-    let mut cost = ((vectors + slow) as f32 + ends as f32 * share(outside.depth)) / length as f32;
+    // Vectors outside whole lines go in pairs.
+    let slow = (vectors - (length >> width.trailing_zeros()) / LINE * LINE).div_ceil(2);
+    let overhead = match c {
+        Layout::Still if outside.rows.max(outside.columns) * outside.batch > 2 => 4.0,
+        Layout::Still => 30.0,
+        _ => slow as f32 + (6 + 2 * vectors) as f32 * share(outside.depth),
+    };
+    let mut cost = (vectors as f32 + overhead) / length as f32;
     let splats = |layout, other| layout == Layout::Still && other != Layout::Still && c != Layout::Still;
     if a != Layout::Dense && !splats(a, b) {
         cost += MOVE * share(outside.columns);

@@ -12,13 +12,7 @@ pub(super) struct List<T, const N: usize> {
 impl<T: Copy, const N: usize> List<T, N> {
     #[inline(always)]
     pub fn new() -> Self {
-        // Built in place, because the optimiser otherwise clears the items along with the length.
-        let mut list = MaybeUninit::<Self>::uninit();
-        // SAFETY: the length is the only field that needs a value.
-        unsafe {
-            (&raw mut (*list.as_mut_ptr()).len).write(0);
-            list.assume_init()
-        }
+        Self { len: 0, items: [const { MaybeUninit::uninit() }; N] }
     }
 
     #[inline(always)]

@@ -4,9 +4,11 @@
 //! The functions here are all that a user's crate compiles. They turn types into values and call
 //! kernels that are compiled once, or for scalars other than floats, the [`generic`] loops.
 
+mod ahead;
 mod array;
 mod blocked;
 mod copy;
+mod direct;
 mod dot;
 mod far;
 mod finish;
@@ -36,14 +38,6 @@ use finish::Finish;
 use product::Product;
 
 pub(crate) use route::{StreamRoute, takes};
-
-pub(super) fn for_each(axes: &[Axis], mut at: [isize; 3], visit: &mut impl FnMut([isize; 3])) {
-    let Some((axis, rest)) = axes.split_first() else { return visit(at) };
-    for _ in 0..axis.extent {
-        for_each(rest, at, visit);
-        at = [at[0].wrapping_add(axis.a), at[1].wrapping_add(axis.b), at[2].wrapping_add(axis.c)];
-    }
-}
 
 /// The sum of `a * b` along one axis.
 ///

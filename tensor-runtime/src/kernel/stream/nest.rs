@@ -5,7 +5,10 @@
 //! Only its slowest axis is cut, so a short block at an edge uses the start of the same table.
 
 use super::list::List;
+use crate::context::Context;
 use crate::kernel::axis::{Axis, Offsets};
+use crate::kernel::threads;
+use core::ops::Range;
 
 /// More axes than this, each of extent 2 or more, are more work than `usize` can count.
 pub(super) const MAX_AXES: usize = usize::BITS as usize;
@@ -78,6 +81,11 @@ impl Nest {
         for each in self.loops.iter().filter(|each| each.span == span && each.block > 1) {
             table.repeat(each.block, stride(&each.axis));
         }
+    }
+
+    /// The axes of a whole block.
+    pub fn block(&self) -> impl Iterator<Item = Axis> {
+        self.loops.iter().filter(|each| each.block > 1).map(|each| Axis { extent: each.block, ..each.axis })
     }
 
     /// Whether the array that `stride` picks moves along `span` within a block.
@@ -195,17 +203,17 @@ impl Wheel {
 /// Calls `task` with ranges that cover `0..blocks`, on `threads` threads.
 #[inline]
 pub(super) fn share(
-    context: &crate::context::Context<'_>,
+    context: &Context<'_>,
     threads: usize,
     blocks: usize,
-    task: &(dyn Fn(core::ops::Range<usize>) + Sync),
+    task: &(dyn Fn(&Context<'_>, Range<usize>) + Sync),
 ) {
     if threads == 1 {
-        return task(0..blocks);
+        return task(context, 0..blocks);
     }
     // A few ranges for each thread make up for one that starts late.
     let size = blocks.div_ceil(8 * threads);
-    crate::kernel::threads::for_each(context, threads, blocks.div_ceil(size), &|_, index| {
-        task(index * size..blocks.min((index + 1) * size));
+    threads::for_each(context, threads, blocks.div_ceil(size), &|context, index| {
+        task(context, index * size..blocks.min((index + 1) * size));
     });
 }

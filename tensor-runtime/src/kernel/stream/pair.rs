@@ -1,6 +1,6 @@
 //! The arithmetic of a real or complex operand with another, on vectors and on elements.
 
-use super::finish::{Precision, load, parts};
+use super::finish::{Precision, load};
 use crate::kernel::simd::{MAX_LANES, Vector};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
@@ -98,11 +98,11 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
         }
     }
 
-    /// The sum over all positions of each of `ROWS` totals, a power of two of at most 4.
+    /// The sum over all positions of each of `ROWS` totals, a power of two of at most 8, as neighbouring elements.
     ///
     /// Each round halves the lanes of a row, and while it can, merges two rows into one vector.
     #[inline(always)]
-    pub fn reduce<const ROWS: usize>(mut totals: [V; ROWS]) -> [[V::Lane; 2]; ROWS] {
+    pub fn reduce<const ROWS: usize>(mut totals: [V; ROWS]) -> [V::Lane; MAX_LANES] {
         let mut vectors = ROWS;
         macro_rules! rounds {
             ($($block:literal)*) => {$(
@@ -117,18 +117,12 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
             )*};
         }
         rounds!(1 2 4 8);
-        let zero = <V::Lane as Scalar>::zero();
-        let (mut lanes, mut sums) = ([zero; MAX_LANES], [[zero; 2]; ROWS]);
-        // SAFETY: `totals` proves the set. The vectors left hold one vector or four elements in all.
-        unsafe {
-            for (index, total) in totals.iter().enumerate().take(vectors) {
-                total.store(lanes.as_mut_ptr().add(index * V::LANES));
-            }
-            for (row, sum) in sums.iter_mut().enumerate() {
-                *sum = parts(Self::WIDTH, lanes.as_ptr().add(row * Self::WIDTH));
-            }
+        let mut lanes = [<V::Lane as Scalar>::zero(); MAX_LANES];
+        for (index, total) in totals.iter().enumerate().take(vectors) {
+            // SAFETY: what is left is one vector, or eight elements at most.
+            unsafe { total.store(lanes.as_mut_ptr().add(index * V::LANES)) };
         }
-        sums
+        lanes
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::array::Array;
 use super::copy::{Grid, Run, Side};
+use super::direct;
 use super::far::{self, Distance, LINE_BYTES};
 use super::finish::Finish;
 use super::list::List;
@@ -47,9 +48,17 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
     }
     sort(axes, |axis| axis.c as usize);
     let (isa, threads) = (Isa::current(), threads::count(context, elements / 8 * c.size()));
-    let (run, rest) = match fuse(axes) {
-        [rest @ .., last] if last.c == 1 && matches!(last.a, 0 | 1) && last.extent >= 4 => (*last, &*rest),
-        all => (Axis::UNIT, &*all),
+    let axes = &*fuse(axes);
+    // SAFETY: the caller's contract.
+    if axes.len() != 1
+        && (elements <= 64 || elements <= 2048 && finish.is_copy())
+        && unsafe { direct::permute(isa, axes, a, c, finish) }
+    {
+        return;
+    }
+    let (run, rest) = match axes {
+        [rest @ .., last] if last.c == 1 && matches!(last.a, 0 | 1) && last.extent >= 4 => (*last, rest),
+        all => (Axis::UNIT, all),
     };
     let repeats = run.a == 0;
     if rest.is_empty() && run.extent > 1 && threads == 1 {
@@ -63,7 +72,11 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
     // SAFETY: the caller's contract.
     unsafe {
         if job.distance == Distance::Far {
-            let limits = [ROW_BYTES / c.size(), fitting(ROW_BYTES, FAR_SIDE), if run.extent > 1 {FAR_SIDE / 4} else {fitting(ROW_BYTES, FAR_SIDE)}];
+            let limits = [
+                ROW_BYTES / c.size(),
+                fitting(ROW_BYTES, FAR_SIDE),
+                if run.extent > 1 { FAR_SIDE / 4 } else { fitting(ROW_BYTES, FAR_SIDE) },
+            ];
             job.in_blocks::<FAR_SIDE>(context, threads, rest, limits);
         } else {
             let side = if run.extent > 1 { NEAR_SIDE / 2 } else { NEAR_SIDE };
@@ -94,13 +107,15 @@ fn cut(nest: &mut Nest, run: Axis, rest: &[Axis], limits: [usize; 3], distance: 
     rest.iter().for_each(|&axis| left.push(axis));
     let mut open = [false, true, true];
     while !left.is_empty() && (open[INNER] || open[OUTER]) {
-        let span = if open[INNER] && (!open[OUTER] || nest.lengths[INNER] <= nest.lengths[OUTER]) { INNER } else { OUTER };
+        let span =
+            if open[INNER] && (!open[OUTER] || nest.lengths[INNER] <= nest.lengths[OUTER]) { INNER } else { OUTER };
         let stride = |axis: &Axis| if span == INNER { axis.c } else { axis.a }.unsigned_abs();
         // A broadcast axis brings no neighbours, so its stride of zero sorts last.
         let fastest = (0..left.len()).min_by_key(|&index| stride(&left[index]).wrapping_sub(1)).unwrap_or(0);
         let length = nest.lengths[span] * run.extent;
         let enough = if run.extent == 1 { length >= LONG_ENOUGH } else { span == INNER && distance == Distance::Far };
-        open[span] = !(enough && stride(&left[fastest]) != length) && nest.extend(span, left.remove(fastest), limits[span], 16);
+        open[span] =
+            !(enough && stride(&left[fastest]) != length) && nest.extend(span, left.remove(fastest), limits[span], 16);
     }
     left.iter().for_each(|&axis| nest.outside(axis));
 }
@@ -123,10 +138,17 @@ impl Job<'_> {
     /// # Safety
     /// That of [`permute`].
     #[inline(never)]
-    unsafe fn in_blocks<const SIDE: usize>(&self, context: &Context<'_>, threads: usize, rest: &[Axis], limits: [usize; 3]) {
+    unsafe fn in_blocks<const SIDE: usize>(
+        &self,
+        context: &Context<'_>,
+        threads: usize,
+        rest: &[Axis],
+        limits: [usize; 3],
+    ) {
         let mut nest = Nest::new();
         cut(&mut nest, self.run, rest, limits, self.distance);
-        let [inner_a, inner_c, outer_a, outer_c] = [&mut List::<_, SIDE>::new(), &mut List::new(), &mut List::new(), &mut List::new()];
+        let [inner_a, inner_c, outer_a, outer_c] =
+            [&mut List::<_, SIDE>::new(), &mut List::new(), &mut List::new(), &mut List::new()];
         nest.table(INNER, |axis| axis.a, inner_a);
         nest.table(INNER, |axis| axis.c, inner_c);
         nest.table(OUTER, |axis| axis.a, outer_a);
@@ -135,7 +157,9 @@ impl Job<'_> {
         // SAFETY: the caller's contract, and blocks share no element of the destination.
         unsafe {
             let shared = Shared::new((self, Grid { from: self.a, to: self.c, outer, inner }));
-            share(context, threads, nest.counts()[0], &|blocks| shared.get().0.blocks(&nest, &shared.get().1, blocks));
+            share(context, threads, nest.counts()[0], &|_, blocks| {
+                shared.get().0.blocks(&nest, &shared.get().1, blocks)
+            });
         }
     }
 
@@ -160,10 +184,15 @@ impl Job<'_> {
                     self.far_runs(&grid, run, cursor.origin);
                 } else if !transposes || grid.is_thin() {
                     grid.elements(finish);
-                } else if finish.is_copy() && distance == Distance::Near  {
+                } else if finish.is_copy() && distance == Distance::Near {
                     grid.transposed(isa);
                 } else {
-                    grid.transposed_by_lines(isa, finish, distance, Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c });
+                    grid.transposed_by_lines(
+                        isa,
+                        finish,
+                        distance,
+                        Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c },
+                    );
                 }
             }
         }

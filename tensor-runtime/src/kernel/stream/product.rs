@@ -1,18 +1,17 @@
 //! A product of floats as the streaming kernels see it, and the steps that come before blocking.
 
 use super::array::{Array, BUFFER_BYTES, Buffer, is_complex, product_of};
-use super::blocked;
 use super::dot::{self, Sum};
-use super::finish::{Finish, Precision};
+use super::finish::Finish;
 use super::nest::Axes;
 use super::permute::{permute, zero};
 use super::route::{StreamRoute, tiny_shape};
 use super::tiny;
+use super::{blocked, direct};
 use crate::context::Context;
 use crate::kernel::axis::{Axis, Groups, Walk, drop_units, fuse, sort, volume};
 use crate::kernel::simd::Isa;
 use crate::kernel::threads::{self, Shared};
-use crate::scalar::Float;
 
 /// The least multiplications in one part of a sum that is split for threads.
 const PART: usize = 1 << 17;
@@ -80,8 +79,12 @@ impl Product {
     /// The contract in [`crate::kernel`], and the CPU has `isa`.
     #[inline(never)]
     pub unsafe fn run(mut self, context: &Context<'_>, isa: Isa, axes: &mut [Axis]) {
-        let [a, b, c] = sizes(axes);
         let work = volume(axes);
+        // SAFETY: the caller's contract.
+        if work <= direct::MOST_WORK && unsafe { direct::product(isa, &mut self, axes) } {
+            return;
+        }
+        let [a, b, c] = sizes(axes);
         if b > a {
             self.swap(axes);
         }
@@ -130,20 +133,9 @@ impl Product {
                     let Sum(re, im) = dot::strided(self.conjugates_a, inner, self.a.at(at.a), self.b.at(at.b));
                     sum = [sum[0] + re, sum[1] + im];
                 }
-                match self.c.float {
-                    Float::F32 | Float::C32 => self.put::<f32>(sum, start.c),
-                    Float::F64 | Float::C64 => self.put::<f64>(sum, start.c),
-                }
+                self.finish.put(product_of(self.a.float, self.b.float), sum, self.c.at(start.c));
             }
         }
-    }
-
-    #[inline(always)]
-    unsafe fn put<R: Precision>(&self, sum: [f64; 2], offset: isize) {
-        let [from, width] =
-            [product_of(self.a.float, self.b.float), self.c.float].map(|float| 1 + usize::from(is_complex(float)));
-        // SAFETY: the contract of `run`.
-        unsafe { self.finish.for_elements().put(from, sum.map(R::narrowed), width, self.c.at(offset).start.cast()) }
     }
 
     /// A long sum into a destination too small to share among threads. It is split at places that

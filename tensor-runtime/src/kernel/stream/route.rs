@@ -1,6 +1,7 @@
 //! Which products stream, and which are left to the register tile.
 
 use super::array::size;
+use super::blocked;
 use super::tiny::{self, MOST, Shape};
 use crate::kernel::axis::{Axis, Groups, volume};
 use crate::kernel::simd::Isa;
@@ -22,6 +23,12 @@ pub(crate) enum StreamRoute {
 }
 
 impl StreamRoute {
+    /// The most scratch bytes that it leases on each thread.
+    pub(crate) fn scratch_bytes(self, groups: &Groups<'_>) -> usize {
+        let work = [&groups.batch, &groups.m, &groups.n, &groups.k].iter().map(|group| volume(group)).product();
+        if self == Self::Tiny { 0 } else { blocked::scratch_bytes(work) }
+    }
+
     /// The name that `explain!` shows.
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -34,13 +41,13 @@ impl StreamRoute {
     }
 }
 
-/// The streaming route of a product of floats, if that beats a register tile. It leases no scratch.
+/// The streaming route of a product of floats, if that beats a register tile.
 ///
 /// The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
 #[inline]
 pub(crate) fn takes(groups: &Groups<'_>, float: Float) -> Option<StreamRoute> {
     let [batch, m, n, k] = [&groups.batch, &groups.m, &groups.n, &groups.k].map(|group| volume(group));
-    if batch == 1 && m.min(n).min(k) > MOST {
+    if batch == 1 && m.min(n).min(k) > MOST && m.saturating_mul(n) > 32 {
         return None;
     }
     let work = batch.checked_mul(m)?.checked_mul(n)?.checked_mul(k)?;
@@ -53,10 +60,12 @@ pub(crate) fn takes(groups: &Groups<'_>, float: Float) -> Option<StreamRoute> {
         Some(StreamRoute::Outer)
     } else if m.min(n) == 1 {
         Some(StreamRoute::MatrixVector)
-    } else if dense_batches >= 2 && m.min(n) <= 64 {
+    } else if dense_batches >= 2 && m.min(n) <= 96 {
         Some(StreamRoute::AcrossBatch)
     } else {
-        (m.min(n).min(k) <= MOST && work >= (1 << 20) / size(float)).then_some(StreamRoute::Thin)
+        // A register tile needs several rows and columns, in few enough axes to be stored as vectors.
+        let thin = m.min(n) == 2 && k > 2 || m * n <= 32 && k >= 64 || k == 2 && groups.m.len() + groups.n.len() > 2;
+        (thin && work >= (1 << 19) / size(float)).then_some(StreamRoute::Thin)
     }
 }
 

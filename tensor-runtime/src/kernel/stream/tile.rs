@@ -3,7 +3,8 @@
 //! # Safety of every function here
 //! The CPU has the instruction set, and each element that a [`Block`] names is one of its array.
 
-use super::array::{Array, is_complex};
+use super::array::Array;
+use super::dot;
 use super::finish::{Finish, Precision};
 use super::pair::{Edge, Pair, Sums, with_parts};
 use crate::kernel::simd::{Isa, Vector, with_vector};
@@ -38,25 +39,89 @@ pub(super) enum Tile {
     ScaledLine,
     /// One vector of a few rows and columns at a time. Rows do not move `b`.
     Square,
-    /// The lanes are summed too.
+    /// The lanes are summed too, one row at a time.
     Dot,
-    /// The same, a few rows at a time. Rows do not move `b`.
+    /// The same, a few rows at a time.
     Dots,
+    /// The same, where rows do not move `b`.
+    SharedDots,
 }
 
-pub(super) type Kernel = unsafe fn(&Block<'_>);
+pub(super) type Code = unsafe fn(&Block<'_>);
+
+/// A [`Tile`] for one instruction set and pair of types.
+#[derive(Clone, Copy)]
+pub(super) struct Kernel {
+    tile: Tile,
+    isa: Isa,
+    code: Code,
+}
+
+impl Kernel {
+    #[inline(always)]
+    pub unsafe fn run(self, block: &Block<'_>) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            if self.tile.sums_lanes() && (self.tile == Tile::Dot || block.columns[0].len() * block.depth[0].len() > 1) {
+                self.row_by_row(block);
+            } else {
+                (self.code)(block);
+            }
+        }
+    }
+
+    /// The code of dot products knows only of rows and lanes, which keeps short rows quick.
+    unsafe fn row_by_row(self, block: &Block<'_>) {
+        let height = if block.columns[0].len() > 1 { 8 } else { block.rows[0].len() };
+        for top in (0..block.rows[0].len()).step_by(height) {
+            let rows = block.rows.map(|offsets| &offsets[top..offsets.len().min(top + height)]);
+            for (&column_b, &column_c) in block.columns[0].iter().zip(block.columns[1]) {
+                let mut part = Block { rows, c: block.c.at(column_c), ..*block };
+                for (&i, &j) in block.depth[0].iter().zip(block.depth[1]) {
+                    (part.a, part.b) = (block.a.at(i), block.b.at(column_b + j));
+                    // SAFETY: the contract of this module.
+                    unsafe { if self.tile == Tile::Dot { dot::each_row(self.isa, &part) } else { (self.code)(&part) } };
+                    part.finish = part.finish.adding();
+                }
+            }
+        }
+    }
+}
 
 /// The vectors in a [`Tile::Line`].
 pub(super) const LINE: usize = 4;
 
 impl Tile {
-    /// The code for operands of these types.
-    #[inline(never)]
+    /// The way to sum lanes along `rows` that share `b`, or else along `all` rows.
+    #[inline(always)]
+    pub fn for_dots(rows: usize, all: usize) -> Self {
+        if rows >= 16 || rows == all && rows > 4 {
+            Self::SharedDots
+        } else if all > 2 {
+            Self::Dots
+        } else {
+            Self::Dot
+        }
+    }
+
+    #[inline(always)]
+    pub fn sums_lanes(self) -> bool {
+        matches!(self, Self::Dot | Self::Dots | Self::SharedDots)
+    }
+
+    /// The tile for operands of these types.
+    #[inline(always)]
     pub fn kernel(self, isa: Isa, a: Float, b: Float) -> Kernel {
+        Kernel { tile: self, isa, code: self.code(isa, a, b) }
+    }
+
+    #[inline(never)]
+    fn code(self, isa: Isa, a: Float, b: Float) -> Code {
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
             Self::ScaledLine => Pair::<V, A, B>::lines::<true>,
-            Self::Dot => Pair::<V, A, B>::dots::<1, 4>,
-            Self::Dots => Pair::<V, A, B>::dots::<4, 2>,
+            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
+            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
+            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
             Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
             Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
             Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
@@ -67,7 +132,7 @@ impl Tile {
 
 /// The element at each of `N` offsets from `first` on. Past the last, that one is repeated.
 #[inline(always)]
-unsafe fn pointers<T, const N: usize>(start: *mut T, offsets: &[isize], first: usize) -> [*mut T; N] {
+pub(super) unsafe fn pointers<T, const N: usize>(start: *mut T, offsets: &[isize], first: usize) -> [*mut T; N] {
     let mut pointers = [start; N];
     for (index, pointer) in pointers.iter_mut().enumerate() {
         // SAFETY: the contract of this module, and no dimension is empty.
@@ -77,14 +142,13 @@ unsafe fn pointers<T, const N: usize>(start: *mut T, offsets: &[isize], first: u
 }
 
 impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
-    /// The sums over `depth` of `VECTORS` vectors from `lane` on, for each of `a` with each of `b`.
+    /// The sums over `depth` of a vector at each of `places`, for each of `a` with each of `b`.
     #[inline(always)]
     unsafe fn sums<const ROWS: usize, const COLUMNS: usize, const VECTORS: usize, const SPLAT: bool>(
         a: [*mut [V::Lane; A]; ROWS],
         b: [*mut [V::Lane; B]; COLUMNS],
         [depth_a, depth_b]: [&[isize]; 2],
-        lane: usize,
-        edge: Option<Edge<V>>,
+        places: [(usize, Option<Edge<V>>); VECTORS],
     ) -> [[[Sums<V>; COLUMNS]; ROWS]; VECTORS] {
         // SAFETY: the contract of this module.
         unsafe {
@@ -93,7 +157,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
             loop {
                 let (i, j) = (*depth_a.get_unchecked(step), *depth_b.get_unchecked(step));
                 for vector in 0..VECTORS {
-                    let lane = lane + vector * Self::COUNT;
+                    let (lane, edge) = places[vector];
                     let mut left = [V::zero(); ROWS];
                     for row in 0..ROWS {
                         left[row] = Self::load(a[row].add(lane).offset(i), edge);
@@ -123,7 +187,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                     let Block { a, b, c, lanes, rows, columns, depth, .. } = *block;
                     let (signs, finish) = (Self::signs(block.conjugates_a), block.finish.for_vectors::<V>());
                     for row in 0..rows[0].len() {
-                        let a = pointers::<_, 1>(a.start.cast(), rows[0], row);
+                        let a = pointers::<[V::Lane; A], 1>(a.start.cast(), rows[0], row);
                         let [b] = pointers::<[V::Lane; B], 1>(b.start.cast(), rows[1], row);
                         for (&j, &k) in columns[0].iter().zip(columns[1]) {
                             let b = [b.offset(j)];
@@ -131,9 +195,16 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                                 .start
                                 .cast::<V::Lane>()
                                 .offset((rows[2].get_unchecked(row) + k) * Self::WIDTH as isize);
-                            let mut lane = 0;
+                            // Lanes are independent, so they may start wherever the loads of `a` are aligned.
+                            let skew = (a[0].addr() / size_of::<[V::Lane; A]>()).wrapping_neg() % Self::COUNT;
+                            let mut head = if lanes >= 8 * Self::COUNT { skew } else { 0 };
+                            let mut lane = head;
                             while lane + LINE * Self::COUNT <= lanes {
-                                for [[sums]] in Self::sums::<1, 1, LINE, SPLAT>(a, b, depth, lane, None) {
+                                let mut places = [(lane, None); LINE];
+                                for (vector, place) in places.iter_mut().enumerate() {
+                                    place.0 += vector * Self::COUNT;
+                                }
+                                for [[sums]] in Self::sums::<1, 1, LINE, SPLAT>(a, b, depth, places) {
                                     finish.store(
                                         Self::WIDTH,
                                         Self::total(sums, signs),
@@ -143,12 +214,28 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                                     lane += Self::COUNT;
                                 }
                             }
-                            while lane < lanes {
-                                let edge = Self::edge(Self::COUNT.min(lanes - lane));
-                                let [[[sums]]] = Self::sums::<1, 1, 1, SPLAT>(a, b, depth, lane, Some(edge));
-                                let total = Self::total(sums, signs);
-                                finish.store(Self::WIDTH, total, c.add(lane * Self::WIDTH), Some(edge.product));
-                                lane += Self::COUNT;
+                            // What is left at both ends goes two vectors at a time, of which the second may be empty.
+                            while lane < lanes || head > 0 {
+                                let mut places = [(0, Self::edge(head)); 2];
+                                for (vector, place) in places.iter_mut().enumerate() {
+                                    if vector > 0 || head == 0 {
+                                        let count = Self::COUNT.min(lanes - lane);
+                                        (*place, lane) =
+                                            ((if count == 0 { 0 } else { lane }, Self::edge(count)), lane + count);
+                                    }
+                                }
+                                let [(i, first), (j, second)] = places;
+                                let sums =
+                                    Self::sums::<1, 1, 2, SPLAT>(a, b, depth, [(i, Some(first)), (j, Some(second))]);
+                                for ([[sums]], (lane, edge)) in sums.into_iter().zip(places) {
+                                    finish.store(
+                                        Self::WIDTH,
+                                        Self::total(sums, signs),
+                                        c.add(lane * Self::WIDTH),
+                                        Some(edge.product),
+                                    );
+                                }
+                                head = 0;
                             }
                         }
                     }
@@ -173,7 +260,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                             let (b, shifts) = (pointers(b.start.cast(), columns[0], left), &columns[1][left..]);
                             let mut lane = 0;
                             while lane < whole {
-                                let [sums] = Self::sums::<ROWS, COLUMNS, 1, false>(a, b, depth, lane, None);
+                                let [sums] = Self::sums::<ROWS, COLUMNS, 1, false>(a, b, depth, [(lane, None)]);
                                 let mut totals = [[signs; COLUMNS]; ROWS];
                                 for row in 0..ROWS {
                                     for column in 0..COLUMNS {
@@ -201,86 +288,6 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                 let [a, b, c] = [block.a, block.b, block.c].map(|array| array.at(whole as isize));
                 Self::lines::<false>(&Block { a, b, c, lanes: block.lanes - whole, ..*block });
             }
-        }
-    }
-
-    /// The sums over `depth` and `lanes` of each of `a` with `b`.
-    #[inline(always)]
-    pub unsafe fn dot_rows<const ROWS: usize, const VECTORS: usize>(
-        a: [*mut [V::Lane; A]; ROWS],
-        b: *mut [V::Lane; B],
-        [depth_a, depth_b]: [&[isize]; 2],
-        lanes: usize,
-        signs: V,
-    ) -> [[V::Lane; 2]; ROWS] {
-        // SAFETY: the contract of this module.
-        unsafe {
-            let mut sums = [[Self::start(); ROWS]; VECTORS];
-            for (&i, &j) in depth_a.iter().zip(depth_b) {
-                let mut lane = 0;
-                macro_rules! add {
-                    ($vector:expr, $edge:expr) => {
-                        let right = Self::load(b.offset(j).add(lane), $edge);
-                        for row in 0..ROWS {
-                            Self::add_product(
-                                &mut sums[$vector][row],
-                                Self::load(a[row].offset(i).add(lane), $edge),
-                                right,
-                            );
-                        }
-                        lane += Self::COUNT;
-                    };
-                }
-                while lane + VECTORS * Self::COUNT <= lanes {
-                    for vector in 0..VECTORS {
-                        add!(vector, None);
-                    }
-                }
-                while lane < lanes {
-                    let edge = Some(Self::edge(Self::COUNT.min(lanes - lane)));
-                    add!(VECTORS - 1, edge);
-                }
-            }
-            let mut totals = [signs; ROWS];
-            for row in 0..ROWS {
-                let mut sum = sums[0][row];
-                for more in &sums[1..] {
-                    sum = [sum[0].add(more[row][0]), sum[1].add(more[row][1])];
-                }
-                totals[row] = Self::total(sum, signs);
-            }
-            Self::reduce(totals)
-        }
-    }
-
-    unsafe fn dots<const ROWS: usize, const VECTORS: usize>(block: &Block<'_>) {
-        // SAFETY: the contract of this module.
-        unsafe {
-            V::enter(
-                #[inline(always)]
-                move || {
-                    let Block { a, b, c, lanes, rows, columns, depth, .. } = *block;
-                    let (signs, finish) = (Self::signs(block.conjugates_a), block.finish.for_elements::<V::Lane>());
-                    let width = Self::WIDTH.max(1 + usize::from(is_complex(c.float)));
-                    let mut top = 0;
-                    while top < rows[0].len() {
-                        let a = pointers(a.start.cast(), rows[0], top);
-                        let [b] = pointers::<[V::Lane; B], 1>(b.start.cast(), rows[1], top);
-                        for (&j, &k) in columns[0].iter().zip(columns[1]) {
-                            let sums = Self::dot_rows::<ROWS, VECTORS>(a, b.offset(j), depth, lanes, signs);
-                            for (&sum, i) in sums.iter().zip(rows[2].get_unchecked(top..)) {
-                                finish.put(
-                                    Self::WIDTH,
-                                    sum,
-                                    width,
-                                    c.start.cast::<V::Lane>().offset((i + k) * width as isize),
-                                );
-                            }
-                        }
-                        top += ROWS;
-                    }
-                },
-            )
         }
     }
 }

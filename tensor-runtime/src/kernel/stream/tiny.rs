@@ -69,7 +69,7 @@ pub(super) unsafe fn run(context: &Context<'_>, kernels: &Kernels, product: &Pro
     // SAFETY: the caller's contract, and ranges share no element of the destination.
     unsafe {
         let product = Shared::new(product);
-        share(context, threads, long.extent, &|range| {
+        share(context, threads, long.extent, &|_, range| {
             let (start, piece) = (product.get().along(long, range.start), Axis { extent: range.len(), ..long });
             let shape = if by_rows { Shape { rows: piece, ..shape } } else { Shape { batch: piece, ..shape } };
             for at in Walk::all(outer) {

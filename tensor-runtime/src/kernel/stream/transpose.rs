@@ -3,7 +3,7 @@
 //! # Safety of every function here
 //! The contract in [`super::copy`], the grid [`Grid::transposes`], and its arrays are disjoint.
 
-use super::copy::Grid;
+use super::copy::{Grid, is_dense};
 use super::far::{self, Distance, LINE_BYTES};
 use super::finish::{Finish, Precision};
 use crate::kernel::axis::Offsets;
@@ -45,7 +45,7 @@ impl Grid<'_> {
     /// Whether `inner` is dense in the destination, `outer` is dense in the source, and both fill a vector.
     #[inline]
     pub fn transposes(&self) -> bool {
-        let dense = |offsets: &[isize]| offsets.len() > 1 && offsets.iter().zip(0..).all(|(&x, i)| x == i);
+        let dense = |offsets: &[isize]| offsets.len() > 1 && is_dense(offsets);
         self.from.float == self.to.float && !self.is_thin() && dense(self.outer.from) && dense(self.inner.to)
     }
 
@@ -67,9 +67,9 @@ impl Grid<'_> {
     /// [`far::settle`] must follow.
     pub unsafe fn transposed_by_lines(&self, isa: Isa, finish: &Finish, distance: Distance, next: Offsets) {
         // Wider vectors are slower here, as nearly every load of one would wait for two lines.
-const WIDEST: usize = 32;
-let isa = narrowed(isa, WIDEST.min(self.outer.to.len() * self.to.size()));
-with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDEST } {
+        const WIDEST: usize = 32;
+        let isa = narrowed(isa, WIDEST.min(self.outer.to.len() * self.to.size()));
+        with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDEST } {
             // SAFETY: the contract of this module, and a CPU has the sets narrower than its own.
             unsafe { self.lines::<V, WIDTH>(finish, distance, next) }
         })
@@ -83,7 +83,8 @@ with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDES
             V::enter(
                 #[inline(always)]
                 move || {
-                    let (from, to) = (self.from.start.cast::<[V::Lane; WIDTH]>(), self.to.start.cast::<[V::Lane; WIDTH]>());
+                    let (from, to) =
+                        (self.from.start.cast::<[V::Lane; WIDTH]>(), self.to.start.cast::<[V::Lane; WIDTH]>());
                     let (sources, targets, side) = (self.inner.from, self.outer.to, V::LANES / WIDTH);
                     for j in 0..targets.len().div_ceil(side) {
                         let j = (j * side).min(targets.len() - side);
@@ -103,7 +104,12 @@ with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDES
     /// Writes one cache line of each row of the destination at a time. So only a few rows of the
     /// source are read at once, each from end to end, and the next few can be asked for meanwhile.
     #[inline(always)]
-    unsafe fn lines<V: Vector<Lane: Precision>, const WIDTH: usize>(&self, finish: &Finish, distance: Distance, next: Offsets) {
+    unsafe fn lines<V: Vector<Lane: Precision>, const WIDTH: usize>(
+        &self,
+        finish: &Finish,
+        distance: Distance,
+        next: Offsets,
+    ) {
         let (side, line) = (V::LANES / WIDTH, LINE_BYTES / size_of::<[V::Lane; WIDTH]>());
         let (from, to) = (self.from.start.cast::<[V::Lane; WIDTH]>(), self.to.start.cast::<[V::Lane; WIDTH]>());
         let (sources, targets) = (self.inner.from, self.outer.to);
@@ -120,24 +126,32 @@ with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDES
                     let mut end = sources.len().min(if distance == Distance::Far { line - skew } else { line });
                     while start < end {
                         let (mut offsets, mut coming) = ([0; MAX_LANES], [from; MAX_LANES]);
-                        let (base, first) = if end < sources.len() { (from, end) } else { (from.wrapping_offset(next.a), 0) };
+                        let (base, first) =
+                            if end < sources.len() { (from, end) } else { (from.wrapping_offset(next.a), 0) };
                         for row in 0..line {
                             offsets[row] = *sources.get_unchecked((start + row).min(end - 1));
-                            coming[row] = base.wrapping_offset(*sources.get_unchecked((first + row).min(sources.len() - 1)));
+                            coming[row] =
+                                base.wrapping_offset(*sources.get_unchecked((first + row).min(sources.len() - 1)));
                         }
                         let (count, mut done) = (end - start, 0);
-if distance == Distance::Far {
- coming[..line].iter().for_each(|&row| far::fetch_line(row));
-}
+                        if distance == Distance::Far {
+                            coming[..line].iter().for_each(|&row| far::fetch_line(row));
+                        }
                         // The next line of each row is read unless it is sent whole.
-let fetches_target = distance == Distance::Far && (!sends || skew > 0 && end + line > sources.len());
-let ahead = if end < sources.len() { (count + line - 1).min(sources.len() - 1 - start) as isize } else { next.c - start as isize };
+                        let fetches_target =
+                            distance == Distance::Far && (!sends || skew > 0 && end + line > sources.len());
+                        let ahead = if end < sources.len() {
+                            (count + line - 1).min(sources.len() - 1 - start) as isize
+                        } else {
+                            next.c - start as isize
+                        };
                         while done < targets.len() {
                             let j = done.min(targets.len() - side);
                             if distance == Distance::Far && done % line == 0 {
                                 coming[..line].iter().for_each(|row| far::fetch_line(row.wrapping_add(j + line - 1)));
                             }
-                            let mut lines = core::mem::MaybeUninit::<[[V; LINE_BYTES / NARROWEST]; MAX_LANES]>::uninit();
+                            let mut lines =
+                                core::mem::MaybeUninit::<[[V; LINE_BYTES / NARROWEST]; MAX_LANES]>::uninit();
                             let lines = lines.as_mut_ptr().cast::<V>();
                             for part in 0..line / side {
                                 let rows = square::<V, WIDTH>(from.add(j), offsets.as_ptr().add(part * side));
@@ -146,7 +160,10 @@ let ahead = if end < sources.len() { (count + line - 1).min(sources.len() - 1 - 
                                 }
                             }
                             for row in done - j..side {
-                                let (vectors, to) = (lines.add(row * (line / side)), to.add(start).offset(*targets.get_unchecked(j + row)));
+                                let (vectors, to) = (
+                                    lines.add(row * (line / side)),
+                                    to.add(start).offset(*targets.get_unchecked(j + row)),
+                                );
                                 if fetches_target {
                                     far::fetch_line(to.wrapping_offset(ahead));
                                 }
@@ -175,7 +192,10 @@ let ahead = if end < sources.len() { (count + line - 1).min(sources.len() - 1 - 
 
 /// The transpose of the square whose rows start at `offsets` from `from`.
 #[inline(always)]
-unsafe fn square<V: Vector, const WIDTH: usize>(from: *const [V::Lane; WIDTH], offsets: *const isize) -> [V; MAX_LANES] {
+unsafe fn square<V: Vector, const WIDTH: usize>(
+    from: *const [V::Lane; WIDTH],
+    offsets: *const isize,
+) -> [V; MAX_LANES] {
     // SAFETY: the CPU has the set, and the caller vouches for the square.
     unsafe {
         let mut rows = [V::zero(); MAX_LANES];

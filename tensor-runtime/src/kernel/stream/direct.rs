@@ -1,0 +1,104 @@
+//! Small steps of at most three axes, which reach their kernels with no planning.
+
+use super::array::{Array, product_of};
+use super::copy::{self, Side};
+use super::finish::Finish;
+use super::list::List;
+use super::product::Product;
+use super::tile::{Block, Tile};
+use crate::kernel::axis::Axis;
+use crate::kernel::simd::Isa;
+
+/// The most multiplications in a product that is not worth a plan.
+pub(super) const MOST_WORK: usize = 1 << 15;
+
+/// The most positions of an axis that one call of a kernel takes.
+const SIDE: usize = 64;
+
+type Table = List<isize, SIDE>;
+
+/// Runs a permutation if it is that simple, and tells whether it did. `axes` are slowest first.
+///
+/// # Safety
+/// The contract in [`crate::kernel`], and the CPU has `isa`.
+#[inline(always)]
+pub(super) unsafe fn permute(isa: Isa, axes: &[Axis], a: Array, c: Array, finish: &Finish) -> bool {
+    if axes.len() > 3 || axes.iter().any(|axis| axis.extent > SIDE / 2 || axis.a == 0) {
+        return false;
+    }
+    let mut tables = [[Table::new(), Table::new()], [Table::new(), Table::new()], [Table::new(), Table::new()]];
+    let mut sides = [Side::POINT; 3];
+    for ((side, [from, to]), axis) in sides.iter_mut().zip(&mut tables).zip(axes.iter().rev()) {
+        *side = Side { from: from.ramp(axis.extent, axis.a), to: to.ramp(axis.extent, axis.c) };
+    }
+    // SAFETY: the caller's contract.
+    unsafe { copy::block(isa, a, c, sides, finish) };
+    true
+}
+
+/// Runs a product if it has lanes that need no buffer, and at most one more kept axis and one more
+/// summed axis. Tells whether it did.
+///
+/// # Safety
+/// The contract in [`crate::kernel`], and the CPU has `isa`.
+#[inline(always)]
+pub(super) unsafe fn product(isa: Isa, product: &mut Product, axes: &mut [Axis]) -> bool {
+    let widens = product.c.float != product_of(product.a.float, product.b.float);
+    let suits = |axis: &Axis| {
+        matches!((axis.a, axis.b, axis.c, widens), (1, 1, 0, _) | (1, 0 | 1, 1, false) | (0, 1, 1, false))
+    };
+    let Some(index) = (0..axes.len()).filter(|&index| suits(&axes[index])).max_by_key(|&index| axes[index].extent)
+    else {
+        return false;
+    };
+    axes.swap(0, index);
+    let (lanes, rows, depth) = match *axes {
+        [lanes] => (lanes, Axis::UNIT, Axis::UNIT),
+        [lanes, depth] if depth.c == 0 => (lanes, Axis::UNIT, depth),
+        [lanes, rows] => (lanes, rows, Axis::UNIT),
+        [lanes, rows, depth] | [lanes, depth, rows] if depth.c == 0 && rows.c != 0 => (lanes, rows, depth),
+        _ => return false,
+    };
+    if (lanes.extent < 4 || lanes.c == 0 && lanes.extent < 32 && depth.extent > 1) && rows.extent * depth.extent > SIDE
+    {
+        return false;
+    }
+    let mut loops = [lanes, rows, depth];
+    if lanes.a == 0 || lanes.c == 0 && rows.a == 0 {
+        product.swap(&mut loops);
+    }
+    let [lanes, rows, depth] = loops;
+    let tile = match (lanes.b, lanes.c) {
+        (_, 0) => Tile::for_dots(if rows.b == 0 { rows.extent } else { 1 }, rows.extent),
+        (0, _) => Tile::ScaledLine,
+        _ => Tile::Line,
+    };
+    let kernel = tile.kernel(isa, product.a.float, product.b.float);
+    let [rows_a, rows_b, rows_c, depth_a, depth_b] =
+        [&mut Table::new(), &mut Table::new(), &mut Table::new(), &mut Table::new(), &mut Table::new()];
+    let (height, length) = (rows.extent.min(SIDE), depth.extent.min(SIDE));
+    let (rows_a, rows_b, rows_c) =
+        (rows_a.ramp(height, rows.a), rows_b.ramp(height, rows.b), rows_c.ramp(height, rows.c));
+    let (depth_a, depth_b) = (depth_a.ramp(length, depth.a), depth_b.ramp(length, depth.b));
+    for top in (0..rows.extent).step_by(SIDE) {
+        for start in (0..depth.extent).step_by(SIDE) {
+            let (at, height, length) =
+                (rows.at(top) + depth.at(start), SIDE.min(rows.extent - top), SIDE.min(depth.extent - start));
+            // SAFETY: the caller's contract.
+            unsafe {
+                kernel.run(&Block {
+                    a: product.a.at(at.a),
+                    b: product.b.at(at.b),
+                    c: product.c.at(at.c),
+                    lanes: lanes.extent,
+                    rows: [&rows_a[..height], &rows_b[..height], &rows_c[..height]],
+                    columns: [&[0]; 2],
+                    depth: [&depth_a[..length], &depth_b[..length]],
+                    conjugates_a: product.conjugates_a,
+                    finish: if start == 0 { product.finish } else { product.finish.adding() },
+                });
+            }
+        }
+    }
+    true
+}
