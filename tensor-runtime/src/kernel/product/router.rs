@@ -113,13 +113,13 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
     if backend == Kind::MatrixMultiply {
         return Choice::External;
     }
-    let float = match (size_of::<R>(), mode.c) {
+    let floats = [mode.a, mode.b, mode.c].map(|storage| match (size_of::<R>(), storage) {
         (4, Storage::Real) => Float::F32,
         (4, _) => Float::C32,
         (_, Storage::Real) => Float::F64,
         _ => Float::C64,
-    };
-    if let Some(route) = stream::takes(groups, float) {
+    });
+    if let Some(route) = stream::takes(groups, floats) {
         return Choice::Stream(route);
     }
     #[cfg(feature = "alloc")]
@@ -206,7 +206,7 @@ fn route<R: Tuned>(mut groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route,
     let machine = R::machine(Isa::current());
     match choose(machine, &mut groups, mode, backend) {
         Choice::Nothing | Choice::Zero => (Route::Empty, 0),
-        Choice::Stream(route) => (Route::Stream(route), 0),
+        Choice::Stream(route) => (Route::Stream(route), route.scratch_bytes(&groups)),
         Choice::Direct(_) => (Route::InPlace, 0),
         Choice::Small(small) => (if small.copies { Route::Packed } else { Route::InPlace }, 0),
         Choice::Planned { small } => with_plan(machine, &mut groups, mode, small, |plan| {

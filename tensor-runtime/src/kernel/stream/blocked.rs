@@ -16,7 +16,7 @@ use super::tile::{Block, Kernel, LINE, Tile};
 use crate::context::Context;
 use crate::kernel::axis::{Axis, volume};
 use crate::kernel::scratch::Shelf;
-use crate::kernel::simd::{Isa, Vector, with_vector};
+use crate::kernel::simd::{Isa, with_vector};
 use crate::kernel::threads::{self, Shared};
 use core::ops::Range;
 
@@ -72,7 +72,7 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
         *axis = Axis { extent: axis.extent, a: -axis.a, b: -axis.b, c: -axis.c };
     }
     let element = size(product_of(product.a.float, product.b.float));
-    let width = with_vector!(isa, f32, V => V::LANES) * 4 >> element.trailing_zeros();
+    let width = with_vector!(isa, f32, V => size_of::<V>()) >> element.trailing_zeros();
     let chosen = lanes::choose(axes, width);
     let [mut a, mut b, c] = chosen.layouts;
     let outside = Outside::of(&axes[chosen.count..]);

@@ -5,7 +5,7 @@
 //! of its array. The arrays have one precision, and the source is real if the destination is.
 
 use super::array::{Array, is_complex};
-use super::finish::{Finish, Precision, load, parts};
+use super::finish::{Finish, Precision, parts};
 use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::scalar::Float;
 
@@ -111,8 +111,9 @@ impl Grid<'_> {
                     run.length,
                     finish,
                     #[inline(always)]
-                    |from, lane, count| {
-                        load(from.add(lane), if let Some(count) = count { Some(V::first(count)) } else { None })
+                    |from, lane, count| match count {
+                        Some(count) => V::load_masked(from.add(lane), V::first(count)),
+                        None => V::load(from.add(lane)),
                     },
                 );
             }

@@ -61,25 +61,16 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                 #[inline(always)]
                 move || {
                     let (mut sums, mut done) = ([Self::start(); 4], 0);
-                    macro_rules! add {
-                        ($chain:expr, $edge:expr) => {
-                            let at = done + $chain * Self::COUNT;
-                            Self::add_product(
-                                &mut sums[$chain],
-                                Self::load(a.add(at), $edge),
-                                Self::load(b.add(at), $edge),
-                            );
-                        };
-                    }
                     while done + 4 * Self::COUNT <= length {
-                        for chain in 0..4 {
-                            add!(chain, None);
+                        for sums in &mut sums {
+                            Self::add_product(sums, Self::load(a.add(done), None), Self::load(b.add(done), None));
+                            done += Self::COUNT;
                         }
-                        done += 4 * Self::COUNT;
                     }
-                    for chain in 0..3 {
-                        if done + (chain + 1) * Self::COUNT <= length {
-                            add!(chain, None);
+                    for sums in &mut sums[..3] {
+                        if done + Self::COUNT <= length {
+                            Self::add_product(sums, Self::load(a.add(done), None), Self::load(b.add(done), None));
+                            done += Self::COUNT;
                         }
                     }
                     let rest = length % Self::COUNT;
@@ -146,12 +137,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                             totals[row] = Self::total(sums[row], signs);
                         }
                         let (sums, targets) = (Self::reduce(totals), rows[2].get_unchecked(top..));
-                        if in_vectors
-                            && targets.first_chunk::<ROWS>().is_some_and(
-                                #[inline(always)]
-                                |targets| are_neighbours(targets),
-                            )
-                        {
+                        if in_vectors && targets.first_chunk::<ROWS>().is_some_and(are_neighbours) {
                             let mask =
                                 if const { ROWS < Self::COUNT } { Some(V::first(ROWS * Self::WIDTH)) } else { None };
                             for lane in 0..ROWS.div_ceil(Self::COUNT) {

@@ -53,7 +53,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
         // SAFETY: the caller's contract.
         unsafe {
             if const { PARTS == Self::WIDTH } {
-                load(from.cast(), if let Some(edge) = edge { Some(edge.product) } else { None })
+                load(from.cast(), edge.map(|edge| edge.product))
             } else {
                 let half =
                     V::load_masked(from.cast(), if let Some(edge) = edge { edge.real } else { V::first(Self::COUNT) });

@@ -49,11 +49,9 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
     sort(axes, |axis| axis.c as usize);
     let (isa, threads) = (Isa::current(), threads::count(context, elements / 8 * c.size()));
     let axes = &*fuse(axes);
+    let small = axes.len() != 1 && (elements <= 64 || elements <= 2048 && finish.is_copy());
     // SAFETY: the caller's contract.
-    if axes.len() != 1
-        && (elements <= 64 || elements <= 2048 && finish.is_copy())
-        && unsafe { direct::permute(isa, axes, a, c, finish) }
-    {
+    if small && unsafe { direct::permute(isa, axes, a, c, finish) } {
         return;
     }
     let (run, rest) = match axes {

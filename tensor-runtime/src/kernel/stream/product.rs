@@ -55,7 +55,6 @@ impl Product {
     pub unsafe fn follow(mut self, context: &Context<'_>, route: StreamRoute, groups: Groups<'_>) {
         let isa = Isa::current();
         if route == StreamRoute::Tiny
-            && [self.a.float, self.b.float] == [self.c.float; 2]
             && let (Some(kernels), Some((shape, swaps))) = (tiny::kernels(isa, self.c.float), tiny_shape(&groups))
         {
             let outer = groups.batch.split_last_mut().map_or(&mut [][..], |(_, outer)| outer);

@@ -43,9 +43,9 @@ impl StreamRoute {
 
 /// The streaming route of a product of floats, if that beats a register tile.
 ///
-/// The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
+/// The types are those of the two operands and the destination. The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
 #[inline]
-pub(crate) fn takes(groups: &Groups<'_>, float: Float) -> Option<StreamRoute> {
+pub(crate) fn takes(groups: &Groups<'_>, [a, b, float]: [Float; 3]) -> Option<StreamRoute> {
     let [batch, m, n, k] = [&groups.batch, &groups.m, &groups.n, &groups.k].map(|group| volume(group));
     if batch == 1 && m.min(n).min(k) > MOST && m.saturating_mul(n) > 32 {
         return None;
@@ -54,7 +54,11 @@ pub(crate) fn takes(groups: &Groups<'_>, float: Float) -> Option<StreamRoute> {
     let across = |stride: fn(&Axis) -> isize| groups.batch.iter().any(|axis| stride(axis) == 1 && axis.extent >= 4);
     let dense_batches = [across(|axis| axis.a), across(|axis| axis.b), across(|axis| axis.c)];
     let dense_batches = dense_batches.iter().filter(|&&dense| dense).count();
-    if dense_batches < 2 && tiny_shape(groups).is_some() && tiny::kernels(Isa::current(), float).is_some() {
+    if dense_batches < 2
+        && [a, b] == [float; 2]
+        && tiny_shape(groups).is_some()
+        && tiny::kernels(Isa::current(), float).is_some()
+    {
         Some(StreamRoute::Tiny)
     } else if k == 1 {
         Some(StreamRoute::Outer)

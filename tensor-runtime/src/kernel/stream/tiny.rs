@@ -97,7 +97,7 @@ unsafe fn kernel<V: Vector<Lane: Precision>, const PARTS: usize, const N: usize,
                     [product.a, product.b, product.c].map(|array| array.start.cast::<[V::Lane; PARTS]>());
                 let vectors = (N * PARTS).div_ceil(V::LANES);
                 let mut masks = [None; MOST];
-                if N * PARTS % V::LANES != 0 {
+                if vectors * V::LANES > N * PARTS {
                     masks[vectors - 1] = Some(V::first(N * PARTS % V::LANES));
                 }
                 for _ in 0..batch.extent {
