@@ -8,7 +8,7 @@ use crate::form::Form;
 use crate::kernel::threads::{self, Shared};
 use crate::label::{Label, Labels, label};
 use crate::scalar::Scalar;
-use crate::view::{Layout, STACK_BYTES, View, ViewMut};
+use crate::view::{Layout, STACK_BYTES, Strided, View, ViewMut};
 
 /// The bytes of operands and result in one block of run-time extents: enough work to hide the
 /// cost of each step's call, with temporaries that stay near the core.
@@ -35,10 +35,10 @@ impl<const ID: usize, X: Extent> Block<ID, X> {
     /// The part of `view` in this block.
     #[inline(always)]
     pub fn of<'a, T: Scalar, F: Form, L: Labels>(self, view: &View<'a, T, F, L>) -> View<'a, T, F, L> {
-        let mut dims = view.dims;
+        let mut dims = view.array.dims;
         let offset = self.cut::<L>(&mut dims);
         // SAFETY: `cut` keeps a part of the elements, and each fixed extent.
-        unsafe { View::new(view.start.wrapping_offset(offset), dims) }
+        unsafe { View::new(Strided { start: view.array.start.wrapping_offset(offset), dims }) }
     }
 
     /// Shortens the axes that have the label, and returns the offset of the block.
@@ -140,13 +140,13 @@ pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views, const ID: usi
     steps: impl Fn(&Resources<'_, E>, Block<ID, X>, ViewMut<'_, T, F, L>) + Sync,
 ) {
     const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
-    let (extent, start, dims) = (batch.extent(), result.start, result.dims);
+    let (extent, start, dims) = (batch.extent(), result.array.start, result.array.dims);
     let run = |resources: &Resources<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
         let block = Block { first, label: label(X::new(len.min(extent - first))) };
         let mut dims = dims;
         let offset = block.cut::<L>(&mut dims);
         // SAFETY: `cut` keeps a part of `result`, and no two blocks that run at once share an item.
-        steps(resources, block, unsafe { ViewMut::new(start.wrapping_offset(offset), dims) });
+        steps(resources, block, unsafe { ViewMut::new(Strided { start: start.wrapping_offset(offset), dims }) });
     };
     if const { X::FIXED.is_some() } {
         return run(resources, start, 0, extent);

@@ -2,6 +2,7 @@
 //!
 //! Expansions are safe code, so nothing here trusts that the groups match the arrays.
 
+use super::signature::{Signature, StepLabels, Untyped};
 use crate::kernel::{self, Axis};
 use crate::label::{AnyLabel, Labels, Tag};
 use crate::tuples::MAX_RANK;
@@ -21,16 +22,11 @@ pub struct Groups<Batch, M, N, K> {
     pub k: K,
 }
 
-/// What a [`Groups`]' type says.
-pub(crate) type GroupTags = [&'static [Tag]; 4];
-
-/// The labels of the first operand, the second, and the result.
-pub(crate) type ArrayTags = [&'static [Tag]; 3];
-
-/// The place of the summed group in [`GroupTags`].
-const SUMMED: usize = 3;
+/// The place of the summed group in a [`Signature`].
+pub(super) const SUMMED: usize = 3;
 
 /// One bit for each axis that has the label `id`.
+#[inline]
 pub(crate) const fn axes_with(tags: &[Tag], id: usize) -> u64 {
     let (mut axis, mut axes) = (0, 0);
     while axis < tags.len() {
@@ -52,7 +48,7 @@ const fn may_carry(group: usize, [a, b, c]: [bool; 3]) -> bool {
 }
 
 /// Whether every axis but the positions is in exactly one loop, of its own fixed extent if any.
-pub(crate) const fn is_partition(groups: GroupTags, arrays: ArrayTags) -> bool {
+const fn is_partition(&Signature { groups, arrays }: &Signature) -> bool {
     let mut seen = [0u64; 3];
     let mut group = 0;
     while group < groups.len() {
@@ -100,44 +96,74 @@ const fn covers(seen: u64, tags: &[Tag]) -> bool {
 
 #[cold]
 #[inline(never)]
-pub(super) fn mismatch() -> ! {
+fn mismatch() -> ! {
     panic!("a step's groups do not match its arrays' labels")
 }
 
-/// The loop over `label` in arrays with the labels `A`, `B` and `C`, found at compile time.
-/// The caller checks [`is_partition`].
-#[inline(always)]
-pub(crate) fn typed_axis<G: AnyLabel, A: Labels, B: Labels, C: Labels>(
-    extent: usize,
-    a: &A::Dims,
-    b: &B::Dims,
-    c: &C::Dims,
-) -> Axis {
-    Axis { extent, a: stride::<G, A>(extent, a), b: stride::<G, B>(extent, b), c: stride::<G, C>(extent, c) }
+/// The dims of a step's three arrays, whose loops are found at compile time.
+pub(super) struct Arrays<L: StepLabels>(<L::A as Labels>::Dims, <L::B as Labels>::Dims, <L::C as Labels>::Dims);
+
+impl<L: StepLabels> Arrays<L> {
+    /// Panics unless the groups walk every axis once.
+    ///
+    /// # Safety
+    /// The arrays must have the step's labels.
+    #[inline(always)]
+    pub(super) unsafe fn new(a: Untyped, b: Untyped, c: Untyped) -> Self {
+        if const { !is_partition(L::SIGNATURE) } {
+            mismatch();
+        }
+        // SAFETY: the caller's contract.
+        unsafe { Self(a.dims::<L::A>(), b.dims::<L::B>(), c.dims::<L::C>()) }
+    }
+
+    /// The loop over a label of one of the groups.
+    #[inline(always)]
+    pub(super) fn axis<G: AnyLabel>(&self) -> Axis {
+        let extent = match const { (G::TAG.fixed, first_axis(<L::C>::TAGS, G::TAG.id), first_axis(<L::A>::TAGS, G::TAG.id)) }
+        {
+            (Some(extent), ..) => extent,
+            (None, Some(axis), _) => self.2.as_ref()[axis].extent,
+            (None, None, Some(axis)) => self.0.as_ref()[axis].extent,
+            (None, None, None) => mismatch(),
+        };
+        Axis {
+            extent,
+            a: stride::<G, L::A>(extent, &self.0),
+            b: stride::<G, L::B>(extent, &self.1),
+            c: stride::<G, L::C>(extent, &self.2),
+        }
+    }
+}
+
+const fn first_axis(tags: &[Tag], id: usize) -> Option<usize> {
+    match axes_with(tags, id) {
+        0 => None,
+        axes => Some(axes.trailing_zeros() as usize),
+    }
 }
 
 /// A label on several axes walks their diagonal: its stride is the sum of theirs.
 #[inline(always)]
 fn stride<G: AnyLabel, L: Labels>(extent: usize, dims: &L::Dims) -> isize {
-    if const { G::TAG.is_position() || axes_with(L::TAGS, G::TAG.id) == 0 } {
+    let (Some(first), others) = (const {
+        let axes = if G::TAG.is_position() { 0 } else { axes_with(L::TAGS, G::TAG.id) };
+        (if axes == 0 { None } else { Some(axes.trailing_zeros() as usize) }, axes & axes.wrapping_sub(1))
+    }) else {
         return 0;
-    }
-    let first = dims.as_ref()[const { axes_with(L::TAGS, G::TAG.id).trailing_zeros() as usize }];
-    if const { G::TAG.fixed.is_none() } && first.extent != extent {
+    };
+    let first = dims.as_ref()[first];
+    if G::TAG.fixed.is_none() && first.extent != extent {
         mismatch();
     }
-    let mut stride = first.stride;
-    if const { axes_with(L::TAGS, G::TAG.id).count_ones() > 1 } {
-        let mut axes = const { axes_with(L::TAGS, G::TAG.id) };
-        axes &= axes - 1;
-        while axes != 0 {
-            let dim = dims.as_ref()[axes.trailing_zeros() as usize];
-            if dim.extent != extent {
-                mismatch();
-            }
-            stride = stride.wrapping_add(dim.stride);
-            axes &= axes - 1;
+    let (mut stride, mut axes) = (first.stride, others);
+    while axes != 0 {
+        let dim = dims.as_ref()[axes.trailing_zeros() as usize];
+        if dim.extent != extent {
+            mismatch();
         }
+        stride = stride.wrapping_add(dim.stride);
+        axes &= axes - 1;
     }
     stride
 }
@@ -149,8 +175,21 @@ impl Loops {
     pub(crate) const UNINIT: Self = Self([MaybeUninit::uninit(); 2 * MAX_RANK]);
 
     /// The loops of a step, found at run time so that the caller's crate compiles none of this.
+    ///
+    /// # Safety
+    /// The arrays must have the signature's labels.
     #[inline(never)]
-    pub(crate) fn gather(&mut self, groups: &GroupTags, arrays: &[Layout<'_>; 3]) -> kernel::Groups<'_> {
+    pub(crate) unsafe fn gather(&mut self, signature: &Signature, arrays: [Untyped; 3]) -> kernel::Groups<'_> {
+        // SAFETY: the caller's contract.
+        self.gather_from(
+            &signature.groups,
+            &[0, 1, 2].map(|array| unsafe { arrays[array].layout(signature.arrays[array]) }),
+        )
+    }
+
+    /// Panics unless the groups walk every axis once.
+    #[inline(always)]
+    pub(crate) fn gather_from(&mut self, groups: &[&[Tag]; 4], arrays: &[Layout<'_>; 3]) -> kernel::Groups<'_> {
         let mut seen = [0u64; 3];
         let mut len = 0;
         for (group, labels) in groups.iter().enumerate() {

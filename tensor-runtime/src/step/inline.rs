@@ -1,9 +1,13 @@
 //! The inlined route: for tiny fixed extents, the loops a user would write, in the user's function.
+//!
+//! Each public function here is a [`Route`](super::signature::Route), under its contract.
 
-use super::groups::{Groups, is_partition, mismatch, typed_axis};
-use crate::extent::Extent;
+use super::groups::Arrays;
+use super::signature::{Signature, StepLabels, Untyped};
+use crate::context::Context;
+use crate::form::{Form, product};
 use crate::kernel::Axis;
-use crate::label::{AnyLabel, Labels};
+use crate::label::{AnyLabel, Labels, Tag};
 use crate::scalar::Scalar;
 use crate::scale::Scale;
 use crate::write::Write;
@@ -18,37 +22,88 @@ const MAX_ITEM_WORK: usize = 81;
 /// The most loops that a step inlines; only extents of 1 let a tiny step have more.
 const MAX_LOOPS: usize = 16;
 
-/// Whether a step takes this route.
-pub(crate) const fn takes<Batch: Labels, M: Labels, N: Labels, K: Labels>() -> bool {
-    let run_time = Batch::RUN_TIME + M::RUN_TIME + N::RUN_TIME;
-    let work =
-        Batch::FIXED_WORK.saturating_mul(M::FIXED_WORK).saturating_mul(N::FIXED_WORK).saturating_mul(K::FIXED_WORK);
-    let loops = Batch::TAGS.len() + M::TAGS.len() + N::TAGS.len() + K::TAGS.len();
-    fits(run_time, K::RUN_TIME, work, loops)
+/// Whether a step with these groups of labels takes this route.
+pub(crate) const fn takes(groups: &[&[Tag]; 4]) -> bool {
+    let (mut most, mut least) = (MAX_WORK, 1);
+    let (mut work, mut loops) = (1usize, 0);
+    let mut group = groups.len();
+    while group > 0 {
+        group -= 1;
+        let mut labels = groups[group];
+        loops += labels.len();
+        while let [label, rest @ ..] = labels {
+            match label.fixed {
+                Some(extent) => work = work.saturating_mul(extent),
+                None if group == super::groups::SUMMED || most == MAX_ITEM_WORK => return false,
+                None => (most, least) = (MAX_ITEM_WORK, 2),
+            }
+            labels = rest;
+        }
+    }
+    least <= work && work <= most && loops <= MAX_LOOPS
 }
 
-/// Whether a step with these numbers of kept and summed run-time extents takes this route.
-pub(crate) const fn fits(kept_run_time: usize, summed_run_time: usize, fixed_work: usize, loops: usize) -> bool {
-    let most = match (kept_run_time, summed_run_time) {
-        (0, 0) => MAX_WORK,
-        (1, 0) if fixed_work > 1 => MAX_ITEM_WORK,
-        _ => 0,
-    };
-    0 < fixed_work && fixed_work <= most && loops <= MAX_LOOPS
+#[inline(always)]
+pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Scale<T>, L: StepLabels>(
+    _: &Context<'_>,
+    _: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route; `run` gives the offsets of elements.
+    unsafe {
+        let (first, second) = (a.start::<A::Stored<T>>(), b.start::<B::Stored<T>>());
+        Arrays::<L>::new(a, b, c).run::<T, C, W>(
+            c.start(),
+            scale,
+            #[inline(always)]
+            |at| product::<T, A, B>(*first.offset(at[0]), *second.offset(at[1])),
+        );
+    }
 }
 
-/// The dims of a step's two operands and its result.
-pub(crate) struct Arrays<'d, A: Labels, B: Labels, C: Labels>(pub &'d A::Dims, pub &'d B::Dims, pub &'d C::Dims);
+/// A trace or a permutation. With `a` the destination itself, an update.
+#[inline(always)]
+pub(super) unsafe fn trace<T: Scalar, A: Form, C: Form, W: Write, S: Scale<T>, L: StepLabels>(
+    _: &Context<'_>,
+    _: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route; `run` gives the offsets of elements, and reads each
+    // element's terms before it writes that element.
+    unsafe {
+        let first = a.start::<A::Stored<T>>();
+        Arrays::<L>::new(a, b, c).run::<T, C, W>(
+            c.start(),
+            scale,
+            #[inline(always)]
+            |at| A::load(*first.offset(at[0])),
+        );
+    }
+}
+
+#[inline(always)]
+pub(super) unsafe fn zero<T: Scalar, C: Form, S: Scale<T>, L: StepLabels>(
+    _: &Context<'_>,
+    _: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route.
+    unsafe { Arrays::<L>::new(a, b, c).run::<T, C, crate::write::Overwrite>(c.start(), scale, |_| T::zero()) }
+}
 
 /// Offsets in the first operand, the second, and the result.
 type At = [isize; 3];
 
-impl<A: Labels, B: Labels, C: Labels> Arrays<'_, A, B, C> {
-    #[inline(always)]
-    pub(crate) fn axis<G: AnyLabel>(&self, extent: usize) -> Axis {
-        typed_axis::<G, A, B, C>(extent, self.0, self.1, self.2)
-    }
-
+impl<L: StepLabels> Arrays<L> {
     /// Visits every combination of the fixed labels of `G`: one loop of constant length for each.
     #[inline(always)]
     fn fixed_loops<G: Labels>(&self, at: At, visit: &mut impl FnMut(At)) {
@@ -57,53 +112,46 @@ impl<A: Labels, B: Labels, C: Labels> Arrays<'_, A, B, C> {
         } else if const { <G::Head>::TAG.fixed.is_none() } {
             self.fixed_loops::<G::Tail>(at, visit);
         } else {
-            let extent = <G::Head as AnyLabel>::Extent::new(0).get();
-            let axis = self.axis::<G::Head>(extent);
+            let axis = self.axis::<G::Head>();
             let mut index = 0;
-            while index < extent {
+            while index < axis.extent {
                 self.fixed_loops::<G::Tail>(advance(at, axis, index), visit);
                 index += 1;
             }
         }
     }
 
-    /// Replaces `axis` with the loop over the run-time label of `G`, if it has one.
+    /// The loop over the run-time label of `G`, or `otherwise` if it has none.
     #[inline(always)]
-    fn run_time_loop<G: Labels>(&self, dims: &[crate::shape::Dim], axis: &mut Axis) {
+    fn run_time_loop<G: Labels>(&self, otherwise: Axis) -> Axis {
         if const { G::RUN_TIME == 0 } {
+            otherwise
         } else if const { <G::Head>::TAG.fixed.is_none() } {
-            *axis = self.axis::<G::Head>(dims[0].extent);
+            self.axis::<G::Head>()
         } else {
-            self.run_time_loop::<G::Tail>(&dims[1..], axis);
+            self.run_time_loop::<G::Tail>(otherwise)
         }
     }
 
-    /// Writes `scale(sum over k of term(offsets))` to each element of the result, through
-    /// `load` and `store` at its offset. The step must be one that [`takes`] accepts.
+    /// Writes `scale(sum over k of term(offsets))` to each element of the result.
+    ///
+    /// # Safety
+    /// [`takes`] must accept the step, and `c` be the result's start.
     #[inline(always)]
-    pub(crate) fn run<T: Scalar, W: Write, Batch: Labels, M: Labels, N: Labels, K: Labels>(
+    unsafe fn run<T: Scalar, C: Form, W: Write>(
         &self,
-        groups: Groups<Batch, M, N, K>,
+        c: *mut C::Stored<T>,
         scale: impl Scale<T>,
         term: impl Fn(At) -> T,
-        load: impl Fn(isize) -> T,
-        store: impl Fn(isize, T),
     ) {
-        if const { !is_partition([Batch::TAGS, M::TAGS, N::TAGS, K::TAGS], [A::TAGS, B::TAGS, C::TAGS]) } {
-            mismatch();
-        }
-        let mut outer = Axis::UNIT;
-        self.run_time_loop::<Batch>(groups.batch.dims().as_ref(), &mut outer);
-        self.run_time_loop::<M>(groups.m.dims().as_ref(), &mut outer);
-        self.run_time_loop::<N>(groups.n.dims().as_ref(), &mut outer);
         let element = &mut inlined(
             #[inline(always)]
             |at: At| {
-                let sum = if const { K::TAGS.is_empty() } {
+                let sum = if const { <L::K>::TAGS.is_empty() } {
                     term(at)
                 } else {
                     let mut sum = T::sum_start();
-                    self.fixed_loops::<K>(
+                    self.fixed_loops::<L::K>(
                         at,
                         &mut inlined(
                             #[inline(always)]
@@ -113,21 +161,26 @@ impl<A: Labels, B: Labels, C: Labels> Arrays<'_, A, B, C> {
                     sum
                 };
                 let value = scale.apply(sum);
-                store(at[2], if const { W::ACCUMULATES } { load(at[2]) + value } else { value });
+                // SAFETY: the loops walk exactly the result's axes, and it is initialised if read.
+                unsafe {
+                    let c = c.offset(at[2]);
+                    c.write(C::store(if const { W::ACCUMULATES } { C::load::<T>(*c) + value } else { value }));
+                }
             },
         );
+        let outer = self.run_time_loop::<L::Batch>(self.run_time_loop::<L::M>(self.run_time_loop::<L::N>(Axis::UNIT)));
         let mut item = 0;
         while item < outer.extent {
-            self.fixed_loops::<Batch>(
+            self.fixed_loops::<L::Batch>(
                 advance([0; 3], outer, item),
                 &mut inlined(
                     #[inline(always)]
                     |at| {
-                        self.fixed_loops::<M>(
+                        self.fixed_loops::<L::M>(
                             at,
                             &mut inlined(
                                 #[inline(always)]
-                                |at| self.fixed_loops::<N>(at, element),
+                                |at| self.fixed_loops::<L::N>(at, element),
                             ),
                         );
                     },

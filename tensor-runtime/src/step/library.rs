@@ -1,108 +1,168 @@
-//! The route for everything else: out of the caller's function, and into the kernels.
+//! The routes that leave the caller's function for the kernels.
 //!
-//! These functions are generic over types but not over labels, so a statement's steps share them.
+//! Each public function here is a [`Route`](super::signature::Route), under its contract. All but
+//! [`matrix_product`] are generic over types and not over labels, so a statement's steps share them.
 
-use super::groups::{GroupTags, Loops};
+use super::groups::{Arrays, Loops};
+use super::signature::{Signature, StepLabels, Untyped};
 use crate::backend::Backend;
 use crate::context::Context;
 use crate::form::{Form, Plain};
 use crate::kernel;
+use crate::label::Labels;
 use crate::scalar::Scalar;
 use crate::scale::{OnReal, Scale};
-use crate::view::Layout;
 use crate::write::Write;
 use core::marker::PhantomData;
 
-/// # Safety
-/// Each pointer and its layout must be those of a view, and `c` those of an open target written in
-/// mode `W`. If `C` is real, so must `A` and `B` be.
+/// A product into `T`s.
 #[inline(never)]
-pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, C: Form, W: Write, E: Backend>(
+pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, E: Backend>(
     context: &Context<'_>,
-    groups: &GroupTags,
-    layouts: &[Layout<'_>; 3],
-    scale: impl Scale<T>,
-    (a, b, c): (*const A::Stored<T>, *const B::Stored<T>, *mut C::Stored<T>),
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
 ) {
     let mut loops = Loops::UNINIT;
-    let groups = loops.gather(groups, layouts);
-    // SAFETY: `gather` checks that the loops walk the views, and each form stores the type cast to.
+    // SAFETY: the contract of a route; `gather` checks that the loops walk exactly the arrays.
     unsafe {
-        if const { C::IS_REAL } {
-            let scale = OnReal(scale, PhantomData);
-            kernel::gemm::<T::Real, Plain, Plain, W, E>(context, groups, scale, a.cast(), b.cast(), c.cast());
+        kernel::gemm::<T, A, B, W, E>(
+            context,
+            loops.gather(signature, [a, b, c]),
+            scale,
+            a.start(),
+            b.start(),
+            c.start(),
+        )
+    }
+}
+
+/// A product in which everything is real.
+#[inline(always)]
+pub(super) unsafe fn real_gemm<T: Scalar, W: Write, S: Scale<T>, E: Backend>(
+    context: &Context<'_>,
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route; all three arrays store `T::Real`.
+    unsafe { gemm::<T::Real, Plain, Plain, W, _, E>(context, signature, OnReal(scale, PhantomData), a, b, c) }
+}
+
+/// A product into `T`s with no batch and at most one label in each other group, whose few strides
+/// go straight to the kernel.
+#[inline(always)]
+pub(super) unsafe fn matrix_product<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>(
+    context: &Context<'_>,
+    _: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route; `Arrays` checks that the loops walk exactly the arrays.
+    unsafe {
+        let arrays = Arrays::<L>::new(a, b, c);
+        let axes = [
+            arrays.axis::<<L::M as Labels>::Head>(),
+            arrays.axis::<<L::N as Labels>::Head>(),
+            arrays.axis::<<L::K as Labels>::Head>(),
+        ];
+        kernel::matmul::<T, A, B, W, E>(context, axes, scale, a.start(), b.start(), c.start());
+    }
+}
+
+/// A product into one `T`, over one label.
+#[inline(always)]
+pub(super) unsafe fn dot<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>(
+    context: &Context<'_>,
+    _: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: as in `matrix_product`.
+    unsafe {
+        let k = Arrays::<L>::new(a, b, c).axis::<<L::K as Labels>::Head>();
+        let sum = kernel::dot::<T, A, B, E>(context, k, a.start(), b.start());
+        let (c, value) = (c.start::<T>(), if k.extent == 0 { T::zero() } else { scale.apply(sum) });
+        c.write(if const { W::ACCUMULATES } { *c + value } else { value });
+    }
+}
+
+/// A trace or a permutation into `T`s.
+#[inline(never)]
+pub(super) unsafe fn trace<T: Scalar, A: Form, W: Write, S: Scale<T>, E: Backend, const SUMS: bool>(
+    context: &Context<'_>,
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    let mut loops = Loops::UNINIT;
+    // SAFETY: as in `gemm`.
+    unsafe {
+        let kernel::Groups { m, k, .. } = loops.gather(signature, [a, b, c]);
+        if SUMS {
+            kernel::trace::<T, A, W, E>(context, m, k, scale, a.start(), c.start());
         } else {
-            kernel::gemm::<T, A, B, W, E>(context, groups, scale, a, b, c.cast());
+            kernel::permute::<T, A, W, E>(context, m, scale, a.start(), c.start());
         }
     }
 }
 
-/// # Safety
-/// As for [`gemm`], with no second operand.
-#[inline(never)]
-pub(super) unsafe fn permute<T: Scalar, A: Form, C: Form, W: Write, E: Backend>(
+/// A trace or a permutation in which everything is real.
+#[inline(always)]
+pub(super) unsafe fn real_trace<T: Scalar, W: Write, S: Scale<T>, E: Backend>(
     context: &Context<'_>,
-    groups: &GroupTags,
-    layouts: &[Layout<'_>; 3],
-    scale: impl Scale<T>,
-    (a, c): (*const A::Stored<T>, *mut C::Stored<T>),
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
 ) {
-    let mut loops = Loops::UNINIT;
-    let kept = loops.gather(groups, layouts).m;
-    // SAFETY: as in `gemm`.
+    let scale = OnReal(scale, PhantomData);
+    // SAFETY: the contract of a route; both arrays store `T::Real`.
     unsafe {
-        if const { C::IS_REAL } {
-            kernel::permute::<T::Real, Plain, W, E>(context, kept, OnReal(scale, PhantomData), a.cast(), c.cast());
-        } else {
-            kernel::permute::<T, A, W, E>(context, kept, scale, a, c.cast());
+        match signature.groups[super::groups::SUMMED] {
+            [] => trace::<T::Real, Plain, W, _, E, false>(context, signature, scale, a, b, c),
+            _ => trace::<T::Real, Plain, W, _, E, true>(context, signature, scale, a, b, c),
         }
     }
 }
 
-/// # Safety
-/// As for [`gemm`], with no second operand.
+/// Scales `c`, which is also `a`.
 #[inline(never)]
-pub(super) unsafe fn trace<T: Scalar, A: Form, C: Form, W: Write, E: Backend>(
+pub(super) unsafe fn update<T: Scalar, A: Form, W: Write, S: Scale<T>, E: Backend>(
     context: &Context<'_>,
-    groups: &GroupTags,
-    layouts: &[Layout<'_>; 3],
-    scale: impl Scale<T>,
-    (a, c): (*const A::Stored<T>, *mut C::Stored<T>),
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
 ) {
     let mut loops = Loops::UNINIT;
-    let kernel::Groups { m, k, .. } = loops.gather(groups, layouts);
     // SAFETY: as in `gemm`.
-    unsafe {
-        if const { C::IS_REAL } {
-            kernel::trace::<T::Real, Plain, W, E>(context, m, k, OnReal(scale, PhantomData), a.cast(), c.cast());
-        } else {
-            kernel::trace::<T, A, W, E>(context, m, k, scale, a, c.cast());
-        }
-    }
+    unsafe { kernel::update::<T, A, W, E>(context, loops.gather(signature, [a, b, c]).m, scale, c.start()) }
 }
 
-/// # Safety
-/// `c` and its layout must be those of a mutable view.
+/// Writes zero over `c`, which stores `X`s.
 #[inline(never)]
-pub(super) unsafe fn update<T: Scalar, A: Form, W: Write, E: Backend>(
-    context: &Context<'_>,
-    groups: &GroupTags,
-    layout: Layout<'_>,
-    scale: impl Scale<T>,
-    c: *mut T,
+pub(super) unsafe fn zero<X: Scalar, S>(
+    _: &Context<'_>,
+    signature: &'static Signature,
+    _: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
 ) {
     let mut loops = Loops::UNINIT;
-    let axes = loops.gather(groups, &[Layout::NONE, Layout::NONE, layout]).m;
     // SAFETY: as in `gemm`.
-    unsafe { kernel::update::<T, A, W, E>(context, axes, scale, c) }
-}
-
-/// # Safety
-/// `c` and its layout must be those of an open target.
-#[inline(never)]
-pub(super) unsafe fn zero<T: Scalar>(groups: &GroupTags, layout: Layout<'_>, c: *mut T) {
-    let mut loops = Loops::UNINIT;
-    let axes = loops.gather(groups, &[Layout::NONE, Layout::NONE, layout]).m;
-    // SAFETY: as in `gemm`.
-    unsafe { kernel::zero(axes, c) }
+    unsafe { kernel::zero::<X>(loops.gather(signature, [a, b, c]).m, c.start()) }
 }

@@ -8,10 +8,12 @@ mod like;
 mod order;
 mod primitives;
 mod resources;
+mod signature;
 mod target;
 
 pub use blocks::{Block, blocks};
 pub use groups::Groups;
+pub(crate) use groups::axes_with;
 pub use like::{Like, like, plain};
 pub use order::{OrderTable, Orders, cheapest, cheapest_of_many};
 pub use primitives::{clear, gemm, permute, trace, update, zeros};

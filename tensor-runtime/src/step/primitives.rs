@@ -1,63 +1,64 @@
 //! The calls that an expansion is made of. Each picks its route from its types.
 
-use super::groups::{Groups, is_partition, mismatch};
-use super::inline::{self, Arrays};
-use super::target::{Open, Target};
-use super::{Resources, library};
+use super::groups::Groups;
+use super::signature::{LabelsOf, Route, Signature, StepLabels, Untyped};
+use super::target::Target;
+use super::{Like, Resources, inline, library};
 use crate::backend::Backend;
-use crate::form::{Form, Plain, product};
-use crate::kernel;
+use crate::context::Context;
+use crate::form::{Form, Plain};
 use crate::label::Labels;
 use crate::scalar::Scalar;
-use crate::scale::Scale;
-use crate::view::{Layout, Temporary, View, ViewMut};
-use crate::write::{Overwrite, Write};
-
-impl<T: Scalar, F: Form, L: Labels> Open<T, F, L> {
-    #[inline(always)]
-    fn layout(&self) -> Layout<'_> {
-        Layout { tags: L::TAGS, dims: self.dims.as_ref() }
-    }
-
-    /// The inlined route, for a step whose operands have the labels `A` and `B`.
-    ///
-    /// # Safety
-    /// The target must be initialised if `W` accumulates.
-    #[inline(always)]
-    unsafe fn inline<W: Write, A: Labels, B: Labels>(
-        &self,
-        (a, b): (&A::Dims, &B::Dims),
-        groups: Groups<impl Labels, impl Labels, impl Labels, impl Labels>,
-        scale: impl Scale<T>,
-        term: impl Fn([isize; 3]) -> T,
-    ) {
-        let c = self.start;
-        Arrays::<A, B, L>(a, b, &self.dims).run::<T, W, _, _, _, _>(
-            groups,
-            scale,
-            term,
-            // SAFETY: `run` gives the offsets of elements, and loads only to accumulate.
-            #[inline(always)]
-            |at| F::load(unsafe { *c.offset(at) }),
-            // SAFETY: `run` gives the offsets of elements.
-            #[inline(always)]
-            |at, value| unsafe { c.offset(at).write(F::store(value)) },
-        );
-    }
-}
+use crate::scale::{One, Scale};
+use crate::view::{Strided, Temporary, View, ViewMut};
+use crate::write::Write;
 
 /// Whether form `C` can store a result that is, or is not, known to be real.
 const fn holds<C: Form>(real: bool) -> bool {
     !C::IS_CONJ && (real || !C::IS_REAL)
 }
 
-/// The extent of a group's only label, or 1 if it has none.
-#[inline(always)]
-fn sole_extent(group: impl Labels) -> usize {
-    match group.dims().as_ref() {
-        [dim] => dim.extent,
-        _ => 1,
-    }
+const fn gemm_route<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>()
+-> (Route<S>, &'static Signature) {
+    assert!(holds::<C>(A::IS_REAL && B::IS_REAL && S::IS_REAL));
+    let route: Route<S> = match L::SIGNATURE.groups {
+        groups if inline::takes(&groups) => inline::gemm::<T, A, B, C, W, S, L>,
+        _ if C::IS_REAL => library::real_gemm::<T, W, S, E>,
+        [[], [], [], [_]] => library::dot::<T, A, B, W, S, E, L>,
+        [[], [] | [_], [] | [_], [_]] => library::matrix_product::<T, A, B, W, S, E, L>,
+        _ => library::gemm::<T, A, B, W, S, E>,
+    };
+    (route, L::SIGNATURE)
+}
+
+const fn trace_route<T: Scalar, A: Form, C: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>()
+-> (Route<S>, &'static Signature) {
+    assert!(holds::<C>(A::IS_REAL && S::IS_REAL));
+    let route: Route<S> = match L::SIGNATURE.groups {
+        groups if inline::takes(&groups) => inline::trace::<T, A, C, W, S, L>,
+        _ if C::IS_REAL => library::real_trace::<T, W, S, E>,
+        [.., []] => library::trace::<T, A, W, S, E, false>,
+        _ => library::trace::<T, A, W, S, E, true>,
+    };
+    (route, L::SIGNATURE)
+}
+
+const fn update_route<T: Scalar, A: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>()
+-> (Route<S>, &'static Signature) {
+    assert!(!A::IS_REAL);
+    let route: Route<S> = match inline::takes(&L::SIGNATURE.groups) {
+        true => inline::trace::<T, A, Plain, W, S, L>,
+        false => library::update::<T, A, W, S, E>,
+    };
+    (route, L::SIGNATURE)
+}
+
+const fn zero_route<T: Scalar, C: Form, L: StepLabels>() -> (Route<One>, &'static Signature) {
+    let route: Route<One> = match inline::takes(&L::SIGNATURE.groups) {
+        true => inline::zero::<T, C, One, L>,
+        false => library::zero::<C::Stored<T>, One>,
+    };
+    (route, L::SIGNATURE)
 }
 
 /// Writes `scale(sum over k of a * b)` to `target`.
@@ -68,7 +69,7 @@ pub fn gemm<T, E, C, S, A, B, LA, LB, Batch, M, N, K>(
     scale: S,
     a: &View<'_, T, A, LA>,
     b: &View<'_, T, B, LB>,
-    groups: Groups<Batch, M, N, K>,
+    _: Groups<Batch, M, N, K>,
 ) -> C::Written
 where
     T: Scalar,
@@ -84,91 +85,14 @@ where
     N: Labels,
     K: Labels,
 {
-    const { assert!(holds::<C::Form>(A::IS_REAL && B::IS_REAL && S::IS_REAL)) };
+    let (route, signature) =
+        const { gemm_route::<T, A, B, C::Form, C::Write, S, E, LabelsOf<LA, LB, C::Labels, Batch, M, N, K>>() };
     let c = target.open();
-    let context = &resources.context;
-    // SAFETY: the views and the target vouch for their elements, and borrows keep them apart.
-    // Each route checks that its loops walk exactly their axes, and so writes the whole target.
+    // SAFETY: the route is picked for these arrays, and borrows keep the target apart from the
+    // views. Every route checks that its loops walk exactly their axes, so it writes the whole target.
     unsafe {
-        if const { inline::takes::<Batch, M, N, K>() } {
-            let (start_a, start_b) = (a.start, b.start);
-            c.inline::<C::Write, LA, LB>(
-                (&a.dims, &b.dims),
-                groups,
-                scale,
-                #[inline(always)]
-                |at| product::<T, A, B>(*start_a.offset(at[0]), *start_b.offset(at[1])),
-            );
-        } else if const {
-            Batch::TAGS.is_empty()
-                && M::TAGS.len() <= 1
-                && N::TAGS.len() <= 1
-                && K::TAGS.len() == 1
-                && !C::Form::IS_REAL
-        } {
-            matrix_product::<T, E, C::Write, _, _, _, _, _, _, _, _, _>(
-                resources,
-                &c,
-                scale,
-                a,
-                b,
-                (groups.m, groups.n, groups.k),
-            );
-        } else {
-            library::gemm::<T, A, B, C::Form, C::Write, E>(
-                context,
-                &[Batch::TAGS, M::TAGS, N::TAGS, K::TAGS],
-                &[a.layout(), b.layout(), c.layout()],
-                scale,
-                (a.start, b.start, c.start),
-            );
-        }
+        route(&resources.context, signature, scale, Untyped::of(&a.array), Untyped::of(&b.array), Untyped::of(&c));
         C::close(c)
-    }
-}
-
-/// A product with at most one label in each group, whose few strides go straight to the kernel.
-///
-/// # Safety
-/// `c` must store `T`s, and be initialised if `W` accumulates.
-#[inline(always)]
-unsafe fn matrix_product<T, E, W, A, B, C, LA, LB, LC, M, N, K>(
-    resources: &Resources<'_, E>,
-    c: &Open<T, C, LC>,
-    scale: impl Scale<T>,
-    a: &View<'_, T, A, LA>,
-    b: &View<'_, T, B, LB>,
-    (m, n, k): (M, N, K),
-) where
-    T: Scalar,
-    E: Backend,
-    W: Write,
-    A: Form,
-    B: Form,
-    C: Form,
-    LA: Labels,
-    LB: Labels,
-    LC: Labels,
-    M: Labels,
-    N: Labels,
-    K: Labels,
-{
-    if const { !is_partition([&[], M::TAGS, N::TAGS, K::TAGS], [LA::TAGS, LB::TAGS, LC::TAGS]) } {
-        mismatch();
-    }
-    let arrays = Arrays::<LA, LB, LC>(&a.dims, &b.dims, &c.dims);
-    let k = arrays.axis::<K::Head>(sole_extent(k));
-    let c = c.start.cast::<T>();
-    // SAFETY: the loops walk exactly the arrays' axes.
-    unsafe {
-        if const { M::TAGS.is_empty() && N::TAGS.is_empty() } {
-            let sum = kernel::dot::<T, A, B, E>(&resources.context, k, a.start, b.start);
-            let value = if k.extent == 0 { T::zero() } else { scale.apply(sum) };
-            c.write(if const { W::ACCUMULATES } { *c + value } else { value });
-        } else {
-            let axes = [arrays.axis::<M::Head>(sole_extent(m)), arrays.axis::<N::Head>(sole_extent(n)), k];
-            kernel::matmul::<T, A, B, W, E>(&resources.context, axes, scale, a.start, b.start, c);
-        }
     }
 }
 
@@ -191,8 +115,8 @@ pub fn trace<T, E, C, S, A, L, Kept, Summed>(
     target: C,
     scale: S,
     a: &View<'_, T, A, L>,
-    kept: Kept,
-    summed: Summed,
+    _kept: Kept,
+    _summed: Summed,
 ) -> C::Written
 where
     T: Scalar,
@@ -204,88 +128,58 @@ where
     Kept: Labels,
     Summed: Labels,
 {
-    const { assert!(holds::<C::Form>(A::IS_REAL && S::IS_REAL)) };
+    let (route, signature) =
+        const { trace_route::<T, A, C::Form, C::Write, S, E, LabelsOf<L, (), C::Labels, (), Kept, (), Summed>>() };
     let c = target.open();
-    let (context, start) = (&resources.context, a.start);
     // SAFETY: as in `gemm`.
     unsafe {
-        if const { inline::takes::<(), Kept, (), Summed>() } {
-            c.inline::<C::Write, L, ()>(
-                (&a.dims, &[]),
-                Groups { batch: (), m: kept, n: (), k: summed },
-                scale,
-                #[inline(always)]
-                |at| A::load(*start.offset(at[0])),
-            );
-        } else {
-            let (groups, layouts) = (&[&[], Kept::TAGS, &[], Summed::TAGS], &[a.layout(), Layout::NONE, c.layout()]);
-            if const { Summed::TAGS.is_empty() } {
-                library::permute::<T, A, C::Form, C::Write, E>(context, groups, layouts, scale, (start, c.start));
-            } else {
-                library::trace::<T, A, C::Form, C::Write, E>(context, groups, layouts, scale, (start, c.start));
-            }
-        }
+        route(&resources.context, signature, scale, Untyped::of(&a.array), Untyped::NONE, Untyped::of(&c));
         C::close(c)
     }
 }
 
 /// Writes `scale(array)`, read in form `A`, back to `array` in mode `W`. Its labels are `kept`.
 #[inline(always)]
-pub fn update<T: Scalar, E: Backend, W: Write, A: Form, L: Labels, Kept: Labels>(
+pub fn update<T: Scalar, E: Backend, W: Write, S: Scale<T>, A: Form, L: Labels, Kept: Labels>(
     resources: &Resources<'_, E>,
     _: W,
     array: &mut ViewMut<'_, T, Plain, L>,
-    scale: impl Scale<T>,
+    scale: S,
     _: A,
-    kept: Kept,
+    _kept: Kept,
 ) {
-    const { assert!(!A::IS_REAL) };
-    let c = Open::<T, Plain, L> { start: array.start, dims: array.dims };
-    let start = c.start;
-    // SAFETY: as in `gemm`; each element is read just before it is written.
-    unsafe {
-        if const { inline::takes::<(), Kept, (), ()>() } {
-            c.inline::<W, (), ()>(
-                (&[], &[]),
-                Groups { batch: (), m: kept, n: (), k: () },
-                scale,
-                #[inline(always)]
-                |at| A::load(*start.offset(at[2]).cast()),
-            );
-        } else {
-            library::update::<T, A, W, E>(&resources.context, &[&[], Kept::TAGS, &[], &[]], c.layout(), scale, start);
-        }
-    }
+    let (route, signature) = const { update_route::<T, A, W, S, E, LabelsOf<L, (), L, (), Kept, (), ()>>() };
+    let c = Untyped::of(&array.array);
+    // SAFETY: as in `gemm`; both routes read each element just before they write it.
+    unsafe { route(&resources.context, signature, scale, c, Untyped::NONE, c) }
 }
 
 /// Writes zero over `array`, whose labels are `kept`.
 #[inline(always)]
-pub fn clear<T: Scalar, F: Form, L: Labels, Kept: Labels>(array: &mut ViewMut<'_, T, F, L>, kept: Kept) {
-    write_zeros(&Open::<T, F, L> { start: array.start, dims: array.dims }, kept);
+pub fn clear<T: Scalar, F: Form, L: Labels, Kept: Labels>(array: &mut ViewMut<'_, T, F, L>, _kept: Kept) {
+    // SAFETY: the view is writable.
+    unsafe { write_zeros::<T, F, L, Kept>(&array.array) }
 }
 
-/// A temporary of zeros that can store any sum of values like `_like`, for steps to write to.
+/// A temporary of zeros in the form `F`, for steps to write to.
 #[inline(always)]
 pub fn zeros<'s, T: Scalar, F: Form, L: Labels>(
     temporary: Temporary<'s, '_, L>,
-    _like: super::Like<T, F>,
+    _: Like<T, F>,
 ) -> ViewMut<'s, T, F, L> {
-    let labels = temporary.labels;
     let c = <Temporary<'s, '_, L> as Target<T, F>>::open(temporary);
-    write_zeros(&c, labels);
     // SAFETY: every element is written, and the slot stays borrowed for `'s`.
-    unsafe { ViewMut::new(c.start, c.dims) }
+    unsafe {
+        write_zeros::<T, F, L, L>(&c);
+        ViewMut::new(c)
+    }
 }
 
+/// # Safety
+/// `c` must be writable, with the labels `L`.
 #[inline(always)]
-fn write_zeros<T: Scalar, F: Form, L: Labels, Kept: Labels>(c: &Open<T, F, L>, kept: Kept) {
+unsafe fn write_zeros<T: Scalar, F: Form, L: Labels, Kept: Labels>(c: &Strided<F::Stored<T>, L::Dims>) {
+    let (route, signature) = const { zero_route::<T, F, LabelsOf<(), (), L, (), Kept, (), ()>>() };
     // SAFETY: as in `gemm`.
-    unsafe {
-        if const { inline::takes::<(), Kept, (), ()>() } {
-            let groups = Groups { batch: (), m: kept, n: (), k: () };
-            c.inline::<Overwrite, (), ()>((&[], &[]), groups, crate::scale::One, |_| T::zero());
-        } else {
-            library::zero(&[&[], Kept::TAGS, &[], &[]], c.layout(), c.start);
-        }
-    }
+    unsafe { route(&Context::SERIAL, signature, One, Untyped::NONE, Untyped::NONE, Untyped::of(c)) }
 }

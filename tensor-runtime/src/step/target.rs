@@ -1,10 +1,10 @@
 //! Where a step writes: over an array, onto it, or into a new temporary.
 
 use crate::form::Form;
-use crate::label::{Labels, Tag};
+use crate::label::Labels;
 use crate::scalar::Scalar;
 use crate::sealed::Sealed;
-use crate::view::{Temporary, View, ViewMut};
+use crate::view::{Strided, Temporary, View, ViewMut};
 use crate::write::{Accumulate, Overwrite, Write};
 use core::marker::PhantomData;
 
@@ -29,10 +29,7 @@ pub trait Target<T: Scalar, Natural: Form>: Sealed {
 }
 
 /// A target while its step runs.
-pub struct Open<T: Scalar, F: Form, L: Labels> {
-    pub(crate) start: *mut F::Stored<T>,
-    pub(crate) dims: L::Dims,
-}
+type Open<T, F, L> = Strided<<F as Form>::Stored<T>, <L as Labels>::Dims>;
 
 /// An existing array, written in mode `W`.
 pub struct Existing<'v, 'a, T: Scalar, F: Form, L: Labels, W>(&'v mut ViewMut<'a, T, F, L>, PhantomData<W>);
@@ -63,7 +60,7 @@ impl<T: Scalar, Natural: Form, F: Form, L: Labels, W: Write> Target<T, Natural> 
 
     #[inline(always)]
     fn open(self) -> Open<T, F, L> {
-        Open { start: self.0.start, dims: self.0.dims }
+        self.0.array
     }
 
     #[inline(always)]
@@ -80,31 +77,12 @@ impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for Temporary<'
 
     #[inline(always)]
     fn open(self) -> Open<T, Natural, L> {
-        const { assert!(distinct(L::TAGS), "a step would leave all but a temporary's diagonal unwritten") };
-        let mut dims = self.labels.dims();
-        Open { start: self.slot.place::<_, L>(&mut dims), dims }
+        self.slot.place(self.labels)
     }
 
     #[inline(always)]
     unsafe fn close(open: Open<T, Natural, L>) -> Self::Written {
         // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
-        unsafe { View::new(open.start, open.dims) }
+        unsafe { View::new(open) }
     }
-}
-
-const fn distinct(mut tags: &[Tag]) -> bool {
-    // One bit for each of the first labels settles most cases without a search.
-    let mut seen = 0u128;
-    while let [tag, rest @ ..] = tags {
-        if tag.id < 128 {
-            if seen >> tag.id & 1 == 1 {
-                return false;
-            }
-            seen |= 1 << tag.id;
-        } else if super::groups::axes_with(rest, tag.id) != 0 {
-            return false;
-        }
-        tags = rest;
-    }
-    true
 }

@@ -14,14 +14,35 @@ use crate::scalar::Scalar;
 use crate::shape::Dim;
 use core::marker::PhantomData;
 
+/// Where an array's elements are. It promises nothing: the views around it do.
+#[repr(C)]
+pub struct Strided<X, Dims> {
+    pub(crate) start: *mut X,
+    pub(crate) dims: Dims,
+}
+
+impl<X, Dims: Copy> Clone for Strided<X, Dims> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<X, Dims: Copy> Copy for Strided<X, Dims> {}
+
+impl<X, Dims> Strided<X, Dims> {
+    #[inline(always)]
+    pub(crate) fn cast<Y>(self) -> Strided<Y, Dims> {
+        Strided { start: self.start.cast(), dims: self.dims }
+    }
+}
+
 /// A shared borrow of an array whose elements stand for `T`s in form `F`, with the labels `L`.
 ///
-/// Invariant: `start` and `dims` meet the contract of [`Array`](crate::array::Array), and each
-/// fixed label has its extent in `dims`.
+/// Invariant: `array` meets the contract of [`Array`](crate::array::Array), and each
+/// fixed label has its extent there.
 #[derive(Clone, Copy)]
 pub struct View<'a, T: Scalar, F: Form, L: Labels> {
-    pub(crate) start: *const F::Stored<T>,
-    pub(crate) dims: L::Dims,
+    pub(crate) array: Strided<F::Stored<T>, L::Dims>,
     borrow: PhantomData<&'a T>,
 }
 
@@ -32,20 +53,20 @@ impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
     /// # Safety
     /// The invariant of [`View`] must hold for `'a`.
     #[inline(always)]
-    pub(crate) unsafe fn new(start: *const F::Stored<T>, dims: L::Dims) -> Self {
-        Self { start, dims, borrow: PhantomData }
+    pub(crate) unsafe fn new(array: Strided<F::Stored<T>, L::Dims>) -> Self {
+        Self { array, borrow: PhantomData }
     }
 
     /// The same elements, conjugated as they are read.
     #[inline(always)]
     pub fn conj(&self) -> View<'a, T, F::Conjugate, L> {
         // SAFETY: a form and its conjugate store the same type.
-        unsafe { View::new(self.start.cast(), self.dims) }
+        unsafe { View::new(self.array.cast()) }
     }
 
     #[inline(always)]
     pub(crate) fn layout(&self) -> Layout<'_> {
-        Layout { tags: L::TAGS, dims: self.dims.as_ref() }
+        Layout { tags: L::TAGS, dims: self.array.dims.as_ref() }
     }
 }
 
@@ -54,7 +75,7 @@ impl<'a, X: Scalar, L: Labels> View<'a, X, Plain, L> {
     #[inline(always)]
     pub fn widen<T: Scalar, F: Form>(self, _: StoredAs<T, F, X>) -> View<'a, T, F, L> {
         // SAFETY: `StoredAs` proves that the element types are one.
-        unsafe { View::new(self.start.cast(), self.dims) }
+        unsafe { View::new(self.array.cast()) }
     }
 }
 
@@ -65,8 +86,7 @@ impl<T: Scalar, F: Form, L: Labels> HasElement for View<'_, T, F, L> {
 /// An exclusive borrow of an array: as [`View`], under the contract of
 /// [`ArrayMut`](crate::array::ArrayMut).
 pub struct ViewMut<'a, T: Scalar, F: Form, L: Labels> {
-    pub(crate) start: *mut F::Stored<T>,
-    pub(crate) dims: L::Dims,
+    pub(crate) array: Strided<F::Stored<T>, L::Dims>,
     borrow: PhantomData<&'a mut T>,
 }
 
@@ -74,22 +94,22 @@ impl<'a, T: Scalar, F: Form, L: Labels> ViewMut<'a, T, F, L> {
     /// # Safety
     /// The invariant of [`ViewMut`] must hold for `'a`.
     #[inline(always)]
-    pub(crate) unsafe fn new(start: *mut F::Stored<T>, dims: L::Dims) -> Self {
-        Self { start, dims, borrow: PhantomData }
+    pub(crate) unsafe fn new(array: Strided<F::Stored<T>, L::Dims>) -> Self {
+        Self { array, borrow: PhantomData }
     }
 
     /// The same elements, to read.
     #[inline(always)]
     pub fn view(&self) -> View<'_, T, F, L> {
         // SAFETY: nothing can write through `self` while it is borrowed.
-        unsafe { View::new(self.start, self.dims) }
+        unsafe { View::new(self.array) }
     }
 
     /// The same elements, to read for as long as they are borrowed.
     #[inline(always)]
     pub fn finish(self) -> View<'a, T, F, L> {
         // SAFETY: the only way to write is consumed.
-        unsafe { View::new(self.start, self.dims) }
+        unsafe { View::new(self.array) }
     }
 }
 
@@ -98,7 +118,7 @@ impl<T: Scalar, F: Form> Number<T, F> {
     #[inline(always)]
     pub fn view(&self) -> View<'_, T, F, ()> {
         // SAFETY: one borrowed element.
-        unsafe { View::new(&self.0, []) }
+        unsafe { View::new(Strided { start: (&raw const self.0).cast_mut(), dims: [] }) }
     }
 }
 
@@ -107,7 +127,7 @@ impl<T: Scalar, F: Form> View<'_, T, F, ()> {
     #[inline(always)]
     pub fn number(&self) -> Number<T, F::Unconjugated> {
         // SAFETY: an array of rank 0 has one element, at its start.
-        Number(F::Unconjugated::store(F::load::<T>(unsafe { *self.start })))
+        Number(F::Unconjugated::store(F::load::<T>(unsafe { *self.array.start })))
     }
 }
 
@@ -116,11 +136,6 @@ impl<T: Scalar, F: Form> View<'_, T, F, ()> {
 pub(crate) struct Layout<'a> {
     pub tags: &'static [Tag],
     pub dims: &'a [Dim],
-}
-
-impl Layout<'_> {
-    /// Stands for the second operand of a step that has one operand.
-    pub(crate) const NONE: Self = Self { tags: &[], dims: &[] };
 }
 
 #[inline(always)]

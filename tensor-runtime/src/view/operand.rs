@@ -1,6 +1,6 @@
 //! Arrays as a statement borrows them, before their labels are known to fit.
 
-use super::{View, ViewMut};
+use super::{Strided, View, ViewMut};
 use crate::array::{Array, ArrayMut};
 use crate::element::{HasElement, StoredAs};
 use crate::error::{Checked, Fault, Site};
@@ -119,7 +119,7 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
             unchecked_labels();
         }
         // SAFETY: `Array` vouches for the elements, `StoredAs` for their type, `fit` for the labels.
-        unsafe { View::new(self.start.cast(), self.dims) }
+        unsafe { View::new(Strided { start: self.start.cast_mut().cast(), dims: self.dims }) }
     }
 }
 
@@ -155,6 +155,6 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R
             unchecked_labels();
         }
         // SAFETY: `ArrayMut` vouches for the elements, `StoredAs` for their type, `fit` for the labels.
-        unsafe { ViewMut::new(self.start.cast(), self.dims) }
+        unsafe { ViewMut::new(Strided { start: self.start.cast(), dims: self.dims }) }
     }
 }

@@ -1,8 +1,9 @@
 //! The memory of a statement's temporaries: on the stack when small, else leased.
 
+use super::Strided;
 use crate::backend::Backend;
 use crate::kernel::scratch::{ALIGNMENT, Lease, Scratch, Shelf};
-use crate::label::{AnyLabel, Labels};
+use crate::label::{Labels, Tag};
 use crate::shape::Dim;
 use crate::step::Resources;
 use core::alloc::Layout;
@@ -50,20 +51,14 @@ impl<'a> Slot<'a> {
         Temporary { slot: self, labels }
     }
 
-    /// Uninitialised room for a row-major array, and its strides in `dims`.
+    /// Uninitialised room for a row-major array. Panics if a label is repeated, since a step would
+    /// write only the diagonal.
     #[inline(always)]
-    pub(crate) fn place<X, L: Labels>(&mut self, dims: &mut L::Dims) -> *mut X {
-        if const { L::RUN_TIME == 0 && L::FIXED_WORK != 0 && fits_stack(Layout::new::<X>(), L::FIXED_WORK) } {
-            fixed_strides::<L>(dims.as_mut());
-            return self.stack.as_mut_ptr().cast();
-        }
-        if const { L::RUN_TIME == 1 && <L::Tail>::RUN_TIME == 0 && L::FIXED_WORK != 0 && L::FIXED_WORK < 1 << 16 } {
-            // A batch of small blocks: constant strides let the inlined route unroll.
-            let start = self.place_any(Layout::new::<X>(), dims.as_mut());
-            fixed_strides::<L>(dims.as_mut());
-            return start.cast();
-        }
-        self.place_any(Layout::new::<X>(), dims.as_mut()).cast()
+    pub(crate) fn place<X, L: Labels>(&mut self, labels: L) -> Strided<X, L::Dims> {
+        let (place, tags) = const { placement::<X, L>() };
+        let mut array = Strided { start: core::ptr::null_mut(), dims: labels.dims() };
+        array.start = place(self, tags, array.dims.as_mut());
+        array
     }
 
     #[inline(never)]
@@ -87,6 +82,56 @@ impl<'a> Slot<'a> {
     }
 }
 
+/// Finds room for a temporary, and fills in its strides.
+type Placement<X> = fn(&mut Slot<'_>, &[Tag], &mut [Dim]) -> *mut X;
+
+/// A function pointer, so that the compiler looks at no other way.
+const fn placement<X, L: Labels>() -> (Placement<X>, &'static [Tag]) {
+    let (mut inner_work, mut rest) = (1usize, L::TAGS);
+    while let [others @ .., last] = rest {
+        match last.fixed {
+            Some(extent) if 0 < extent && extent <= STACK_BYTES / inner_work => inner_work *= extent,
+            None if others.is_empty() && inner_work > 1 => return (place_batch::<X, L>, L::TAGS),
+            _ => return (place_run_time::<X>, L::TAGS),
+        }
+        rest = others;
+    }
+    (if fits_stack(Layout::new::<X>(), inner_work) { place_fixed::<X, L> } else { place_run_time::<X> }, L::TAGS)
+}
+
+#[inline(always)]
+fn place_fixed<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -> *mut X {
+    const { assert!(is_distinct(L::TAGS)) };
+    fixed_strides::<L>(dims);
+    slot.stack.as_mut_ptr().cast()
+}
+
+/// A run-time number of small blocks, whose constant strides let the inlined route unroll.
+#[inline(always)]
+fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -> *mut X {
+    const { assert!(is_distinct(L::TAGS)) };
+    let flat = &mut [dims[0], Dim { extent: L::FIXED_WORK, stride: 0 }];
+    fixed_strides::<L>(dims);
+    slot.place_any(Layout::new::<X>(), flat).cast()
+}
+
+#[inline(never)]
+fn place_run_time<X>(slot: &mut Slot<'_>, tags: &[Tag], dims: &mut [Dim]) -> *mut X {
+    assert!(is_distinct(tags), "a temporary repeats a label");
+    slot.place_any(Layout::new::<X>(), dims).cast()
+}
+
+#[inline(never)]
+const fn is_distinct(mut tags: &[Tag]) -> bool {
+    while let [tag, rest @ ..] = tags {
+        if crate::step::axes_with(rest, tag.id) != 0 {
+            return false;
+        }
+        tags = rest;
+    }
+    true
+}
+
 const fn fits_stack(element: Layout, len: usize) -> bool {
     len <= STACK_BYTES && len * element.size() <= STACK_BYTES && element.align() <= ALIGNMENT
 }
@@ -96,9 +141,6 @@ const fn fits_stack(element: Layout, len: usize) -> bool {
 fn fixed_strides<L: Labels>(dims: &mut [Dim]) {
     if const { !L::TAGS.is_empty() } {
         dims[0].stride = const { <L::Tail>::FIXED_WORK as isize };
-        if let Some(extent) = const { <L::Head>::TAG.fixed } {
-            dims[0].extent = extent;
-        }
         fixed_strides::<L::Tail>(&mut dims[1..]);
     }
 }
