@@ -108,7 +108,8 @@ pub fn contractions(bench: &Bench, title: &str, cases: &[Case<f64>]) -> Result<T
         let inputs: Vec<_> = operands.iter().map(data::bytes).collect();
         let [read, fill] = stream_times(&inputs, data::bytes_mut(&mut destination));
         let limit = bench.fma_limit(f64::FLOPS * scaled.multiplications()).max(read).max(fill);
-        let row = Row::timed(&times, times.speed_over(&[NUMPY, TBLIS]));
+        // `opt_einsum` is NumPy underneath, by way of `tensordot`, which is sometimes its fastest route.
+        let row = Row::timed(&times, times.speed_over(&[NUMPY, OPT_EINSUM, TBLIS]));
         table.push(row.limit(times.share_of_limit(limit)).target(Target::AtLeast(0.9)));
     }
     table.push_mean_of_rows(Target::AtLeast(1.25));

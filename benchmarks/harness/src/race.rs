@@ -184,7 +184,7 @@ impl<'a, O: Outcome> Race<'a, O> {
         let fewest_rounds = if self.bench.options.quick { 1 } else { FEWEST_ROUNDS };
         let mut round = 0;
         while round < fewest_rounds || start.elapsed().as_secs_f64() < seconds {
-            // A slow peer far behind the others decides no verdict, and would take most of the time.
+            // More turns would not close a gap this wide, and would take most of the time.
             let peers = self.entrants.iter().filter(|entrant| entrant.role == Role::Peer);
             let hopeless = (3.0 * peers.map(|peer| peer.best).fold(f64::MAX, f64::min)).max(LONG_CALL_SECONDS);
             for entrant in &mut self.entrants {
