@@ -7,8 +7,8 @@ use super::nest::{Axes, Nest};
 use crate::kernel::axis::{Axis, Walk, sort, volume};
 use core::ops::Range;
 
-/// The bytes of the smallest array that is worth asking for. Tests reach this code with less.
-pub(super) const LEAST_BYTES: usize = if cfg!(test) { 16 << 10 } else { 4 << 20 };
+/// The bytes of a step above which its larger arrays are worth asking for. Tests reach this code with less.
+pub(super) const LEAST_BYTES: usize = if cfg!(test) { 16 << 10 } else { 8 << 20 };
 
 /// A block's part of one array, as pieces of neighbouring cache lines.
 pub(super) struct Footprint {

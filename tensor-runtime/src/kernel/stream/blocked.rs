@@ -6,6 +6,7 @@
 use super::ahead::{self, Footprint};
 use super::array::{Array, BUFFER_BYTES, Buffer, product_of, size};
 use super::copy::{self, DENSE, Side};
+use super::far::Distance;
 use super::finish::Finish;
 use super::lanes::{self, BUFFERED_LANES, Layout, Outside, order, stride};
 use super::list::List;
@@ -30,7 +31,7 @@ const COLUMNS: usize = 2;
 const DEPTH: usize = 3;
 
 /// The most positions in a span other than the lanes.
-const SIDE: usize = 64;
+const SIDE: usize = if cfg!(feature = "std") { 256 } else { 64 };
 
 /// The bytes of a block that may be used more than once without being in the buffer.
 const CACHED_BYTES: usize = 32 << 10;
@@ -189,20 +190,22 @@ impl Plan {
         let any_buffered = self.buffered != [false; 3];
         let most_lanes = match self.tile {
             _ if any_buffered => BUFFERED_LANES,
+            Tile::Dot if extents[ROWS] * extents[COLUMNS] == 1 => usize::MAX >> 8,
             _ if self.tile.sums_lanes() => (64 << 10) >> element.trailing_zeros(),
             _ if extents[ROWS].min(extents[COLUMNS]) > 1 => 2048 >> element.trailing_zeros(),
             _ => (16 << 10) >> element.trailing_zeros(),
         };
         // A line reads a little from each step of the depth in turn, and a CPU follows only so many streams.
-        let streams = matches!(self.tile, Tile::Line | Tile::ScaledLine)
-            && extents[LANES] * element >= 1024
-            && self.sizes[self.largest] * element > 768 << 10;
-        let most_depth = if streams && extents[DEPTH] > 16 {
-            if self.sizes[self.largest] * element > 16 << 20 { 8 } else { 16 }
-        } else {
-            SIDE
+        let streams = matches!(self.tile, Tile::Line | Tile::ScaledLine) && extents[LANES] * element >= 512;
+        // Where nothing is used twice, a longer side only saves calls.
+        let side =
+            if !any_buffered && extents[ROWS..].iter().filter(|&&extent| extent > 1).count() == 1 { SIDE } else { 64 };
+        let most_depth = match self.sizes[self.largest] * element {
+            _ if !streams || extents[DEPTH] <= 12 => side,
+            bytes if Distance::of(bytes) == Distance::Far => 8,
+            _ => 32,
         };
-        let most = [most_lanes, SIDE, SIDE, most_depth];
+        let most = [most_lanes, side, side, most_depth];
         let most = [0, 1, 2, 3].map(|span| most[span].min(extents[span]));
 
         let fits = |[lanes, rows, columns, depth]: [usize; 4]| {
@@ -348,11 +351,14 @@ impl Job<'_> {
 
         let arrays = [product.a, product.b, product.c];
         let mut footprints = [Footprint::none(), Footprint::none(), Footprint::none()];
+        let bytes = [0, 1, 2].map(|array| plan.sizes[array].saturating_mul(arrays[array].size()));
+        let total = bytes.into_iter().fold(0, usize::saturating_add);
         for (array, footprint) in footprints.iter_mut().enumerate() {
-            if plan.sizes[array].saturating_mul(arrays[array].size()) >= ahead::LEAST_BYTES {
+            if total >= ahead::LEAST_BYTES && bytes[array] >= ahead::LEAST_BYTES / 4 {
                 footprint.measure(nest, array, arrays[array].size());
             }
         }
+        let far = Distance::of(bytes[0]) == Distance::Far && !plan.buffered[0] && footprints[0].pieces == 0;
         let fetches = footprints.iter().any(|footprint| footprint.pieces > 0);
 
         let (mut cursor, parts) = (Cursor::new(nest), nest.counts()[1]);
@@ -393,6 +399,7 @@ impl Job<'_> {
                             rows: [&rows_a[top..end], &rows_b[top..end], &rows_c[top..end]],
                             columns: [columns_b, columns_c],
                             depth: [depth_a, depth_b],
+                            far,
                             conjugates_a: product.conjugates_a,
                             finish,
                         });

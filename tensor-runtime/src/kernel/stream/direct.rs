@@ -1,7 +1,7 @@
 //! Small steps of at most three axes, which reach their kernels with no planning.
 
 use super::array::{Array, product_of};
-use super::copy::{self, Side};
+use super::copy::{self, DENSE, Side};
 use super::finish::Finish;
 use super::list::List;
 use super::product::Product;
@@ -9,13 +9,24 @@ use super::tile::{Block, Tile};
 use crate::kernel::axis::Axis;
 use crate::kernel::simd::Isa;
 
-/// The most multiplications in a product that is not worth a plan.
-pub(super) const MOST_WORK: usize = 1 << 15;
+/// The most bytes that a product reads if it is not worth a plan.
+pub(super) const MOST_BYTES: usize = if cfg!(test) { 16 << 10 } else { 1 << 20 };
 
 /// The most positions of an axis that one call of a kernel takes.
 const SIDE: usize = 64;
 
 type Table = List<isize, SIDE>;
+
+/// The first `count` multiples of `stride`, written to `table` unless they are at hand.
+#[inline(always)]
+fn multiples(table: &mut Table, count: usize, stride: isize) -> &[isize] {
+    static ZEROS: [isize; SIDE] = [0; SIDE];
+    match stride {
+        0 => &ZEROS[..count],
+        1 => &DENSE[..count],
+        _ => table.ramp(count, stride),
+    }
+}
 
 /// Runs a permutation if it is that simple, and tells whether it did. `axes` are slowest first.
 ///
@@ -29,7 +40,7 @@ pub(super) unsafe fn permute(isa: Isa, axes: &[Axis], a: Array, c: Array, finish
     let mut tables = [[Table::new(), Table::new()], [Table::new(), Table::new()], [Table::new(), Table::new()]];
     let mut sides = [Side::POINT; 3];
     for ((side, [from, to]), axis) in sides.iter_mut().zip(&mut tables).zip(axes.iter().rev()) {
-        *side = Side { from: from.ramp(axis.extent, axis.a), to: to.ramp(axis.extent, axis.c) };
+        *side = Side { from: multiples(from, axis.extent, axis.a), to: multiples(to, axis.extent, axis.c) };
     }
     // SAFETY: the caller's contract.
     unsafe { copy::block(isa, a, c, sides, finish) };
@@ -76,10 +87,11 @@ pub(super) unsafe fn product(isa: Isa, product: &mut Product, axes: &mut [Axis])
     let kernel = tile.kernel(isa, product.a.float, product.b.float);
     let [rows_a, rows_b, rows_c, depth_a, depth_b] =
         [&mut Table::new(), &mut Table::new(), &mut Table::new(), &mut Table::new(), &mut Table::new()];
+
     let (height, length) = (rows.extent.min(SIDE), depth.extent.min(SIDE));
     let (rows_a, rows_b, rows_c) =
-        (rows_a.ramp(height, rows.a), rows_b.ramp(height, rows.b), rows_c.ramp(height, rows.c));
-    let (depth_a, depth_b) = (depth_a.ramp(length, depth.a), depth_b.ramp(length, depth.b));
+        (multiples(rows_a, height, rows.a), multiples(rows_b, height, rows.b), multiples(rows_c, height, rows.c));
+    let (depth_a, depth_b) = (multiples(depth_a, length, depth.a), multiples(depth_b, length, depth.b));
     for top in (0..rows.extent).step_by(SIDE) {
         for start in (0..depth.extent).step_by(SIDE) {
             let (at, height, length) =
@@ -94,6 +106,7 @@ pub(super) unsafe fn product(isa: Isa, product: &mut Product, axes: &mut [Axis])
                     rows: [&rows_a[..height], &rows_b[..height], &rows_c[..height]],
                     columns: [&[0]; 2],
                     depth: [&depth_a[..length], &depth_b[..length]],
+                    far: false,
                     conjugates_a: product.conjugates_a,
                     finish: if start == 0 { product.finish } else { product.finish.adding() },
                 });

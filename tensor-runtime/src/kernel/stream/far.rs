@@ -30,6 +30,15 @@ pub(super) fn fetch(start: *const u8, bytes: usize) {
     }
 }
 
+/// Asks for the `bytes` bytes that a stream now at `address` will need shortly.
+#[inline(always)]
+pub(super) fn fetch_ahead<T>(address: *const T, bytes: usize) {
+    const LEAD: usize = 1024;
+    for line in 0..bytes.div_ceil(LINE_BYTES) {
+        fetch_line(address.wrapping_byte_add(LEAD + line * LINE_BYTES));
+    }
+}
+
 /// Copies one line straight to memory, which spares reading what it replaces.
 ///
 /// # Safety

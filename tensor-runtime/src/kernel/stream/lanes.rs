@@ -106,7 +106,7 @@ fn cost(length: usize, [a, b, c]: [Layout; 3], outside: Outside, width: usize) -
     let share = |uses: usize| 1.0 / uses.min(64) as f32;
     let length = length.min(BUFFERED_LANES);
     let vectors = (length + width - 1) >> width.trailing_zeros();
-    // Vectors outside whole lines go in pairs.
+    // A vector outside a whole line waits for its own multiplications.
     let slow = (vectors - (length >> width.trailing_zeros()) / LINE * LINE).div_ceil(2);
     let overhead = match c {
         Layout::Still if outside.rows.max(outside.columns) * outside.batch > 2 => 4.0,

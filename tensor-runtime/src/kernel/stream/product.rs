@@ -80,7 +80,8 @@ impl Product {
     pub unsafe fn run(mut self, context: &Context<'_>, isa: Isa, axes: &mut [Axis]) {
         let work = volume(axes);
         // SAFETY: the caller's contract.
-        if work <= direct::MOST_WORK && unsafe { direct::product(isa, &mut self, axes) } {
+        if work.saturating_mul(self.c.size()) <= direct::MOST_BYTES && unsafe { direct::product(isa, &mut self, axes) }
+        {
             return;
         }
         let [a, b, c] = sizes(axes);

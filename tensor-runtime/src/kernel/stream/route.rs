@@ -50,6 +50,9 @@ pub(crate) fn takes(groups: &Groups<'_>, [a, b, float]: [Float; 3]) -> Option<St
     if batch == 1 && m.min(n).min(k) > MOST && m.saturating_mul(n) > 32 {
         return None;
     }
+    if batch == 1 && m.min(n) == 1 && k > MOST {
+        return Some(StreamRoute::MatrixVector);
+    }
     let work = batch.checked_mul(m)?.checked_mul(n)?.checked_mul(k)?;
     let across = |stride: fn(&Axis) -> isize| groups.batch.iter().any(|axis| stride(axis) == 1 && axis.extent >= 4);
     let dense_batches = [across(|axis| axis.a), across(|axis| axis.b), across(|axis| axis.c)];

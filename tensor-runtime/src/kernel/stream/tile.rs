@@ -4,9 +4,9 @@
 //! The CPU has the instruction set, and each element that a [`Block`] names is one of its array.
 
 use super::array::Array;
-use super::dot;
 use super::finish::{Finish, Precision};
 use super::pair::{Edge, Pair, Sums, with_parts};
+use super::{dot, far};
 use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::scalar::Float;
 
@@ -27,6 +27,8 @@ pub(super) struct Block<'a> {
     /// Whether `a` is conjugated, if both operands are complex.
     pub conjugates_a: bool,
     pub finish: Finish,
+    /// Whether `a` lies beyond the caches, and goes on after the lanes.
+    pub far: bool,
 }
 
 /// A way to run a [`Block`]. The lanes are dense in every array unless said, and `c` has the type
@@ -118,15 +120,16 @@ impl Tile {
     #[inline(never)]
     fn code(self, isa: Isa, a: Float, b: Float) -> Code {
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
-            Self::ScaledLine => Pair::<V, A, B>::lines::<true>,
-            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
-            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
-            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
-            Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
-            Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
-            Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
-            Self::Line | Self::Square => Pair::<V, A, B>::lines::<false>,
-        }))
+                    Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
+        Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
+                    Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
+                    Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
+                    Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
+                    Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
+                    Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
+                    Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
+                    Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
+                }))
     }
 }
 
@@ -143,8 +146,16 @@ pub(super) unsafe fn pointers<T, const N: usize>(start: *mut T, offsets: &[isize
 
 impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
     /// The sums over `depth` of a vector at each of `places`, for each of `a` with each of `b`.
+    ///
+    /// A line may have two `CHAINS`, which take the steps in turn so that neither waits for itself.
     #[inline(always)]
-    unsafe fn sums<const ROWS: usize, const COLUMNS: usize, const VECTORS: usize, const SPLAT: bool>(
+    unsafe fn sums<
+        const ROWS: usize,
+        const COLUMNS: usize,
+        const VECTORS: usize,
+        const SPLAT: bool,
+        const CHAINS: usize,
+    >(
         a: [*mut [V::Lane; A]; ROWS],
         b: [*mut [V::Lane; B]; COLUMNS],
         [depth_a, depth_b]: [&[isize]; 2],
@@ -152,33 +163,41 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
     ) -> [[[Sums<V>; COLUMNS]; ROWS]; VECTORS] {
         // SAFETY: the contract of this module.
         unsafe {
-            let mut sums = [[[Self::start(); COLUMNS]; ROWS]; VECTORS];
+            let mut chains = [[[[Self::start(); COLUMNS]; ROWS]; VECTORS]; CHAINS];
             let mut step = 0;
-            loop {
-                let (i, j) = (*depth_a.get_unchecked(step), *depth_b.get_unchecked(step));
-                for vector in 0..VECTORS {
-                    let (lane, edge) = places[vector];
-                    let mut left = [V::zero(); ROWS];
-                    for row in 0..ROWS {
-                        left[row] = Self::load(a[row].add(lane).offset(i), edge);
-                    }
-                    for (column, b) in b.iter().enumerate() {
-                        let right =
-                            if SPLAT { Self::splat(b.offset(j)) } else { Self::load(b.add(lane).offset(j), edge) };
+            'depth: loop {
+                for sums in &mut chains {
+                    let (i, j) = (*depth_a.get_unchecked(step), *depth_b.get_unchecked(step));
+                    for (sums, (lane, edge)) in sums.iter_mut().zip(places) {
+                        let mut left = [V::zero(); ROWS];
                         for row in 0..ROWS {
-                            Self::add_product(&mut sums[vector][row][column], left[row], right);
+                            left[row] = Self::load(a[row].add(lane).offset(i), edge);
+                        }
+                        for (column, b) in b.iter().enumerate() {
+                            let right =
+                                if SPLAT { Self::splat(b.offset(j)) } else { Self::load(b.add(lane).offset(j), edge) };
+                            for row in 0..ROWS {
+                                Self::add_product(&mut sums[row][column], left[row], right);
+                            }
                         }
                     }
-                }
-                step += 1;
-                if step == depth_a.len() {
-                    return sums;
+                    step += 1;
+                    if step == depth_a.len() {
+                        break 'depth;
+                    }
                 }
             }
+            let mut sums = chains[0];
+            if const { CHAINS > 1 } {
+                for (sums, more) in sums.iter_mut().zip(&chains[CHAINS - 1]) {
+                    sums[0][0] = [sums[0][0][0].add(more[0][0][0]), sums[0][0][1].add(more[0][0][1])];
+                }
+            }
+            sums
         }
     }
 
-    unsafe fn lines<const SPLAT: bool>(block: &Block<'_>) {
+    unsafe fn lines<const SPLAT: bool, const CHAINS: usize>(block: &Block<'_>) {
         // SAFETY: the contract of this module.
         unsafe {
             V::enter(
@@ -197,45 +216,59 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                                 .offset((rows[2].get_unchecked(row) + k) * Self::WIDTH as isize);
                             // Lanes are independent, so they may start wherever the loads of `a` are aligned.
                             let skew = (a[0].addr() / size_of::<[V::Lane; A]>()).wrapping_neg() % Self::COUNT;
-                            let mut head = if lanes >= 8 * Self::COUNT { skew } else { 0 };
+                            let head = if lanes >= 8 * Self::COUNT { skew } else { 0 };
                             let mut lane = head;
-                            while lane + LINE * Self::COUNT <= lanes {
-                                let mut places = [(lane, None); LINE];
-                                for (vector, place) in places.iter_mut().enumerate() {
-                                    place.0 += vector * Self::COUNT;
-                                }
-                                for [[sums]] in Self::sums::<1, 1, LINE, SPLAT>(a, b, depth, places) {
-                                    finish.store(
-                                        Self::WIDTH,
-                                        Self::total(sums, signs),
-                                        c.add(lane * Self::WIDTH),
-                                        None,
-                                    );
-                                    lane += Self::COUNT;
-                                }
+                            macro_rules! whole {
+                                ($vectors:expr) => {
+                                    let mut places = [(lane, None); $vectors];
+                                    for (vector, place) in places.iter_mut().enumerate() {
+                                        place.0 += vector * Self::COUNT;
+                                    }
+                                    for [[sums]] in Self::sums::<1, 1, $vectors, SPLAT, CHAINS>(a, b, depth, places) {
+                                        finish.store(
+                                            Self::WIDTH,
+                                            Self::total(sums, signs),
+                                            c.add(lane * Self::WIDTH),
+                                            None,
+                                        );
+                                        lane += Self::COUNT;
+                                    }
+                                };
                             }
-                            // What is left at both ends goes two vectors at a time, of which the second may be empty.
-                            while lane < lanes || head > 0 {
-                                let mut places = [(0, Self::edge(head)); 2];
-                                for (vector, place) in places.iter_mut().enumerate() {
-                                    if vector > 0 || head == 0 {
-                                        let count = Self::COUNT.min(lanes - lane);
-                                        (*place, lane) =
-                                            ((if count == 0 { 0 } else { lane }, Self::edge(count)), lane + count);
+                            while lane + LINE * Self::COUNT <= lanes {
+                                if block.far {
+                                    for &i in depth[0] {
+                                        far::fetch_ahead(
+                                            a[0].add(lane).offset(i),
+                                            LINE * Self::COUNT * size_of::<[V::Lane; A]>(),
+                                        );
                                     }
                                 }
-                                let [(i, first), (j, second)] = places;
-                                let sums =
-                                    Self::sums::<1, 1, 2, SPLAT>(a, b, depth, [(i, Some(first)), (j, Some(second))]);
-                                for ([[sums]], (lane, edge)) in sums.into_iter().zip(places) {
-                                    finish.store(
-                                        Self::WIDTH,
-                                        Self::total(sums, signs),
-                                        c.add(lane * Self::WIDTH),
-                                        Some(edge.product),
-                                    );
+                                whole!(LINE);
+                            }
+                            if lane + 2 * Self::COUNT <= lanes {
+                                whole!(2);
+                            }
+                            // What is left at both ends.
+                            let mut piece = if head > 0 { 0..head } else { lane..lane };
+                            loop {
+                                if piece.is_empty() {
+                                    if lane == lanes {
+                                        break;
+                                    }
+                                    piece = lane..lanes.min(lane + Self::COUNT);
+                                    lane = piece.end;
                                 }
-                                head = 0;
+                                let edge = Self::edge(piece.end - piece.start);
+                                let [[[sums]]] =
+                                    Self::sums::<1, 1, 1, SPLAT, CHAINS>(a, b, depth, [(piece.start, Some(edge))]);
+                                finish.store(
+                                    Self::WIDTH,
+                                    Self::total(sums, signs),
+                                    c.add(piece.start * Self::WIDTH),
+                                    Some(edge.product),
+                                );
+                                piece.start = piece.end;
                             }
                         }
                     }
@@ -260,7 +293,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                             let (b, shifts) = (pointers(b.start.cast(), columns[0], left), &columns[1][left..]);
                             let mut lane = 0;
                             while lane < whole {
-                                let [sums] = Self::sums::<ROWS, COLUMNS, 1, false>(a, b, depth, [(lane, None)]);
+                                let [sums] = Self::sums::<ROWS, COLUMNS, 1, false, 1>(a, b, depth, [(lane, None)]);
                                 let mut totals = [[signs; COLUMNS]; ROWS];
                                 for row in 0..ROWS {
                                     for column in 0..COLUMNS {
@@ -286,7 +319,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
             );
             if whole < block.lanes {
                 let [a, b, c] = [block.a, block.b, block.c].map(|array| array.at(whole as isize));
-                Self::lines::<false>(&Block { a, b, c, lanes: block.lanes - whole, ..*block });
+                Self::lines::<false, 1>(&Block { a, b, c, lanes: block.lanes - whole, ..*block });
             }
         }
     }
