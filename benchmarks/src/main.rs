@@ -3,6 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
+use einsmith_benchmarks::repository;
 use harness::{ISA_VARIABLE, Isa, Options};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -55,7 +56,7 @@ fn run(command: &mut Command) -> Result<()> {
 
 fn build(suites: &[&str], cases: Option<&Path>) -> Result<()> {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.args(["build", "--release", "--manifest-path", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")]);
+    cargo.args(["build", "--release", "--manifest-path"]).arg(repository()?.join("benchmarks/Cargo.toml"));
     cargo.args(suites.iter().flat_map(|suite| ["--bin", suite]));
     if cfg!(feature = "grad") {
         cargo.args(["--features", "grad"]);
@@ -80,7 +81,7 @@ fn main() -> Result<()> {
         let mut command = Command::new(this_program.with_file_name(suite));
         command.args(options.arguments());
         if options.is_complete() && !print_only {
-            command.args(["--publish", concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/performance.md")]);
+            command.arg("--publish").arg(repository()?.join("docs/performance.md"));
         }
         run(&mut command)?;
         // The update has targets for both vector widths.

@@ -3,7 +3,6 @@
 use anyhow::{Result, ensure};
 use harness::{Bench, Cores, Row, Table, Target, Unit};
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
@@ -69,7 +68,7 @@ struct UserCrate(tempfile::TempDir);
 impl UserCrate {
     fn new() -> Result<Self> {
         let user = Self(tempfile::tempdir()?);
-        let library = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
+        let library = einsmith_benchmarks::repository()?;
         let manifest = format!(
             "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[[bin]]\nname = 'user'\npath = 'main.rs'\n\
              [dependencies]\neinsmith = {{ path = {library:?} }}\nndarray = '0.17'\nnum-complex = '0.4'\n"
