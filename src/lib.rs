@@ -84,3 +84,17 @@ pub mod __private {
         pub use einsmith_runtime::number::AsScalar as _;
     }
 }
+
+/// The version of the `mpi` crate that the `mpi-0_8` feature works with.
+#[cfg(feature = "mpi-0_8")]
+pub use einsmith_runtime::network::mpi;
+#[cfg(feature = "ndarray-0_17")]
+pub use einsmith_runtime::network::{einsum, ncon};
+
+#[cfg(feature = "ndarray-0_17")]
+#[doc = include_str!("../docs/networks.md")]
+pub mod network {
+    #[cfg(feature = "mpi-0_8")]
+    pub use einsmith_runtime::network::Reducible;
+    pub use einsmith_runtime::network::{Network, Plan, Progress, Run};
+}

@@ -31,6 +31,11 @@ impl Graph {
         };
         order.pairs.iter().map(step).collect()
     }
+
+    /// The multiplications that `order` takes, with `sizes` indexed by edge.
+    pub(crate) fn cost(&self, order: &Order, sizes: &[f64]) -> f64 {
+        self.step_edges(order).iter().map(|edges| product(edges, sizes)).sum()
+    }
 }
 
 /// The product of the extents of `labels`. It is zero for an empty extent even where the others overflow.

@@ -1,5 +1,7 @@
 //! What can go wrong at run time.
 
+#[cfg(feature = "ndarray-0_17")]
+use crate::network::NetworkFault;
 use core::fmt;
 
 /// Why a contraction was refused. Its destination has not been written.
@@ -11,17 +13,37 @@ pub struct Error(Cause);
 #[derive(Clone, Debug, PartialEq, Eq)]
 enum Cause {
     Statement(Fault),
+    #[cfg(feature = "ndarray-0_17")]
+    Network(alloc::boxed::Box<NetworkFault>),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Cause::Statement(fault) => fault.fmt(formatter),
+            #[cfg(feature = "ndarray-0_17")]
+            Cause::Network(fault) => fault.fmt(formatter),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+#[cfg(feature = "ndarray-0_17")]
+impl Error {
+    /// Whether a progress callback cancelled the run.
+    pub fn is_cancelled(&self) -> bool {
+        matches!(&self.0, Cause::Network(fault) if **fault == NetworkFault::Cancelled)
+    }
+}
+
+#[cfg(feature = "ndarray-0_17")]
+impl From<NetworkFault> for Error {
+    #[cold]
+    fn from(fault: NetworkFault) -> Self {
+        Self(Cause::Network(fault.into()))
+    }
+}
 
 impl From<Fault> for Error {
     #[cold]

@@ -20,6 +20,8 @@ pub mod form;
 #[allow(unsafe_code)]
 pub mod kernel;
 pub mod label;
+#[cfg(feature = "ndarray-0_17")]
+pub mod network;
 pub mod number;
 pub mod scalar;
 pub mod scale;

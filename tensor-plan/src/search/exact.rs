@@ -9,7 +9,7 @@ use crate::Order;
 use alloc::{vec, vec::Vec};
 
 /// The most tensors that are searched exactly.
-pub(crate) const EXACT_LIMIT: usize = 12;
+pub const EXACT_LIMIT: usize = 12;
 
 /// A split must beat the best by more than rounding error, so that ties go left to right.
 const CLEAR_GAIN: f64 = 1.0 - 2e-15;

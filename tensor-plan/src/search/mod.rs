@@ -5,19 +5,24 @@
 //! `while` loops over slices.
 
 mod draws;
+mod effort;
 mod exact;
 mod graph;
 mod greedy;
 mod listed;
 mod portfolio;
 mod random;
+mod slicing;
 mod tree;
 
+pub use effort::Reuse;
+pub use exact::EXACT_LIMIT;
 pub(crate) use graph::{Frontier, Graph};
+pub use slicing::{MOST_SLICES, Rearrange, Sliced};
 
 use crate::{Network, Order};
 use alloc::vec::Vec;
-use exact::{EXACT_LIMIT, Optimum};
+use exact::Optimum;
 use greedy::Greedy;
 use random::Random;
 use tree::{Scales, Tree};

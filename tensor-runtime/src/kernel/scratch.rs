@@ -83,7 +83,11 @@ std::thread_local! {
 /// It grows to what those statements need, with no cap, and is freed when dropped. A statement
 /// that has run once on a workspace allocates nothing when it runs on it again.
 #[derive(Default)]
-pub struct Workspace(RefCell<Pool>);
+pub struct Workspace {
+    pool: RefCell<Pool>,
+    /// The most that a kernel may lease, for the current user. One that is refused works in smaller blocks.
+    kernel_cap: Option<usize>,
+}
 
 impl Workspace {
     /// An empty workspace. Allocates nothing.
@@ -93,7 +97,7 @@ impl Workspace {
 
     /// The bytes of scratch that it holds.
     pub fn bytes(&self) -> usize {
-        self.0.borrow().bytes
+        self.pool.borrow().bytes
     }
 }
 
@@ -111,12 +115,20 @@ impl<'a> Scratch<'a> {
     pub(crate) const THREAD: Self = Self(None);
 
     pub(crate) fn of(workspace: &'a mut Workspace) -> Self {
+        Self::capped(workspace, None)
+    }
+
+    pub(crate) fn capped(workspace: &'a mut Workspace, kernel_cap: Option<usize>) -> Self {
+        workspace.kernel_cap = kernel_cap;
         Self(Some(workspace))
     }
 
     /// At least `bytes` uninitialised bytes, or `None` if the allocator refuses or there is none.
     #[cfg(feature = "alloc")]
     pub(crate) fn lease(self, shelf: Shelf, bytes: usize) -> Option<Lease<'a>> {
+        if shelf.0 < Shelf::KERNEL_SHELVES && self.0.and_then(|own| own.kernel_cap).is_some_and(|cap| bytes > cap) {
+            return None;
+        }
         let mut buffer = self.with_pool(|pool, _| pool.take(shelf)).unwrap_or_default();
         let lines = bytes.div_ceil(ALIGNMENT);
         if buffer.capacity() < lines {
@@ -135,7 +147,7 @@ impl<'a> Scratch<'a> {
     #[cfg(feature = "alloc")]
     fn with_pool<R>(self, action: impl FnOnce(&mut Pool, usize) -> R) -> Option<R> {
         match self.0 {
-            Some(workspace) => Some(action(&mut workspace.0.borrow_mut(), usize::MAX)),
+            Some(workspace) => Some(action(&mut workspace.pool.borrow_mut(), usize::MAX)),
             #[cfg(feature = "std")]
             None => THREAD_POOL.try_with(|pool| action(&mut pool.borrow_mut(), RETAINED_BYTES)).ok(),
             #[cfg(not(feature = "std"))]

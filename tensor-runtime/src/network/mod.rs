@@ -1,0 +1,93 @@
+//! Networks that are known only at run time. No expansion of `tensor!` comes here.
+//!
+//! Shapes and labels are checked into a `Labelling`, searched and sliced by the builder, and lowered to a `Program`,
+//! which `bound` runs on arrays.
+
+#[allow(unsafe_code)]
+mod bound;
+mod builder;
+#[cfg(feature = "omeco-0_2")]
+mod deep;
+#[cfg(feature = "mpi-0_8")]
+mod distributed;
+mod explain;
+mod fault;
+mod footprint;
+mod labelling;
+mod plan;
+mod program;
+mod ranks;
+mod run;
+mod slices;
+
+pub use builder::Network;
+#[cfg(feature = "mpi-0_8")]
+pub use distributed::Reducible;
+pub(crate) use fault::NetworkFault;
+#[cfg(feature = "mpi-0_8")]
+pub use mpi;
+pub use plan::Plan;
+pub use run::{Progress, Run};
+
+use crate::context::{Context, Threads};
+use crate::error::Error;
+use crate::kernel::scratch::Scratch;
+use crate::scalar::Scalar;
+use alloc::vec::Vec;
+use einsmith_plan::{Label, Order, Reuse, Sliced};
+use labelling::Labelling;
+use ndarray::{ArrayD, ArrayViewD};
+use program::{Kernels, Program};
+
+/// Contracts `operands` as `numpy.einsum` does, in a cheap order.
+///
+/// All of NumPy's rules apply: an implicit output, `...`, repeated labels, spaces, and broadcasting of extent 1. Labels
+/// may also be characters beyond ASCII. The result is a new array in standard layout.
+///
+/// # Errors
+/// Malformed subscripts, a wrong number of operands or labels, unequal extents, or too little memory.
+pub fn einsum<T: Scalar>(subscripts: &str, operands: &[ArrayViewD<'_, T>]) -> Result<ArrayD<T>, Error> {
+    let labelling = Labelling::from_subscripts(subscripts, &shapes(operands))?;
+    once(&labelling, operands, |network, extents| network.order_for(extents, Reuse::Once))
+}
+
+/// Contracts a network in NCON numbering.
+///
+/// Each positive label occurs twice and is summed. The labels `-1` to `-n` are the axes of the result. The order is
+/// that of the positive labels, unless the search finds a cheaper one.
+///
+/// # Errors
+/// A label that breaks those rules, a wrong number of operands or labels, unequal extents, or too little memory.
+pub fn ncon<T: Scalar>(operands: &[ArrayViewD<'_, T>], labels: &[impl AsRef<[i32]>]) -> Result<ArrayD<T>, Error> {
+    let labels: Vec<&[i32]> = labels.iter().map(AsRef::as_ref).collect();
+    once(&Labelling::from_ncon(&shapes(operands), &labels)?, operands, ncon_order)
+}
+
+/// Labels are numbered in rising order of the user's integers.
+fn ncon_order(network: &einsmith_plan::Network, extents: &[usize]) -> Order {
+    let found = network.order_for(extents, Reuse::Once);
+    if network.inputs.len() <= 8 {
+        return found;
+    }
+    let summed: Vec<Label> = (0..extents.len()).map(Label).filter(|label| !network.output.contains(label)).collect();
+    let numbered = network.order_by_labels(&summed);
+    let cost = |order| network.multiplications(order, extents);
+    if cost(&found) < cost(&numbered) { found } else { numbered }
+}
+
+fn shapes<'a, T>(operands: &'a [ArrayViewD<'_, T>]) -> Vec<&'a [usize]> {
+    operands.iter().map(|operand| operand.shape()).collect()
+}
+
+fn once<T: Scalar>(
+    labelling: &Labelling,
+    operands: &[ArrayViewD<'_, T>],
+    search: fn(&einsmith_plan::Network, &[usize]) -> Order,
+) -> Result<ArrayD<T>, Error> {
+    let element_bytes = Kernels::of::<T>().element_bytes;
+    labelling.result_bytes(element_bytes)?;
+    let sliced = Sliced { order: search(&labelling.network, &labelling.extents), labels: Vec::new() };
+    let program = Program::new(labelling, &sliced, element_bytes)?;
+    let context = Context { scratch: Scratch::THREAD, threads: Threads::Pool };
+    Ok(bound::Bound::new(labelling, &program, operands)?.to_new(&context, None)?)
+}

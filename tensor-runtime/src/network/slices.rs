@@ -1,0 +1,177 @@
+//! Runs a sliced plan.
+//!
+//! Slices are grouped into tasks by the plan alone. Each wave gives every worker one task, then adds their parts to the
+//! total in task order, so the rounding is the same for any number of workers.
+
+use super::bound::{Bound, Destination, Memory, Mode, reserve_result};
+use super::fault::NetworkFault as Fault;
+use super::labelling::Leg;
+use super::plan::Recipe;
+use super::program::Program;
+use super::run::Job;
+use crate::context::{Context, Threads};
+use crate::kernel::scratch::{Scratch, Workspace};
+use crate::scalar::Scalar;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+/// The multiplications that a task should have, to dwarf the wait at the end of its wave.
+const TASK_WORK: f64 = 1e7;
+
+/// A task with fewer multiplications is not worth another thread.
+const THREAD_WORK: f64 = 1e5;
+
+/// Calling a kernel takes about as long as this many multiplications.
+const STEP_WORK: f64 = 300.0;
+
+/// Tasks grow only while this many remain, for the sake of progress reports and of other ranks.
+const LEAST_TASKS: u64 = 256;
+
+/// Ranks compare notes at most this often in a run.
+const MOST_ROUNDS: u64 = 64;
+
+/// Runs of consecutive slices that add to the same part of the result.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tasks {
+    count: u64,
+    length: u64,
+    slices_per_part: u64,
+    worth_a_thread: bool,
+}
+
+impl Tasks {
+    pub fn new(program: &Program) -> Self {
+        let volume = |step| program.loops(step).iter().map(|axis| axis.extent as f64).product::<f64>();
+        let work: f64 = program.steps.iter().map(|step| STEP_WORK + volume(step)).sum();
+        let Program { slices, slices_per_part, .. } = *program;
+        let length = ((TASK_WORK / work) as u64).min(slices / LEAST_TASKS).clamp(1, slices_per_part);
+        let count = slices / slices_per_part * slices_per_part.div_ceil(length);
+        Self { count, length, slices_per_part, worth_a_thread: work * length as f64 >= THREAD_WORK }
+    }
+
+    fn slices(&self, task: u64) -> Range<u64> {
+        let per_part = self.slices_per_part.div_ceil(self.length);
+        let (part, start) = (task / per_part * self.slices_per_part, task % per_part * self.length);
+        part + start..part + (start + self.length).min(self.slices_per_part)
+    }
+}
+
+impl<T: Scalar> Job<'_, T> {
+    /// Writes the result to `destination`, or without one returns its elements.
+    pub fn in_slices(
+        &mut self,
+        scratch: Scratch<'_>,
+        destination: Option<Destination<'_, T>>,
+    ) -> Result<Vec<T>, Fault> {
+        let (recipe @ Recipe { labelling, program, tasks, .. }, ranks) = (self.recipe, self.ranks);
+        let threads = if tasks.worth_a_thread { self.threads() } else { 1 };
+        let workers = threads.min(recipe.footprint.workers()).min(tasks.count.try_into().unwrap_or(usize::MAX));
+        let each = program.part + program.arena;
+
+        let (bound, threads, mut elements, mut memory) = ranks.agree(|| {
+            let bound = self.start(destination.as_ref())?;
+            let threads = if workers == 1 { self.kernel_threads(&bound, None) } else { Threads::Serial };
+            let (mut elements, mut len) = (Vec::new(), labelling.result_bytes(1)?);
+            if destination.is_none() {
+                elements = reserve_result(labelling)?.0;
+                elements.resize(core::mem::take(&mut len), T::zero());
+            }
+            Ok((bound, threads, elements, Memory::<T>::new(scratch, workers.saturating_mul(each).saturating_add(len))?))
+        })?;
+        let (benches, leased_total) = memory.zeroed().split_at_mut(workers * each);
+        let total = if destination.is_none() { &mut elements[..] } else { leased_total };
+        let context = Context { scratch, threads };
+        let helpers = (1..workers).map(|_| Workspace::new()).collect();
+        let mut crew = Crew { recipe, bound, context, benches, helpers };
+
+        let (rank, size) = ranks.place();
+        let round = (tasks.count.div_ceil(MOST_ROUNDS * size)).max(8 * ranks.most(workers as u64)) * size;
+        for start in (0..tasks.count.div_ceil(round)).map(|number| number * round) {
+            let (mut next, end) = (start + rank, tasks.count.min(start + round));
+            ranks.together(&mut || {
+                while next < end {
+                    if next > 0 {
+                        self.report(tasks.slices(next).start)?;
+                    }
+                    crew.wave((next..end).step_by(size as usize), total);
+                    next += workers as u64 * size;
+                }
+                Ok(())
+            })?;
+        }
+
+        ranks.sum(total);
+        if let Some(scale) = self.scale {
+            total.iter_mut().for_each(|element| *element = *element * scale);
+        }
+        if let Some(destination) = destination {
+            destination.store(total);
+        }
+        Ok(elements)
+    }
+}
+
+/// The workers of one rank.
+struct Crew<'a, 'o, T> {
+    recipe: &'a Recipe,
+    bound: Bound<'o, T>,
+    /// That of the first worker, which is the calling thread.
+    context: Context<'a>,
+    /// A part of the result and an arena for each worker.
+    benches: &'a mut [T],
+    /// Kernel scratch for the other workers.
+    helpers: Vec<Workspace>,
+}
+
+impl<T: Scalar> Crew<'_, '_, T> {
+    /// Runs as many of `numbers` as there are workers, and adds them to `total`.
+    fn wave(&mut self, numbers: impl Iterator<Item = u64> + Clone, total: &mut [T]) {
+        let (Recipe { labelling, program, tasks, .. }, bound) = (self.recipe, &self.bound);
+        let work = |context: &Context<'_>, (task, bench): (u64, &mut [T])| {
+            let ((part, arena), slices) = (bench.split_at_mut(program.part), tasks.slices(task));
+            for slice in slices.clone() {
+                bound.slice(
+                    context,
+                    slice,
+                    arena,
+                    part,
+                    if slice == slices.start { Mode::Overwrite } else { Mode::Accumulate },
+                );
+            }
+        };
+        let each = program.part + program.arena;
+        let mut jobs = numbers.clone().zip(self.benches.chunks_mut(each));
+        let Some(own) = jobs.next() else { return };
+        match &mut self.helpers[..] {
+            #[cfg(feature = "rayon")]
+            helpers @ [_, ..] => rayon::in_place_scope(|scope| {
+                for (job, workspace) in jobs.zip(helpers) {
+                    let cap = self.recipe.footprint.kernel_cap();
+                    scope.spawn(move |_| {
+                        work(&Context { scratch: Scratch::capped(workspace, cap), ..Context::SERIAL }, job)
+                    });
+                }
+                work(&self.context, own);
+            }),
+            _ => work(&self.context, own),
+        }
+        for (task, bench) in numbers.zip(self.benches.chunks(each)) {
+            add_part(program, &labelling.output, tasks.slices(task).start, total, &mut &bench[..program.part]);
+        }
+    }
+}
+
+/// Adds the front of `part` to that block of `total` which belongs to `slice`. Both are in standard layout.
+fn add_part<T: Scalar>(program: &Program, legs: &[Leg], slice: u64, total: &mut [T], part: &mut &[T]) {
+    let Some((axis, digit)) = program.sliced_axes(legs).next() else {
+        let (front, rest) = part.split_at(total.len());
+        total.iter_mut().zip(front).for_each(|(sum, &term)| *sum = *sum + term);
+        *part = rest;
+        return;
+    };
+    let inner = &legs[axis + 1..];
+    let block: usize = inner.iter().map(|leg| leg.extent).product();
+    for blocks in total.chunks_mut(digit.extent * block) {
+        add_part(program, inner, slice, &mut blocks[digit.of(slice) * block..][..block], part);
+    }
+}

@@ -1,0 +1,53 @@
+//! Networks across MPI ranks. `.ci/mpi` runs this on two and three; on its own it has one.
+
+use core::ops::ControlFlow;
+use einsmith::mpi::topology::Communicator;
+use einsmith::network::{Network, Progress};
+use ndarray::ArrayD;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+fn main() {
+    let universe = einsmith::mpi::initialize().unwrap();
+    let world = universe.world();
+    let (last, several) = (world.rank() == world.size() - 1, world.size() > 1);
+    let mut random = fastrand::Rng::with_seed(1);
+    let shapes = [vec![9, 10, 11, 3], vec![9, 12, 13], vec![10, 12, 14], vec![11, 13, 14]];
+    let arrays = shapes.clone().map(|shape| ArrayD::from_shape_simple_fn(shape, || random.i64(-9..10)));
+    let operands = arrays.each_ref().map(|array| array.view());
+    let network = Network::from_subscripts("abcx,ade,bdf,cef", &shapes);
+    let expected = einsmith::einsum("abcx,ade,bdf,cef", &operands).unwrap();
+
+    for limit in [usize::MAX, 50_000, 4000] {
+        let plan = network.clone().memory_limit(limit).plan_across::<i64>(&world).unwrap();
+        assert_eq!(plan.slices() > 1, limit < usize::MAX);
+        assert_eq!(plan.run(&operands).across(&world).to_array().unwrap(), expected);
+        let mut sum = expected.clone();
+        plan.run(&operands).across(&world).scale(2).accumulate(&mut sum).unwrap();
+        assert_eq!(sum, &expected * 3);
+
+        let error = plan.run(&operands[usize::from(last)..]).across(&world).to_array().unwrap_err();
+        assert!(error.to_string().contains("but 3 given"), "{error}");
+
+        let halt = |progress: Progress| last && (progress.done > 0 || progress.total == 1);
+        let mut cancel = |progress| if halt(progress) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
+        assert!(
+            plan.run(&operands).serial().across(&world).progress(&mut cancel).to_array().unwrap_err().is_cancelled()
+        );
+
+        let mut panic =
+            |progress| if halt(progress) { std::panic::resume_unwind(Box::new(())) } else { ControlFlow::Continue(()) };
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            plan.run(&operands).serial().across(&world).progress(&mut panic).to_array()
+        }));
+        assert!(if last { outcome.is_err() } else { outcome.unwrap().unwrap_err().to_string().contains("a panic") });
+    }
+
+    let error = network.clone().memory_limit(10).plan_across::<i64>(&world).unwrap_err();
+    assert!(error.to_string().contains("the memory limit is 10 bytes"), "{error}");
+    let error = network.clone().conjugate(if last { 9 } else { 0 }).plan_across::<i64>(&world).unwrap_err();
+    assert!(error.to_string().contains("operand 9"), "{error}");
+    let differing = Network::from_subscripts(if last { "ij->i" } else { "ij->j" }, &[[2, 2]]);
+    assert_eq!(differing.plan_across::<i64>(&world).is_err(), several);
+    let own_plan = network.memory_limit(if last { 4000 } else { 50_000 }).plan::<i64>().unwrap();
+    assert_eq!(own_plan.run(&operands).across(&world).to_array().is_err(), several);
+}
