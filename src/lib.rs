@@ -2,6 +2,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "alloc")]
+pub use einsmith_runtime::Explanation;
 pub use einsmith_runtime::array::{Array, ArrayMut, NewArray};
 pub use einsmith_runtime::error::Error;
 pub use einsmith_runtime::kernel::scratch::Workspace;
@@ -60,6 +62,44 @@ macro_rules! tensor {
 macro_rules! try_tensor {
     ($($statement:tt)*) => {
         $crate::__private::macros::try_tensor! { $crate; $($statement)* }
+    };
+}
+
+/// NumPy's subscripts, compiled like [`tensor!`]: a new array, or a number for rank 0.
+///
+/// The output may be explicit or implicit. There is no `...`, and an extent of 1 is not broadcast.
+///
+/// ```
+/// use einsmith::einsum;
+///
+/// let a = [[1.0, 2.0], [3.0, 4.0]];
+/// assert_eq!(einsum!("ij,kj->ik", a, a), [[5.0, 11.0], [11.0, 25.0]]);
+/// assert_eq!(einsum!("ii", a), 5.0);
+/// ```
+#[macro_export]
+macro_rules! einsum {
+    ($($subscripts_and_operands:tt)*) => {
+        $crate::__private::macros::einsum! { $crate; $($subscripts_and_operands)* }
+    };
+}
+
+/// The plan of one statement for these operands, as an [`Explanation`]. Computes and writes nothing.
+///
+/// ```
+/// let (a, v) = (vec![[1.0; 100]; 100], vec![1.0; 100]);
+/// let plan = einsmith::explain!([i]: Vec<_> = a[i,j] * a[j,k] * v[k]);
+/// assert_eq!(plan.multiplications(), 20_000.0);
+/// println!("{plan}");
+/// ```
+///
+/// # Panics
+///
+/// Where [`tensor!`] would.
+#[cfg(feature = "alloc")]
+#[macro_export]
+macro_rules! explain {
+    ($($statement:tt)*) => {
+        $crate::__private::macros::explain! { $crate; $($statement)* }
     };
 }
 

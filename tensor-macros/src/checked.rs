@@ -30,12 +30,18 @@ pub(crate) enum Axis {
     Position(usize),
 }
 
+/// The label of each axis that has one.
+pub(crate) fn labels_along(axes: &[Axis]) -> Vec<Label> {
+    let label = |axis: &Axis| match *axis {
+        Axis::Label(label, _) => Some(label),
+        Axis::Position(_) => None,
+    };
+    axes.iter().filter_map(label).collect()
+}
+
 /// Each label among `axes`, once.
 pub(crate) fn labels_of(axes: &[Axis]) -> Vec<Label> {
-    distinct(axes.iter().filter_map(|axis| match axis {
-        Axis::Label(label, _) => Some(*label),
-        Axis::Position(_) => None,
-    }))
+    distinct(labels_along(axes))
 }
 
 /// The first of each label, in order.

@@ -2,7 +2,7 @@
 
 use crate::ast::Target;
 use crate::rust::is_punct;
-use crate::{check, checked, emit, parse};
+use crate::{check, checked, emit, lower, parse};
 use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::quote;
 use syn::{Error, Result};
@@ -47,6 +47,21 @@ pub(crate) fn try_tensor(input: TokenStream) -> TokenStream {
                 return Err(Error::new(statement.span, message));
             }
             emit::try_tensor(&statement, &input.private)
+        },
+    )
+}
+
+pub(crate) fn einsum(input: TokenStream) -> TokenStream {
+    run(input, |_| Vec::new(), |input| emit::tensor(&check::block(&parse::einsum(&input.tokens)?)?, &input.private))
+}
+
+pub(crate) fn explain(input: TokenStream) -> TokenStream {
+    run(
+        input,
+        |_| Vec::new(),
+        |input| {
+            let statement = sole_statement(input, "explain")?;
+            Ok(emit::explain(&statement, &lower::statement(&statement)?, &input.private))
         },
     )
 }

@@ -30,3 +30,15 @@ pub fn tensor(input: TokenStream) -> TokenStream {
 pub fn try_tensor(input: TokenStream) -> TokenStream {
     expand::try_tensor(input.into()).into()
 }
+
+/// See `einsmith::einsum!`.
+#[proc_macro]
+pub fn einsum(input: TokenStream) -> TokenStream {
+    expand::einsum(input.into()).into()
+}
+
+/// See `einsmith::explain!`.
+#[proc_macro]
+pub fn explain(input: TokenStream) -> TokenStream {
+    expand::explain(input.into()).into()
+}

@@ -1,12 +1,14 @@
 //! A statement as the steps that compute it.
 
 use crate::checked::{Leaves, Number, Stage};
+use einsmith_plan::description::Obstacle;
 use einsmith_plan::{Label, Network, Order};
 use std::ops::Index;
 
 pub(crate) struct Program {
     pub tensors: Tensors,
     pub steps: Vec<Step>,
+    pub destination: TensorId,
     /// What the steps leave the right side in: the destination, or a temporary to copy from.
     pub result: TensorId,
 }
@@ -21,6 +23,16 @@ impl Tensors {
     pub(crate) fn add(&mut self, source: Source, labels: Vec<Label>) -> TensorId {
         self.0.push(Tensor { source, labels });
         TensorId(self.0.len() - 1)
+    }
+
+    /// The operands that `steps` read, with their places in the statement.
+    pub(crate) fn operands_of(&self, steps: &[Step]) -> Vec<(TensorId, usize)> {
+        let tensors: std::collections::BTreeSet<_> = steps.iter().flat_map(Step::tensors).collect();
+        let operand = |tensor| match self[tensor].source {
+            Source::Operand(index) => Some((tensor, index)),
+            _ => None,
+        };
+        tensors.into_iter().filter_map(operand).collect()
     }
 }
 
@@ -103,6 +115,7 @@ pub(crate) enum Step {
     Orders {
         network: Network,
         orders: Vec<(Order, Vec<Step>)>,
+        obstacles: Vec<Obstacle>,
     },
     /// A term is exactly zero if one of these summed labels is empty, whatever its other factors hold.
     IfEmpty {

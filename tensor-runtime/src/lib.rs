@@ -33,6 +33,8 @@ pub mod tuples;
 pub mod view;
 pub mod write;
 
+#[cfg(feature = "alloc")]
+pub use einsmith_plan::Explanation;
 #[cfg(feature = "ndarray-0_17")]
 pub use ndarray;
 pub use num_complex;

@@ -7,6 +7,8 @@ macro_rules! code {
     };
 }
 
+mod branches;
+mod explain;
 mod names;
 mod number;
 mod prologue;
@@ -17,6 +19,7 @@ use crate::ast::Target;
 use crate::checked::Statement;
 use crate::lower;
 use crate::parse::all;
+pub(crate) use explain::explain;
 use proc_macro2::{Ident, TokenStream};
 use prologue::OnFault;
 use quote::ToTokens;

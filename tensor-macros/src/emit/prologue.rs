@@ -95,6 +95,13 @@ impl Prologue<'_> {
         (self.names.resources.clone(), code!(#private::resources() #serial #workspace #backend))
     }
 
+    /// A name for the type that a new array is given, and the expression that stands for that type.
+    pub(crate) fn named_type(&self, named: &TokenStream) -> (Ident, TokenStream) {
+        let span = at(named.clone().into_iter().next().map_or(self.statement.span, |first| first.span()));
+        let (private, rank) = (self.private, Literal::usize_unsuffixed(self.statement.left.len()));
+        (Ident::new("result_type", span), quote_spanned!(span=> #private::named_type::<#named, #rank>()))
+    }
+
     /// The destination as messages spell it.
     pub(crate) fn destination_spelling(&self) -> String {
         match &self.statement.target {

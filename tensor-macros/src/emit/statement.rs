@@ -5,9 +5,9 @@ use super::prologue::{OnFault, Prologue, Seen};
 use super::steps::Steps;
 use super::{list, scope};
 use crate::ast::Target;
-use crate::checked::{Axis, Statement, labels_of};
+use crate::checked::{Statement, labels_along, labels_of};
 use crate::lower::assignment;
-use crate::program::{Program, Source, Write};
+use crate::program::{Program, Write};
 use crate::rust::Rust;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote_spanned;
@@ -18,9 +18,7 @@ pub(crate) fn block(statement: &Statement, program: &Program, private: &TokenStr
     let steps = Steps::new(&prologue, &program.tensors, &program.steps);
     let emitter = Emitter { prologue: &prologue, program, steps };
     let body = match &statement.target {
-        Target::Existing(place, _) if matches!(program.tensors[program.result].source, Source::Temporary) => {
-            emitter.overlapping(place)
-        }
+        Target::Existing(place, _) if program.result != program.destination => emitter.overlapping(place),
         Target::Existing(place, _) => emitter.existing(place),
         Target::Let { named_type, .. } | Target::Value { named_type } => emitter.new_result(named_type.as_ref()),
     };
@@ -110,26 +108,19 @@ impl Emitter<'_> {
         let prologue = self.prologue;
         let (statement, private, seen) = (prologue.statement, prologue.private, &mut prologue.nothing_seen());
         let (element, rank) = (&prologue.names.element, Literal::usize_unsuffixed(statement.left.len()));
-        let span = at(named_type
-            .and_then(|tokens| tokens.clone().into_iter().next())
-            .map_or(statement.span, |first| first.span()));
-        let result_type = Ident::new("result_type", span);
+        let named = named_type.map(|named| prologue.named_type(named));
+        let result_type = named.as_ref().map(|named| &named.0);
+        let span = result_type.map_or(at(statement.span), Ident::span);
         let mut borrows = prologue.operand_borrows();
         let operand_types = list(borrows.iter().map(|(name, _)| code!(#name)).collect());
         borrows.push(prologue.resources());
-        borrows.extend(
-            named_type
-                .map(|named| (result_type.clone(), quote_spanned!(span=> #private::named_type::<#named, #rank>()))),
-        );
+        borrows.extend(named.clone());
 
         let operands = prologue.check_operands(seen);
-        let find_element = prologue.find_element(named_type.map(|_| &result_type));
-        let axes = statement.left.iter().filter_map(|axis| match axis {
-            Axis::Label(label, _) => Some(&prologue.names.labels[label.0]),
-            Axis::Position(_) => None,
-        });
-        let (labels, extents) =
-            (super::tuple(axes.clone()), prologue.unwrap(code!(check_size(#element, [#(#axes.extent()),*]))));
+        let find_element = prologue.find_element(result_type);
+        let axes = labels_along(&statement.left);
+        let (labels, axes) = (prologue.tuple(&axes), axes.iter().map(|label| &prologue.names.labels[label.0]));
+        let extents = prologue.unwrap(code!(check_size(#element, [#(#axes.extent()),*])));
         let (before, new) = match named_type {
             Some(_) => (None, code!(new_array(#result_type, #extents))),
             None if statement.is_number => (None, code!(#element.zero())),

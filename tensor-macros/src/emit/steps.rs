@@ -4,12 +4,12 @@ use super::names::{Namer, label_word};
 use super::number::{number, scale};
 use super::prologue::Prologue;
 use crate::checked::Alias;
-use crate::limits::MAX_RANK;
 use crate::lower::slots::Slots;
 use crate::program::{Groups, Holds, Input, Output, Source, Step, TensorId, Tensors, Write};
-use einsmith_plan::{Label, Network, Order};
+use einsmith_plan::Label;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::format_ident;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Steps<'a> {
@@ -19,6 +19,8 @@ pub(crate) struct Steps<'a> {
     temporaries: BTreeMap<TensorId, Ident>,
     /// The temporaries that steps write to after they exist, which are read through `view`.
     writable: BTreeSet<TensorId>,
+    /// The label of the blocks that are being emitted.
+    blocked: Cell<Option<Label>>,
     /// Whether steps read the destination, so that each borrows it anew.
     pub shares_destination: bool,
 }
@@ -31,6 +33,7 @@ impl<'a> Steps<'a> {
             slots: Slots::assign(steps),
             temporaries: BTreeMap::new(),
             writable: BTreeSet::new(),
+            blocked: Cell::new(None),
             shares_destination: false,
         };
         emitter.name_temporaries(steps, &mut Namer::default());
@@ -53,6 +56,10 @@ impl<'a> Steps<'a> {
                 self.name_temporaries(body, &mut namer.clone());
             }
         }
+    }
+
+    pub(crate) fn slot(&self, tensor: TensorId) -> u16 {
+        self.slots.of(tensor)
     }
 
     pub(crate) fn temporary(&self, tensor: TensorId) -> &Ident {
@@ -82,7 +89,7 @@ impl<'a> Steps<'a> {
 
     fn step(&self, step: &Step) -> TokenStream {
         let names = &self.prologue.names;
-        let (resources, element) = (&names.resources, &names.element);
+        let resources = &names.resources;
         match step {
             Step::Contract { output, scale: stages, first, second } => {
                 self.contract(*output, scale(stages, names), *first, *second)
@@ -102,14 +109,13 @@ impl<'a> Steps<'a> {
                 let (name, room, form) = (self.temporary(*tensor), self.room(*tensor), self.form(holds));
                 code!(let mut #name = zeros(#room, #form);)
             }
-            Step::Orders { network, orders } => self.prologue.orders(network, orders, |steps| self.emit(steps)),
+            Step::Orders { network, orders, .. } => {
+                self.prologue.orders(network, orders, self.blocked.get(), |_, steps| self.emit(steps))
+            }
             Step::IfEmpty { labels, empty, otherwise } => {
                 self.prologue.if_empty(labels, self.emit(empty), self.emit(otherwise))
             }
-            Step::IfFloat { float, otherwise } => {
-                let (float, otherwise) = (self.emit(float), self.emit(otherwise));
-                code!(if #element.is_float() { #float } else { #otherwise })
-            }
+            Step::IfFloat { float, otherwise } => self.prologue.if_float(self.emit(float), self.emit(otherwise)),
             Step::Blocks { label, steps } => self.blocks(*label, steps),
         }
     }
@@ -142,17 +148,15 @@ impl<'a> Steps<'a> {
     fn blocks(&self, label: Label, steps: &[Step]) -> TokenStream {
         let names = &self.prologue.names;
         let (resources, destination, batch) = (&names.resources, &names.destination, &names.labels[label.0]);
-        let tensors: BTreeSet<_> = steps.iter().flat_map(Step::tensors).collect();
-        let operands: Vec<_> = tensors
-            .into_iter()
-            .filter_map(|tensor| match self.tensors[tensor].source {
-                Source::Operand(index) => Some((&names.operands[index], self.tensors[tensor].labels.contains(&label))),
-                _ => None,
-            })
+        let operands = self.tensors.operands_of(steps).into_iter();
+        let operands: Vec<_> = operands
+            .map(|(tensor, index)| (&names.operands[index], self.tensors[tensor].labels.contains(&label)))
             .collect();
         let list = super::list(operands.iter().map(|(name, _)| code!(&#name)).collect());
         let cut = operands.iter().filter(|(_, carries)| *carries).map(|(name, _)| name);
+        self.blocked.set(Some(label));
         let (slots, steps) = (self.declare_slots(steps), self.emit(steps));
+        self.blocked.set(None);
         code! {
             blocks(&#resources, &mut #destination, #batch, #list, |#resources, block, mut #destination| {
                 let #batch = block.label;
@@ -172,7 +176,7 @@ impl<'a> Steps<'a> {
         code!(#slot.temporary(#labels))
     }
 
-    fn form(&self, holds: &Holds) -> TokenStream {
+    pub(crate) fn form(&self, holds: &Holds) -> TokenStream {
         let names = &self.prologue.names;
         let element = &names.element;
         match holds {
@@ -231,50 +235,4 @@ fn call(function: &str, argument: TokenStream) -> TokenStream {
 
 fn slot_name(slot: u16) -> Ident {
     format_ident!("slot_{slot}", span = Span::mixed_site())
-}
-
-/// The branches that `explain!` takes too.
-impl Prologue<'_> {
-    pub(crate) fn if_empty(&self, labels: &[Label], empty: TokenStream, otherwise: TokenStream) -> TokenStream {
-        let labels = labels.iter().map(|label| &self.names.labels[label.0]);
-        code!(if any_empty(&[#(#labels.extent()),*]) { #empty } else { #otherwise })
-    }
-
-    /// Picks among `orders` by a table of the labels in each step, and runs that one's `body`.
-    pub(crate) fn orders<B>(
-        &self,
-        network: &Network,
-        orders: &[(Order, B)],
-        body: impl Fn(&B) -> TokenStream,
-    ) -> TokenStream {
-        if let [(_, only)] = orders {
-            return body(only);
-        }
-        let labels = crate::checked::distinct(network.inputs.iter().flatten().copied());
-        let place = |label: &Label| labels.iter().position(|own| own == label).map(Literal::usize_unsuffixed);
-        let table = orders.iter().map(|(order, _)| {
-            let steps = network.step_labels(order).into_iter().map(|step| {
-                let places = step.iter().map(place);
-                code!(&[#(#places),*])
-            });
-            code!(&[#(#steps),*])
-        });
-        let choice = if labels.len() <= MAX_RANK {
-            let labels = self.tuple(&labels);
-            code!(cheapest(Candidates, #labels))
-        } else {
-            let labels = labels.iter().map(|label| &self.names.labels[label.0]);
-            code!(cheapest_of_many(Candidates, [#(#labels.extent()),*]))
-        };
-        let (indices, bodies) =
-            ((0..orders.len()).map(Literal::usize_unsuffixed), orders.iter().map(|(_, steps)| body(steps)));
-        code! {{
-            struct Candidates;
-            impl Orders for Candidates {
-                const STEPS: OrderTable = &[#(#table),*];
-            }
-            let order = #choice;
-            #(order.run::<#indices>(|| { #bodies });)*
-        }}
-    }
 }

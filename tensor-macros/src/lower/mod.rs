@@ -19,7 +19,7 @@ pub(crate) fn statement(statement: &Statement) -> Result<Program> {
     let destination = tensors.add(Source::Destination, labels_of(&statement.left));
     let mut lowering = Lowering { statement, tensors, destination };
     let (steps, result) = lowering.statement()?;
-    Ok(Program { tensors: lowering.tensors, steps, result })
+    Ok(Program { tensors: lowering.tensors, steps, destination, result })
 }
 
 /// How a statement writes its destination, and the sign that `-=` gives its terms.

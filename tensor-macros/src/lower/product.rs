@@ -5,6 +5,7 @@ use super::{Lowering, first_overwrites};
 use crate::checked::{Factor, Leaves, Number, Product, Stage, labels_in};
 use crate::limits::{MAX_ORDERS, MAX_RANK};
 use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
+use einsmith_plan::description::Obstacle;
 use einsmith_plan::{Label, Network, Order};
 use proc_macro2::Span;
 use syn::{Error, Result};
@@ -24,6 +25,7 @@ struct Term {
     span: Span,
     steps: Vec<Step>,
     scale: Vec<Stage>,
+    has_parentheses: bool,
 }
 
 impl Lowering<'_> {
@@ -39,7 +41,8 @@ impl Lowering<'_> {
         if let Some(steps) = self.scaled_sum(product, output, division)? {
             return Ok(steps);
         }
-        let mut term = Term { division, span: product.span, steps: Vec::new(), scale: Vec::new() };
+        let mut term =
+            Term { division, span: product.span, steps: Vec::new(), scale: Vec::new(), has_parentheses: false };
         let children = self.gather(&product.factors, &product.open, &mut term)?;
         if children.is_empty() {
             let number = self.tensors.add(Source::Number(Number::Product(term.scale)), Vec::new());
@@ -146,11 +149,12 @@ impl Lowering<'_> {
     fn trees(&mut self, children: Vec<Node>, open: &[Label], term: &mut Term) -> Result<Vec<Tree>> {
         let inputs = children.iter().map(|child| child.labels(&self.tensors).to_vec()).collect();
         let orders = super::order::choose(&Network { inputs, output: open.to_vec() }, self.statement);
-        let mut combinations = vec![Vec::new()];
+        let (inputs_len, mut combinations) = (children.len(), vec![Vec::new()]);
         for child in children {
             let choices = match child {
                 Node::Leaf(input) => vec![Tree::Leaf(input)],
                 Node::Group { children, open, leaves } => {
+                    term.has_parentheses |= inputs_len > 1;
                     let choices = self.trees(children, &open, term)?;
                     if choices.len() * combinations.len() * orders.len() <= MAX_ORDERS {
                         choices
@@ -215,7 +219,14 @@ impl Lowering<'_> {
         match (orders.len(), inputs.len()) {
             (0, _) => return Err(too_many_axes(least_rank, term.span)),
             (_, 2) => term.steps.append(&mut orders[0].1),
-            _ => term.steps.push(Step::Orders { network, orders }),
+            _ => {
+                let is_ordered =
+                    network.inputs.iter().flatten().any(|label| self.statement.hints.order.contains(label));
+                let obstacles = [(term.has_parentheses, Obstacle::Parentheses), (is_ordered, Obstacle::OrderAttribute)];
+                let obstacles =
+                    obstacles.into_iter().filter_map(|(applies, obstacle)| applies.then_some(obstacle)).collect();
+                term.steps.push(Step::Orders { network, orders, obstacles });
+            }
         }
         Ok(())
     }

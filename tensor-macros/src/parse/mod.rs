@@ -2,6 +2,7 @@
 
 mod attribute;
 mod cursor;
+mod einsum;
 mod expression;
 mod indices;
 mod postfix;
@@ -10,6 +11,7 @@ use crate::ast::{Assignment, Block, LeftIndices, Statement, Target};
 use crate::limits::MAX_NESTING;
 use crate::rust::{Rust, group, is_punct, is_word};
 use cursor::Cursor;
+pub(crate) use einsum::einsum;
 use indices::left_indices;
 use postfix::{Postfix, postfix, skip_generics};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};

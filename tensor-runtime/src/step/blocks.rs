@@ -29,6 +29,8 @@ pub struct Block<const ID: usize, X> {
     first: usize,
     /// The label, with the block's extent.
     pub label: Label<ID, X>,
+    /// The label, with the extent of all blocks together.
+    pub whole: Label<ID, X>,
 }
 
 impl<const ID: usize, X: Extent> Block<ID, X> {
@@ -72,7 +74,7 @@ pub struct Footprint {
 
 impl Footprint {
     #[inline(never)]
-    fn add(&mut self, id: usize, layout: Layout<'_>) {
+    pub(super) fn add(&mut self, id: usize, layout: Layout<'_>) {
         let axes = || layout.tags.iter().zip(layout.dims);
         let others = || axes().filter(|(tag, _)| tag.id != id).map(|(_, dim)| dim);
         let elements = others().fold(1usize, |product, dim| product.saturating_mul(dim.extent));
@@ -87,7 +89,7 @@ impl Footprint {
     }
 
     /// The items in a block. It depends on the arrays alone, never on the threads.
-    fn block_len(&self, element_bytes: usize, inlined: bool) -> usize {
+    pub(super) fn block_len(&self, element_bytes: usize, inlined: bool) -> usize {
         let bytes = |elements: usize| elements.saturating_mul(element_bytes).max(1);
         let len = if inlined { STACK_BYTES / bytes(self.largest_item) } else { BLOCK_BYTES / bytes(self.item) };
         if self.shared > MAX_SHARED {
@@ -142,7 +144,7 @@ pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views, const ID: usi
     const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
     let (extent, start, dims) = (batch.extent(), result.array.start, result.array.dims);
     let run = |resources: &Resources<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
-        let block = Block { first, label: label(X::new(len.min(extent - first))) };
+        let block = Block { first, whole: batch, label: label(X::new(len.min(extent - first))) };
         let mut dims = dims;
         let offset = block.cut::<L>(&mut dims);
         // SAFETY: `cut` keeps a part of `result`, and no two blocks that run at once share an item.

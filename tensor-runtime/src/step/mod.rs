@@ -7,6 +7,8 @@ mod library;
 mod like;
 mod order;
 mod primitives;
+#[cfg(feature = "alloc")]
+mod recorder;
 mod resources;
 mod signature;
 mod target;
@@ -19,3 +21,5 @@ pub use order::{OrderTable, Orders, cheapest, cheapest_of_many};
 pub use primitives::{clear, gemm, permute, trace, update, zeros};
 pub use resources::{Resources, resources};
 pub use target::{accumulate, overwrite};
+#[cfg(feature = "alloc")]
+pub use {einsmith_plan::description::Obstacle, recorder::recorder};

@@ -134,7 +134,7 @@ impl<T: Scalar, F: Form> View<'_, T, F, ()> {
 /// The labels, extents and strides of a view, without its types.
 #[derive(Clone, Copy)]
 pub(crate) struct Layout<'a> {
-    pub tags: &'static [Tag],
+    pub tags: &'a [Tag],
     pub dims: &'a [Dim],
 }
 

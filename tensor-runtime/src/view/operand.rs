@@ -100,6 +100,12 @@ fn unchecked_labels() -> ! {
 }
 
 impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
+    /// As [`Destination::read`], for `explain!`, which borrows its destination as an operand.
+    #[inline(always)]
+    pub fn read(&self) -> Self {
+        *self
+    }
+
     /// Fixes the axis of `site` at a position.
     #[inline(always)]
     pub fn at(mut self, position: usize, site: &'static Site) -> Checked<Self> {

@@ -1,0 +1,64 @@
+//! The choices that an expansion leaves to run time, or to the types.
+
+use super::prologue::Prologue;
+use super::tuple;
+use crate::checked::distinct;
+use crate::limits::MAX_RANK;
+use crate::program::Step;
+use einsmith_plan::{Label, Network, Order};
+use proc_macro2::{Literal, TokenStream};
+
+impl Prologue<'_> {
+    pub(crate) fn if_empty(&self, labels: &[Label], empty: TokenStream, otherwise: TokenStream) -> TokenStream {
+        let labels = labels.iter().map(|label| &self.names.labels[label.0]);
+        code!(if any_empty(&[#(#labels.extent()),*]) { #empty } else { #otherwise })
+    }
+
+    pub(crate) fn if_float(&self, float: TokenStream, otherwise: TokenStream) -> TokenStream {
+        let element = &self.names.element;
+        code!(if #element.is_float() { #float } else { #otherwise })
+    }
+
+    /// Picks among `orders` by a table of the labels in each step, and runs that one's `body`.
+    /// A `blocked` label counts with its whole extent, so that every block takes the same order.
+    pub(crate) fn orders(
+        &self,
+        network: &Network,
+        orders: &[(Order, Vec<Step>)],
+        blocked: Option<Label>,
+        body: impl Fn(&Order, &[Step]) -> TokenStream,
+    ) -> TokenStream {
+        if let [(order, steps)] = orders {
+            return body(order, steps);
+        }
+        let labels = distinct(network.inputs.iter().flatten().copied());
+        let place = |label: &Label| labels.iter().position(|own| own == label).map(Literal::usize_unsuffixed);
+        let table = orders.iter().map(|(order, _)| {
+            let steps = network.step_labels(order).into_iter().map(|step| {
+                let places = step.iter().map(place);
+                code!(&[#(#places),*])
+            });
+            code!(&[#(#steps),*])
+        });
+        let values = labels.iter().map(|&label| {
+            let name = &self.names.labels[label.0];
+            if Some(label) == blocked { code!(block.whole) } else { code!(#name) }
+        });
+        let choice = if labels.len() <= MAX_RANK {
+            let values = tuple(values);
+            code!(cheapest(Candidates, #values))
+        } else {
+            code!(cheapest_of_many(Candidates, [#(#values.extent()),*]))
+        };
+        let indices = (0..orders.len()).map(Literal::usize_unsuffixed);
+        let bodies = orders.iter().map(|(order, steps)| body(order, steps));
+        code! {{
+            struct Candidates;
+            impl Orders for Candidates {
+                const STEPS: OrderTable = &[#(#table),*];
+            }
+            let order = #choice;
+            #(order.run::<#indices>(|| { #bodies });)*
+        }}
+    }
+}
