@@ -5,7 +5,7 @@
 //! of its array. The arrays have one precision, and the source is real if the destination is.
 
 use super::array::{Array, is_complex};
-use super::finish::{Finish, Precision, parts};
+use super::finish::{Finish, Kind, Precision, parts};
 use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::scalar::Float;
 
@@ -86,8 +86,15 @@ impl Grid<'_> {
         let [from_width, width] = [self.from, self.to].map(|array| 1 + usize::from(is_complex(array.float)));
         // SAFETY: the contract of this module. Each source reads the elements behind the lanes asked for.
         unsafe {
+            let neighbours = inlined(
+                #[inline(always)]
+                |from: *const V::Lane, lane, count| match count {
+                    Some(count) => V::load_masked(from.add(lane), V::first(count)),
+                    None => V::load(from.add(lane)),
+                },
+            );
             if run.repeats {
-                self.runs_from::<V>(
+                self.runs_from::<V, { Kind::ANY }>(
                     run.length,
                     finish,
                     #[inline(always)]
@@ -97,7 +104,7 @@ impl Grid<'_> {
                     },
                 );
             } else if from_width < width {
-                self.runs_from::<V>(
+                self.runs_from::<V, { Kind::ANY }>(
                     run.length,
                     finish,
                     #[inline(always)]
@@ -106,23 +113,21 @@ impl Grid<'_> {
                         V::load_masked(from.add(lane / 2), half).zip(V::zero())[0]
                     },
                 );
+            } else if finish.is_copy() {
+                self.runs_from::<V, { Kind::COPY }>(run.length, finish, neighbours);
+            } else if finish.is_real() && finish.accumulates {
+                self.runs_from::<V, { Kind::ADD }>(run.length, finish, neighbours);
+            } else if finish.is_real() {
+                self.runs_from::<V, { Kind::SCALE }>(run.length, finish, neighbours);
             } else {
-                self.runs_from::<V>(
-                    run.length,
-                    finish,
-                    #[inline(always)]
-                    |from, lane, count| match count {
-                        Some(count) => V::load_masked(from.add(lane), V::first(count)),
-                        None => V::load(from.add(lane)),
-                    },
-                );
+                self.runs_from::<V, { Kind::ANY }>(run.length, finish, neighbours);
             }
         }
     }
 
     /// `source` takes a run's start, a lane of the destination's run, and a count if it is short of a vector.
     #[inline(always)]
-    unsafe fn runs_from<V: Vector<Lane: Precision>>(
+    unsafe fn runs_from<V: Vector<Lane: Precision>, const KIND: u8>(
         &self,
         length: usize,
         finish: &Finish,
@@ -134,12 +139,16 @@ impl Grid<'_> {
                 #[inline(always)]
                 move || {
                     let Self { from, to, outer, inner } = *self;
-                    let (finish, width) = (finish.for_vectors::<V>(), 1 + usize::from(is_complex(to.float)));
+                    let (finish, width) =
+                        (finish.for_vectors::<V>().known::<KIND>(), 1 + usize::from(is_complex(to.float)));
                     let rest = length * width % V::LANES;
                     let whole = length * width - rest;
+                    let [from_size, to_size] = [from.size() as isize, to.size() as isize];
                     for (i, j) in outer.pairs() {
+                        let (from, to) = (from.at(i).start, to.at(j).start);
                         for (k, l) in inner.pairs() {
-                            let (from, to) = (from.at(i + k).start.cast(), to.at(j + l).start.cast::<V::Lane>());
+                            let (from, to) =
+                                (from.offset(k * from_size).cast(), to.offset(l * to_size).cast::<V::Lane>());
                             let mut lane = 0;
                             while lane < whole {
                                 finish.store(width, source(from, lane, None), to.add(lane), None);
@@ -200,6 +209,12 @@ impl Grid<'_> {
             }
         }
     }
+}
+
+/// A closure takes attributes only as an argument.
+#[inline(always)]
+fn inlined<F>(closure: F) -> F {
+    closure
 }
 
 /// Finishes a block of three dimensions, by the fastest means that its offsets allow.

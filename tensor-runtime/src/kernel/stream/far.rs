@@ -45,7 +45,7 @@ pub(super) fn fetch_ahead<T>(address: *const T, bytes: usize) {
 /// That of [`core::ptr::copy_nonoverlapping`], `to` starts a line, and [`settle`] comes before any
 /// other use of that line.
 #[inline(always)]
-pub(super) unsafe fn send_line(from: *const u8, to: *mut u8) {
+unsafe fn send_line(from: *const u8, to: *mut u8) {
     // SAFETY: the caller's contract.
     unsafe {
         #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]

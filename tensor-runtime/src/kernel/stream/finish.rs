@@ -117,33 +117,40 @@ pub(super) struct Prepared<P> {
     accumulates: bool,
 }
 
+/// The common finishes, as constants that spare a short loop its branches.
+pub(super) struct Kind;
+
+impl Kind {
+    pub const ANY: u8 = 0;
+    pub const COPY: u8 = 1;
+    /// A real scale, and overwriting.
+    pub const SCALE: u8 = 2;
+    /// A real scale, and accumulating.
+    pub const ADD: u8 = 3;
+}
+
 impl<V: Vector> Prepared<V> {
+    /// The same finish, which must have this [`Kind`].
+    #[inline(always)]
+    pub fn known<const KIND: u8>(self) -> Self {
+        match KIND {
+            Kind::ANY => self,
+            Kind::COPY => Self { scaling: Scaling::None, accumulates: false, ..self },
+            _ => Self { scaling: Scaling::ByPart, accumulates: KIND == Kind::ADD, ..self },
+        }
+    }
+
     /// Finishes a vector of elements `WIDTH` lanes wide, and writes the lanes in `mask`, or all.
     ///
     /// # Safety
     /// Those lanes are writable at `to`, and initialised if the finish accumulates.
     #[inline(always)]
     pub unsafe fn store(&self, width: usize, value: V, to: *mut V::Lane, mask: Option<V::Mask>) {
-        // SAFETY: the caller's contract.
-        unsafe { self.write(self.scaled(width, value), to, mask) }
-    }
-
-    /// The first half of [`Prepared::store`].
-    #[inline(always)]
-    pub fn scaled(&self, width: usize, value: V) -> V {
-        match self.scaling {
+        let mut value = match self.scaling {
             Scaling::None => value,
             Scaling::Complex if width == 2 => value.swap_pairs().mul_add(self.crossed, value.mul(self.straight)),
             _ => value.mul(self.straight),
-        }
-    }
-
-    /// The second half of [`Prepared::store`].
-    ///
-    /// # Safety
-    /// The same.
-    #[inline(always)]
-    pub unsafe fn write(&self, mut value: V, to: *mut V::Lane, mask: Option<V::Mask>) {
+        };
         // SAFETY: the caller's contract.
         unsafe {
             if self.accumulates {

@@ -49,13 +49,15 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
     sort(axes, |axis| axis.c as usize);
     let (isa, threads) = (Isa::current(), threads::count(context, elements / 8 * c.size()));
     let axes = &*fuse(axes);
-    let small = axes.len() != 1 && (elements <= 64 || elements <= 2048 && finish.is_copy());
+    let small = axes.len() != 1 && (elements <= 256 || elements <= 2048 && finish.is_copy());
     // SAFETY: the caller's contract.
     if small && unsafe { direct::permute(isa, axes, a, c, finish) } {
         return;
     }
+    // Part of a vector cannot be read back while its neighbour is still being stored.
+    let shortest = if finish.accumulates { 4.max(LINE_BYTES / c.size()) } else { 4 };
     let (run, rest) = match axes {
-        [rest @ .., last] if last.c == 1 && matches!(last.a, 0 | 1) && last.extent >= 4 => (*last, rest),
+        [rest @ .., last] if last.c == 1 && matches!(last.a, 0 | 1) && last.extent >= shortest => (*last, rest),
         all => (Axis::UNIT, all),
     };
     let repeats = run.a == 0;
@@ -65,7 +67,9 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
         return unsafe { grid.runs(isa, Run { length: run.extent, repeats }, finish) };
     }
 
-    let job = Job { isa, a, c, run, finish, distance: Distance::of(elements * c.size()) };
+    // A transposition gets no help from the CPU's own prefetching, and so needs ours sooner.
+    let distance = Distance::of(elements.saturating_mul(c.size() * if run.extent == 1 { 2 } else { 1 }));
+    let job = Job { isa, a, c, run, finish, distance };
     let fitting = |bytes: usize, most: usize| ((bytes >> c.size().trailing_zeros()) / run.extent).clamp(1, most);
     // SAFETY: the caller's contract.
     unsafe {
@@ -180,21 +184,20 @@ impl Job<'_> {
                     grid.runs(isa, run, finish);
                 } else if self.run.extent > 1 {
                     self.far_runs(&grid, run, cursor.origin);
-                } else if !transposes || grid.is_thin() {
+                } else if !transposes
+                    || grid.is_thin()
+                    || distance == Distance::Near && self.c.size() == 16 && !finish.is_copy()
+                {
                     grid.elements(finish);
                 } else if finish.is_copy() && distance == Distance::Near {
                     grid.transposed(isa);
                 } else {
-                    grid.transposed_by_lines(
-                        isa,
-                        finish,
-                        distance,
-                        Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c },
-                    );
+                    let next = Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c };
+                    grid.transposed_in_patches(isa, finish, (distance == Distance::Far).then_some(next));
                 }
             }
         }
-        if distance == Distance::Far {
+        if distance == Distance::Far && self.run.extent > 1 {
             far::settle();
         }
     }

@@ -3,30 +3,19 @@
 //! # Safety of every function here
 //! The contract in [`super::copy`], the grid [`Grid::transposes`], and its arrays are disjoint.
 
-use super::copy::{Grid, is_dense};
-use super::far::{self, Distance, LINE_BYTES};
-use super::finish::{Finish, Precision};
+use super::array::Array;
+use super::copy::{Grid, Run, Side, is_dense};
+use super::far::{self, LINE_BYTES};
+use super::finish::Finish;
+use super::list::List;
 use crate::kernel::axis::Offsets;
 use crate::kernel::simd::{Isa, MAX_LANES, Vector, transpose, with_vector};
 use crate::scalar::Float;
+use core::mem::MaybeUninit;
+use core::ops::Range;
 
 /// The bytes in the narrowest vector.
 const NARROWEST: usize = 16;
-
-/// Evaluates `$body` with `$vector` as in [`with_vector`], and `$width` the lanes in a `$float`.
-macro_rules! with_element {
-    ($isa:expr, $float:expr, $vector:ident, $width:ident => $body:expr) => {
-        with_element!(@arms $isa, $float, $vector, $width, $body, F32 f32 1, F64 f64 1, C32 f32 2, C64 f64 2)
-    };
-    (@arms $isa:expr, $float:expr, $vector:ident, $width:ident, $body:expr, $($name:ident $lane:ident $lanes:literal),*) => {
-        match $float {$(
-            Float::$name => {
-                const $width: usize = $lanes;
-                with_vector!($isa, $lane, $vector => $body)
-            }
-        )*}
-    };
-}
 
 /// The widest set up to `isa` whose vectors have at most `bytes` bytes.
 #[inline(always)]
@@ -59,20 +48,57 @@ impl Grid<'_> {
     pub unsafe fn transposed(&self, isa: Isa) {
         let isa = narrowed(isa, self.outer.to.len().min(self.inner.to.len()) * self.to.size());
         // SAFETY: the contract of this module, and a CPU has the sets narrower than its own.
-        with_element!(isa, self.to.float, V, WIDTH => unsafe { self.squares::<V, WIDTH>() })
+        unsafe {
+            match self.to.float {
+                Float::F32 => with_vector!(isa, f32, V => self.squares::<V, 1>()),
+                Float::C32 => with_vector!(isa, f32, V => self.squares::<V, 2>()),
+                Float::F64 => with_vector!(isa, f64, V => self.squares::<V, 1>()),
+                Float::C64 => with_vector!(isa, f64, V => self.squares::<V, 2>()),
+            }
+        }
     }
 
-    /// Finishes a grid at any distance. The next grid is at `next` from this one.
+    /// Finishes a grid in patches of a few cache lines each way.
     ///
-    /// [`far::settle`] must follow.
-    pub unsafe fn transposed_by_lines(&self, isa: Isa, finish: &Finish, distance: Distance, next: Offsets) {
-        // Wider vectors are slower here, as nearly every load of one would wait for two lines.
-        const WIDEST: usize = 32;
-        let isa = narrowed(isa, WIDEST.min(self.outer.to.len() * self.to.size()));
-        with_element!(isa, self.to.float, V, WIDTH => if const { size_of::<V>() <= WIDEST } {
-            // SAFETY: the contract of this module, and a CPU has the sets narrower than its own.
-            unsafe { self.lines::<V, WIDTH>(finish, distance, next) }
-        })
+    /// If the grid is far, `next` is the way from it to the next one. Then each patch asks for the
+    /// one that follows it along `inner`: so few rows of the source are read at once, each from end
+    /// to end, and requests never come in bursts.
+    pub unsafe fn transposed_in_patches(&self, isa: Isa, finish: &Finish, next: Option<Offsets>) {
+        /// The bytes of the largest patch, which is short of twice the usual size each way.
+        const PATCH_BYTES: usize = 2 * LINE_BYTES * 8 * LINE_BYTES / size_of::<f32>();
+        // Wider vectors would wait for two lines in nearly every load.
+        let isa = if next.is_some() { narrowed(isa, 32) } else { isa };
+        let (size, length) = (self.to.size(), self.inner.to.len());
+        let line = LINE_BYTES / size;
+        let (height, breadth) = if next.is_some() { (line, 2 * line) } else { (4 * line, line) };
+        let (mut patch, mut pitches) = (MaybeUninit::<[u128; PATCH_BYTES / 16]>::uninit(), List::<isize, 64>::new());
+        let patch = Array { start: patch.as_mut_ptr().cast(), ..self.to };
+        let pitches = if finish.is_copy() { &[] } else { pitches.ramp(2 * breadth, 2 * height as isize) };
+        for rows in pieces(length, height) {
+            for columns in pieces(self.outer.to.len(), breadth) {
+                let (outer, inner) = (self.outer.part(columns.clone()), self.inner.part(rows.clone()));
+                // The kernel counts each dense side from its array's start.
+                let (from, to) = (self.from.at(columns.start as isize), self.to.at(rows.start as isize));
+                if let Some(next) = next {
+                    let (shift, first) = if rows.end < length { (Offsets::default(), rows.end) } else { (next, 0) };
+                    let coming = &self.inner.from[first..if first + 2 * line > length { length } else { first + line }];
+                    coming.iter().for_each(|offset| far::fetch(from.at(shift.a + offset).start, columns.len() * size));
+                    let to = self.to.at(shift.c + first as isize);
+                    outer.to.iter().for_each(|&offset| far::fetch(to.at(offset).start, coming.len() * size));
+                }
+                // SAFETY: the contract of this module, and a patch fits its buffer.
+                unsafe {
+                    if finish.is_copy() {
+                        Grid { from, to, outer, inner }.transposed(isa);
+                    } else {
+                        let pitches = &pitches[..columns.len()];
+                        Grid { from, to: patch, outer: Side { to: pitches, ..outer }, inner }.transposed(isa);
+                        let grid = Grid { from: patch, to, outer: Side::POINT, inner: Side { from: pitches, ..outer } };
+                        grid.runs(isa, Run { length: rows.len(), repeats: false }, finish);
+                    }
+                }
+            }
+        }
     }
 
     /// The last square in each direction overlaps the one before, so none is partial.
@@ -90,7 +116,11 @@ impl Grid<'_> {
                         let j = (j * side).min(targets.len() - side);
                         for i in 0..sources.len().div_ceil(side) {
                             let i = (i * side).min(sources.len() - side);
-                            let rows = square::<V, WIDTH>(from.add(j), sources.as_ptr().add(i));
+                            let mut rows = [V::zero(); MAX_LANES];
+                            for (row, vector) in rows.iter_mut().enumerate().take(side) {
+                                *vector = V::load(from.add(j).offset(*sources.get_unchecked(i + row)).cast());
+                            }
+                            transpose::<V, WIDTH>(&mut rows);
                             for (row, vector) in rows.iter().enumerate().take(side) {
                                 vector.store(to.add(i).offset(*targets.get_unchecked(j + row)).cast());
                             }
@@ -100,109 +130,11 @@ impl Grid<'_> {
             )
         }
     }
-
-    /// Writes one cache line of each row of the destination at a time. So only a few rows of the
-    /// source are read at once, each from end to end, and the next few can be asked for meanwhile.
-    #[inline(always)]
-    unsafe fn lines<V: Vector<Lane: Precision>, const WIDTH: usize>(
-        &self,
-        finish: &Finish,
-        distance: Distance,
-        next: Offsets,
-    ) {
-        let (side, line) = (V::LANES / WIDTH, LINE_BYTES / size_of::<[V::Lane; WIDTH]>());
-        let (from, to) = (self.from.start.cast::<[V::Lane; WIDTH]>(), self.to.start.cast::<[V::Lane; WIDTH]>());
-        let (sources, targets) = (self.inner.from, self.outer.to);
-        let in_step = distance == Distance::Far && to.addr() % size_of::<[V::Lane; WIDTH]>() == 0;
-        let sends = in_step && !finish.accumulates && targets.iter().all(|&offset| offset % line as isize == 0);
-        let skew = to.addr() / size_of::<[V::Lane; WIDTH]>() % line;
-        // SAFETY: the contract of this module, and `outer` is at least a square long. A short line
-        // repeats its last row, and masks keep that from the destination.
-        unsafe {
-            V::enter(
-                #[inline(always)]
-                move || {
-                    let (finish, mut start) = (finish.for_vectors::<V>(), 0);
-                    let mut end = sources.len().min(if distance == Distance::Far { line - skew } else { line });
-                    while start < end {
-                        let (mut offsets, mut coming) = ([0; MAX_LANES], [from; MAX_LANES]);
-                        let (base, first) =
-                            if end < sources.len() { (from, end) } else { (from.wrapping_offset(next.a), 0) };
-                        for row in 0..line {
-                            offsets[row] = *sources.get_unchecked((start + row).min(end - 1));
-                            coming[row] =
-                                base.wrapping_offset(*sources.get_unchecked((first + row).min(sources.len() - 1)));
-                        }
-                        let (count, mut done) = (end - start, 0);
-                        if distance == Distance::Far {
-                            coming[..line].iter().for_each(|&row| far::fetch_line(row));
-                        }
-                        // The next line of each row is read unless it is sent whole.
-                        let fetches_target =
-                            distance == Distance::Far && (!sends || skew > 0 && end + line > sources.len());
-                        let ahead = if end < sources.len() {
-                            (count + line - 1).min(sources.len() - 1 - start) as isize
-                        } else {
-                            next.c - start as isize
-                        };
-                        while done < targets.len() {
-                            let j = done.min(targets.len() - side);
-                            if distance == Distance::Far && done % line == 0 {
-                                coming[..line].iter().for_each(|row| far::fetch_line(row.wrapping_add(j + line - 1)));
-                            }
-                            let mut lines =
-                                core::mem::MaybeUninit::<[[V; LINE_BYTES / NARROWEST]; MAX_LANES]>::uninit();
-                            let lines = lines.as_mut_ptr().cast::<V>();
-                            for part in 0..line / side {
-                                let rows = square::<V, WIDTH>(from.add(j), offsets.as_ptr().add(part * side));
-                                for (row, &vector) in rows.iter().enumerate().take(side) {
-                                    lines.add(row * (line / side) + part).write(finish.scaled(WIDTH, vector));
-                                }
-                            }
-                            for row in done - j..side {
-                                let (vectors, to) = (
-                                    lines.add(row * (line / side)),
-                                    to.add(start).offset(*targets.get_unchecked(j + row)),
-                                );
-                                if fetches_target {
-                                    far::fetch_line(to.wrapping_offset(ahead));
-                                }
-                                if count == line && sends {
-                                    far::send_line(vectors.cast(), to.cast());
-                                } else if count == line {
-                                    for part in 0..line / side {
-                                        finish.write(*vectors.add(part), to.add(part * side).cast(), None);
-                                    }
-                                } else {
-                                    for part in 0..count.div_ceil(side) {
-                                        let mask = V::first(side.min(count - part * side) * WIDTH);
-                                        finish.write(*vectors.add(part), to.add(part * side).cast(), Some(mask));
-                                    }
-                                }
-                            }
-                            done += side;
-                        }
-                        (start, end) = (end, sources.len().min(end + line));
-                    }
-                },
-            )
-        }
-    }
 }
 
-/// The transpose of the square whose rows start at `offsets` from `from`.
+/// Cuts `0..length` into pieces of `size`, of which the last also takes what is left over.
 #[inline(always)]
-unsafe fn square<V: Vector, const WIDTH: usize>(
-    from: *const [V::Lane; WIDTH],
-    offsets: *const isize,
-) -> [V; MAX_LANES] {
-    // SAFETY: the CPU has the set, and the caller vouches for the square.
-    unsafe {
-        let mut rows = [V::zero(); MAX_LANES];
-        for (row, vector) in rows.iter_mut().enumerate().take(V::LANES / WIDTH) {
-            *vector = V::load(from.offset(*offsets.add(row)).cast());
-        }
-        transpose::<V, WIDTH>(&mut rows);
-        rows
-    }
+fn pieces(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let count = (length >> size.trailing_zeros()).max(1);
+    (0..count).map(move |index| index * size..if index + 1 < count { (index + 1) * size } else { length })
 }
