@@ -3,10 +3,10 @@
 //! Each block lists its rows, columns and steps in small tables of offsets, so the permutation is
 //! folded into the tiles' addresses, or into packing and write-back where the plan asks for those.
 
-use super::buffers::{Buffers, Packed, SCATTERED_COLUMNS};
+use super::buffers::{Buffers, Packed, SCATTERED_COLUMNS, Scattered};
 use super::machine::Tuned;
 use super::pack::{Panel, Strip};
-use super::plan::{Blocks, Plan};
+use super::plan::{Across, Blocks, Plan};
 use super::problem::{Problem, Storage};
 use super::scatter::{Move, scatter};
 use super::tabled::Tabled;
@@ -184,7 +184,7 @@ impl<R: Tuned> Worker<'_, R> {
                     for (element, at) in walk.by_ref().take(piece.len()).enumerate() {
                         let (in_a, in_c) = ((start.a + at.a) << shift, (start.c + at.c) << mode.c.shift());
                         if element == 0 {
-                            (row.a, row.c) = (in_a, in_c);
+                            (row.a, row.c) = (in_a, (start.c + at.c) << shift);
                         }
                         if let Some(packed) = a {
                             packed.elements.push(in_a);
@@ -208,6 +208,15 @@ impl<R: Tuned> Worker<'_, R> {
                 break;
             }
         }
+        if let Some(Scattered { rows, turned, .. }) = c
+            && cut.across == Some(Across::Destination)
+        {
+            // Going from run to run first, the scatter fills each cache line in one go.
+            turned.clear();
+            (0..cut.length)
+                .for_each(|first| rows.iter().skip(first).step_by(cut.length).for_each(|row| turned.push(*row)));
+            core::mem::swap(rows, turned);
+        }
     }
 
     /// # Safety
@@ -216,14 +225,21 @@ impl<R: Tuned> Worker<'_, R> {
     unsafe fn pack_b(&self, source: *const R) {
         if let Some(packed) = &self.buffers.b {
             // SAFETY: the caller's contract. Each column of the copy holds all the strips.
-            unsafe { self.pack(self.plan.mode.b, packed, source, [self.plan.machine.lanes, packed.stride]) }
+            unsafe { self.pack(self.plan.mode.b, packed, source, [self.plan.machine.lanes, packed.stride], None) }
         }
     }
 
     #[inline(always)]
-    unsafe fn pack(&self, storage: Storage, packed: &Packed<'_, R>, source: *const R, strides: [usize; 2]) {
+    unsafe fn pack(
+        &self,
+        storage: Storage,
+        packed: &Packed<'_, R>,
+        source: *const R,
+        strides: [usize; 2],
+        period: Option<usize>,
+    ) {
         let (Packed { strips, elements, lines, copy, .. }, [strip_stride, line_stride]) = (packed, strides);
-        let panel = Panel { source, strips, elements, lines, target: *copy, strip_stride, line_stride };
+        let panel = Panel { source, strips, elements, lines, target: *copy, strip_stride, line_stride, period };
         // SAFETY: the caller's contract.
         unsafe { self.plan.machine.pack[storage.shift() as usize](&panel) }
     }
@@ -241,13 +257,15 @@ impl<R: Tuned> Worker<'_, R> {
         unsafe {
             let mut grid = Tabled::new(*problem, rows, columns, steps, a.is_some());
             if let Some(packed) = a {
-                self.pack(problem.mode.a, packed, problem.a, [packed.stride, machine.lanes]);
+                let period = (self.plan.rows.across == Some(Across::Operand)).then_some(self.plan.rows.vectors_per_run);
+                self.pack(problem.mode.a, packed, problem.a, [packed.stride, machine.lanes], period);
                 grid.problem.a = packed.copy;
             }
             if let Some(packed) = b {
                 grid.problem.b = packed.copy;
             }
             let Some(scattered) = c else {
+                grid.far = self.plan.far_c;
                 return machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
             };
             (grid.problem.c, grid.problem.mode.accumulate) = (scattered.sums, false);
@@ -259,7 +277,7 @@ impl<R: Tuned> Worker<'_, R> {
                 machine.tabled.run(&grid, 0..rows.len(), columns.clone());
                 let (rows, columns) = (&*scattered.rows, &scattered.columns[columns]);
                 let (outer, inner) = if gap(columns) < gap(rows) { (rows, columns) } else { (columns, rows) };
-                scatter(problem, scattered.sums, outer, inner);
+                scatter(problem, scattered.sums, outer, inner, self.plan.far_c);
             }
         }
     }

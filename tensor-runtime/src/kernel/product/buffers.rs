@@ -23,6 +23,8 @@ pub(super) struct Packed<'a, R> {
 /// Where the sums of a block wait, and where they go.
 pub(super) struct Scattered<'a, R> {
     pub rows: Table<'a, Move>,
+    /// Room to put `rows` in another order.
+    pub turned: Table<'a, Move>,
     pub columns: Table<'a, Move>,
     pub sums: *mut R,
     /// The lanes from one column of sums to the next.
@@ -88,6 +90,7 @@ impl<R: Tuned> Buffers<'_, R> {
         });
         let c = plan.scatter.then(|| Scattered {
             rows: carver.table(mc * lanes),
+            turned: carver.table(if plan.rows.across.is_some() { mc * lanes } else { 0 }),
             columns: carver.table(nc),
             sums: carver.panel(nc.min(SCATTERED_COLUMNS) * spread(mc * lanes)),
             stride: spread(mc * lanes),

@@ -32,6 +32,11 @@ impl<R> Grid<R> for Strided<R> {
     }
 
     #[inline(always)]
+    fn is_far(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
     fn is_padded(&self) -> bool {
         false
     }
@@ -81,7 +86,7 @@ fn along_columns<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented
     let (a, b) = (mode.a.shift(), mode.b.shift());
     if n.b != 1
         || n.c != 1
-        || b != mode.c.shift()
+        || mode.widens()
         || (m.extent.wrapping_sub(2) | n.extent.wrapping_sub(2) | k.extent.wrapping_sub(2)) >= EXTENTS
         || (n.extent << b) * k.extent > MOST_BYTES / size_of::<R>()
     {
@@ -90,7 +95,7 @@ fn along_columns<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented
     Some(Oriented {
         swapped: true,
         lanes: n.extent << b,
-        column: Column { b: m.a << a, c: m.c << b },
+        column: Column { b: m.a << a, c: m.c << mode.c.shift() },
         columns: m.extent,
         step: Step { a: k.b << b, b: k.a << a },
         steps: k.extent,

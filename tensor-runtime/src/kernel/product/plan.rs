@@ -4,7 +4,7 @@
 use super::machine::{Machine, Tuned};
 use super::problem::{Mode, swap_operands};
 use super::tile::NR;
-use crate::kernel::axis::{Axis, Groups, fuse, sort, volume};
+use crate::kernel::axis::{Axis, Groups, Offsets, fuse, sort, volume};
 
 /// The bytes of a cache line.
 pub(super) const LINE: usize = 64;
@@ -35,6 +35,13 @@ enum Along {
     Neither,
 }
 
+/// The array that is contiguous from one run to the next, rather than along the runs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Across {
+    Operand,
+    Destination,
+}
+
 /// The M group, cut into vectors: each position of `outer` starts a run, and no vector spans two.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
@@ -47,6 +54,7 @@ pub(super) struct Rows<'a> {
     pub limit: usize,
     pub runs: usize,
     pub vectors_per_run: usize,
+    pub across: Option<Across>,
 }
 
 /// The extents of a block, in BLIS's words. `mc` counts vectors.
@@ -72,6 +80,8 @@ pub(super) struct Plan<'a, R: 'static> {
     pub pack_a: bool,
     pub pack_b: bool,
     pub scatter: bool,
+    /// Whether the destination is too large for the second-level cache.
+    pub far_c: bool,
 }
 
 /// The volumes of the M, N and K groups.
@@ -89,8 +99,7 @@ struct Choice {
 }
 
 impl<'a, R: Tuned> Plan<'a, R> {
-    /// The plan for normalised groups. `spare` is room for the larger of M and N and one more axis,
-    /// or empty for a product so small that the order of its loops does not matter.
+    /// The plan for normalised groups. `spare` is room for the larger of M and N and one more axis.
     #[inline]
     pub fn new(machine: &'a Machine<R>, mut groups: Groups<'a>, mut mode: Mode, spare: &'a mut [Axis]) -> Self {
         let mut shape = Shape { m: volume(groups.m), n: volume(groups.n), k: volume(groups.k) };
@@ -103,30 +112,37 @@ impl<'a, R: Tuned> Plan<'a, R> {
         let Shape { m: rows, n: columns, k: steps } = shape;
         interleave(n, |axis| [axis.b, axis.c], [steps, rows]);
         interleave(k, |axis| [axis.a, axis.b], [rows, columns]);
-        let rows = cut_rows(machine, m, spare, mode, along, shape);
-        let whole = Blocks { mc: rows.runs * rows.vectors_per_run, nc: columns, kc: steps };
-
         let bytes = |elements: usize, width: usize| elements.saturating_mul(width * size_of::<R>());
-        let large_a = bytes(shape.m.saturating_mul(steps), mode.a.width()) > SMALL_BYTES;
-        let large_b = bytes(columns.saturating_mul(steps), mode.b.width()) > SMALL_BYTES;
+        let (bytes_a, bytes_b) = (bytes(rows * steps, mode.a.width()), bytes(columns * steps, mode.b.width()));
+        let far = |bytes: usize| bytes.saturating_mul(volume(batch)) > 2 * machine.block_bytes;
+        let far_c = far(bytes(rows * columns, mode.c.width()));
+        // How many tiles read each vector of the first operand.
+        let passes = (columns * mode.b.width()).div_ceil(NR);
         let pack_a = match along {
-            Along::Both | Along::Operand => large_a && columns * mode.b.width() > 8 * NR,
+            Along::Both | Along::Operand => bytes_a > SMALL_BYTES && passes > if far(bytes_a) { 2 } else { 8 },
             Along::Destination | Along::Neither => true,
         };
-        let pack_b = large_b && whole.mc > 2 * machine.mr && k.last().is_some_and(|axis| axis.b != 1);
         let scatter = matches!(along, Along::Operand | Along::Neither);
 
-        let kc = even_block(steps, PANEL_BYTES / (NR * size_of::<R>()), 8);
-        let blocks = if large_a || large_b || whole.mc > MOST_ROWS || columns > MOST_COLUMNS {
-            let block_bytes = if columns * mode.b.width() > 8 * NR { machine.block_bytes } else { 24 << 10 };
-            let mc = (block_bytes / bytes(kc, machine.lanes)).min(MOST_ROWS) / machine.mr;
-            let nc = (COLUMN_BLOCK_BYTES / bytes(kc, mode.b.width())).min(MOST_COLUMNS);
-            let mc = even_block(whole.mc, mc.max(1) * machine.mr, machine.mr);
-            Blocks { mc, nc: even_block(columns, nc, 4 * NR), kc }
-        } else {
-            Blocks { kc, ..whole }
-        };
-        Self { machine, swapped, mode, batch, rows, n, k, whole, blocks, pack_a, pack_b, scatter }
+        let mut most_kc = PANEL_BYTES / (NR * size_of::<R>());
+        let rows = cut_rows(machine, m, spare, mode, along, shape);
+        if rows.across.is_some() {
+            // A block must span enough runs to use whole cache lines.
+            let runs = LINE / bytes(1, mode.a.width());
+            most_kc = most_kc.min(machine.block_bytes / bytes(runs * machine.mr, machine.lanes));
+        }
+        let whole = Blocks { mc: rows.runs * rows.vectors_per_run, nc: columns, kc: steps };
+        let pack_b = bytes_b > SMALL_BYTES && whole.mc > 2 * machine.mr && k.last().is_some_and(|axis| axis.b != 1);
+
+        let kc = even_block(steps, most_kc, 8);
+        // Read in place, a large operand may have strides that use only a few sets of the cache.
+        let in_place = !pack_a && rows.across.is_none();
+        let block_bytes = if in_place { SMALL_BYTES } else { machine.block_bytes };
+        let tiles = (block_bytes / bytes(kc, machine.lanes)).min(MOST_ROWS) / machine.mr;
+        let mc = even_block(whole.mc, tiles.max(1) * machine.mr, machine.mr);
+        let nc = even_block(columns, (COLUMN_BLOCK_BYTES / bytes(kc, mode.b.width())).min(MOST_COLUMNS), 4 * NR);
+        let blocks = Blocks { mc, nc, kc };
+        Self { machine, swapped, mode, batch, rows, n, k, whole, blocks, pack_a, pack_b, scatter, far_c }
     }
 }
 
@@ -139,12 +155,12 @@ fn even_block(total: usize, most: usize, unit: usize) -> usize {
 /// Whether the operands should change places, and where the vectors then lie.
 #[inline]
 fn orient<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, mode: Mode, shape: Shape) -> (bool, Along) {
-    // Most small products are laid out for this, and cannot afford the comparison below.
+    // Nothing beats copying nothing.
     let fills_vectors = |axes: &[Axis], stride: fn(&Axis) -> isize, mode: Mode| {
         axes.last().is_some_and(|axis| {
             let lanes = axis.extent << mode.a.shift();
             let full = 10 * (machine.vectors(lanes) * machine.lanes - lanes) <= lanes.saturating_mul(4);
-            axis.c == 1 && stride(axis) == 1 && mode.a.width() == mode.c.width() && full
+            axis.c == 1 && stride(axis) == 1 && !mode.widens() && full
         })
     };
     if fills_vectors(groups.m, |axis| axis.a, mode) {
@@ -156,11 +172,7 @@ fn orient<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, mode: Mode, shape
     let straight = cheapest(machine, groups.m, groups.k, |axis| axis.a, mode, shape);
     let turned = Shape { m: shape.n, n: shape.m, ..shape };
     let swapped = cheapest(machine, groups.n, groups.k, |axis| axis.b, mode.swapped(), turned);
-    if !mode.suits_vectors() || swapped.cycles < straight.cycles {
-        (true, swapped.along)
-    } else {
-        (false, straight.along)
-    }
+    if swapped.cycles < straight.cycles { (true, swapped.along) } else { (false, straight.along) }
 }
 
 /// The best way to hold in vectors the operand that has the free axes `m` and the strides `stride`.
@@ -175,9 +187,6 @@ fn cheapest<R: Tuned>(
     mode: Mode,
     shape: Shape,
 ) -> Choice {
-    if !mode.suits_vectors() {
-        return Choice { along: Along::Neither, cycles: f32::INFINITY };
-    }
     let [rows, columns, steps] = [shape.m, shape.n, shape.k].map(|count| count as isize as f32);
     let side = (machine.lanes >> mode.a.shift()) as isize as f32;
     let real_columns = columns * mode.b.width() as f32;
@@ -188,7 +197,7 @@ fn cheapest<R: Tuned>(
     let (in_operand, in_sum) = (contiguous(m, stride), contiguous(k, stride));
     let both = m.last().filter(|axis| axis.c == 1 && stride(axis) == 1).map_or(1, |axis| axis.extent);
     let pack = |vectors: f32, copies: bool| {
-        let transposes = 4.0 * in_sum as isize as f32 > side;
+        let transposes = 4.0 * in_sum.max(if both == 1 { in_operand } else { 1 }) as isize as f32 > side;
         let per_vector = match (copies, transposes) {
             (true, _) => 2.0,
             (false, true) => 2.0 + side / 2.0,
@@ -196,7 +205,7 @@ fn cheapest<R: Tuned>(
         };
         100.0 + 2.0 * rows + vectors * steps * per_vector
     };
-    let scatter = 100.0 + rows * (2.0 + 2.0 * columns);
+    let scatter = if mode.can_scatter() { 100.0 + rows * (2.0 + 2.0 * columns) } else { f32::INFINITY };
 
     let dense = in_runs(shape.m);
     let mut best = Choice { along: Along::Neither, cycles: tiles(dense) + pack(dense, in_operand >= 32) + scatter };
@@ -268,40 +277,46 @@ fn cut_rows<'a, R: Tuned>(
             m.len()
         }
     };
-    let (outer, run) = m.split_at_mut(m.len() - run_axes);
-    by_locality(outer);
-    let length = volume(run);
-    let rows = |outer: &'a [Axis], run, length: usize, limit| Rows {
-        outer,
-        run,
-        length,
-        limit,
-        runs: volume(outer),
-        vectors_per_run: machine.vectors(length << mode.a.shift()),
+    let mut outer_axes = m.len() - run_axes;
+    by_locality(&mut m[..outer_axes]);
+    let rows = |outer: &'a [Axis], run: &'a [Axis], limit, across| {
+        let length = volume(run);
+        let vectors_per_run = machine.vectors(length << mode.a.shift());
+        Rows { outer, run, length, limit, runs: volume(outer), vectors_per_run, across }
     };
 
     // Where the other array is contiguous along an outer axis, a long run would use one element
-    // from each of its cache lines. Cut the run short, and take that axis next.
-    if let (Some(slowest), false) = (run.first().copied(), spare.is_empty()) {
-        let other = |axis: &Axis| if along == Along::Operand { axis.c } else { axis.a }.unsigned_abs();
-        let tile = (machine.mr * machine.lanes) >> mode.a.shift();
-        let tiles = if along == Along::Operand { (machine.block_bytes / 2 / LINE / tile / shape.n).max(1) } else { 1 };
-        let inner = length / slowest.extent;
-        let piece = (tile * tiles).div_ceil(inner);
-        let near = (0..outer.len()).min_by_key(|&index| other(&outer[index]));
-        let near = near.filter(|&index| run.iter().all(|axis| other(&outer[index]) < other(axis)));
-        if let Some(near) = near.filter(|_| slowest.extent >= 2 * piece) {
-            let piece = piece.next_multiple_of(tile >> inner.trailing_zeros().min(tile.trailing_zeros()));
-            let step = slowest.at(piece);
-            let cut =
-                Axis { extent: slowest.extent.div_ceil(piece), a: step.a, b: (piece * inner) as isize, c: step.c };
-            let spare = &mut spare[..=outer.len()];
-            spare[..outer.len()].copy_from_slice(outer);
-            spare[outer.len()] = core::mem::replace(&mut spare[near], cut);
-            by_locality(&mut spare[..outer.len()]);
-            run[0].extent = piece;
-            return rows(spare, run, piece * inner, length);
+    // from each of its cache lines. So keep the run short, and take that axis next.
+    let (across, stride): (_, fn(&Axis) -> isize) = match along {
+        Along::Operand => (Across::Destination, |axis| axis.c),
+        _ => (Across::Operand, |axis| axis.a),
+    };
+    let Some(near) = m[..outer_axes].iter().position(|axis| stride(axis) == 1) else {
+        let (outer, run) = m.split_at(outer_axes);
+        return rows(outer, run, volume(run), None);
+    };
+    let tile = (machine.mr * machine.lanes) >> mode.a.shift();
+    let vectors = (machine.block_bytes / (machine.lanes * size_of::<R>()) / shape.k).min(MOST_ROWS);
+    let wanted = tile * (vectors / (16 * machine.mr)).max(1);
+    while outer_axes < m.len() && volume(&m[outer_axes + 1..]) >= wanted {
+        outer_axes += 1;
+    }
+    let (outer, run) = m.split_at_mut(outer_axes);
+    let limit = volume(run);
+    let mut cut = Axis::UNIT;
+    if let Some(slowest) = run.first_mut() {
+        let inner = limit / slowest.extent;
+        // A whole number of tiles.
+        let piece = wanted.div_ceil(inner).next_multiple_of(tile >> inner.trailing_zeros().min(tile.trailing_zeros()));
+        if 2 * slowest.extent > 3 * piece {
+            let Offsets { a, c, .. } = slowest.at(piece);
+            cut = Axis { extent: slowest.extent.div_ceil(piece), a, b: (piece * inner) as isize, c };
+            slowest.extent = piece;
         }
     }
-    rows(outer, run, length, length)
+    let spare = &mut spare[..=outer_axes];
+    spare[..outer_axes].copy_from_slice(outer);
+    spare[outer_axes] = core::mem::replace(&mut spare[near], cut);
+    by_locality(&mut spare[..outer_axes]);
+    rows(spare, run, limit, Some(across))
 }

@@ -57,10 +57,10 @@ impl Mode {
         Offsets { a: at.a << self.a.shift(), b: at.b << self.b.shift(), c: at.c << self.c.shift() }
     }
 
-    /// Whether tiles can hold the first operand in vectors. Of a real and a complex operand only
-    /// the complex one will do: seen as twice as many real rows, it makes a real product.
+    /// Whether the sums can go to a buffer laid out like the first operand's vectors. They cannot
+    /// if that operand is real and the other complex, for they are then twice as wide.
     #[inline(always)]
-    pub fn suits_vectors(self) -> bool {
+    pub fn can_scatter(self) -> bool {
         self.a != Storage::Real || self.b == Storage::Real
     }
 

@@ -89,9 +89,7 @@ enum Choice<R> {
     Stream(StreamRoute),
     Direct(direct::Oriented<R>),
     Small(Small),
-    Planned {
-        small: bool,
-    },
+    Planned,
     #[cfg(feature = "alloc")]
     External,
 }
@@ -133,7 +131,7 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
     }
     .map(Choice::Direct)
     .or_else(|| small.then(|| Small::new(machine, groups, mode)).flatten().map(Choice::Small))
-    .unwrap_or(Choice::Planned { small })
+    .unwrap_or(Choice::Planned)
 }
 
 #[inline(always)]
@@ -150,17 +148,9 @@ fn with_plan<R: Tuned, O>(
     machine: &Machine<R>,
     Groups { batch, m, n, k }: &mut Groups<'_>,
     mode: Mode,
-    small: bool,
     action: impl FnOnce(&Plan<'_, R>) -> O,
 ) -> O {
-    let mut room;
-    let spare: &mut [Axis] = if small {
-        &mut []
-    } else {
-        room = [Axis::UNIT; MAX_GROUP_AXES + 1];
-        &mut room
-    };
-    action(&Plan::new(machine, Groups { batch, m, n, k }, mode, spare))
+    action(&Plan::new(machine, Groups { batch, m, n, k }, mode, &mut [Axis::UNIT; MAX_GROUP_AXES + 1]))
 }
 
 #[inline(always)]
@@ -179,7 +169,7 @@ unsafe fn gemm<R: Tuned>(
             Choice::Stream(route) => return Some(route),
             Choice::Direct(oriented) => Walk::all(groups.batch).for_each(|at| oriented.run(machine, &problem.at(at))),
             Choice::Small(small) => small.run(machine, groups, problem),
-            Choice::Planned { small } => planned(context, machine, groups, problem, small),
+            Choice::Planned => planned(context, machine, groups, problem),
             #[cfg(feature = "alloc")]
             Choice::External => super::external::run(groups, problem),
         }
@@ -194,9 +184,8 @@ unsafe fn planned<R: Tuned>(
     machine: &Machine<R>,
     groups: &mut Groups<'_>,
     problem: &Problem<R>,
-    small: bool,
 ) {
-    with_plan(machine, groups, problem.mode, small, |plan| {
+    with_plan(machine, groups, problem.mode, |plan| {
         // SAFETY: the contract of `gemm`.
         unsafe { parallel::run(context, plan, &if plan.swapped { problem.swapped() } else { *problem }) }
     })
@@ -209,7 +198,7 @@ fn route<R: Tuned>(mut groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route,
         Choice::Stream(route) => (Route::Stream(route), route.scratch_bytes(&groups)),
         Choice::Direct(_) => (Route::InPlace, 0),
         Choice::Small(small) => (if small.copies { Route::Packed } else { Route::InPlace }, 0),
-        Choice::Planned { small } => with_plan(machine, &mut groups, mode, small, |plan| {
+        Choice::Planned => with_plan(machine, &mut groups, mode, |plan| {
             (if plan.pack_a || plan.pack_b { Route::Packed } else { Route::InPlace }, blocked::scratch_bytes(plan))
         }),
         #[cfg(feature = "alloc")]

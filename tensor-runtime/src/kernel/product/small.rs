@@ -46,7 +46,7 @@ impl Small {
     pub fn new<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, mode: Mode) -> Option<Self> {
         let swapped = groups.n.last().is_some_and(|axis| axis.c == 1);
         let ((m, n), mode) = (sides(groups, swapped), if swapped { mode.swapped() } else { mode });
-        let (run, outer) = m.split_last().filter(|(run, _)| run.c == 1 && mode.a.width() == mode.c.width())?;
+        let (run, outer) = m.split_last().filter(|(run, _)| run.c == 1 && !mode.widens())?;
         let (runs, columns, steps, lanes) = (volume(outer), volume(n), volume(groups.k), run.extent << mode.a.shift());
         if runs.max(steps) > MOST_STEPS || columns > MOST_COLUMNS {
             return None;
@@ -85,7 +85,7 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
 ) {
     let (mode, (m, n)) = (problem.mode, sides(groups, SWAPPED));
     let Some((run, outer)) = m.split_last() else { return };
-    let shift = mode.a.shift();
+    let (shift, widening) = (mode.a.shift(), mode.c.shift() - mode.a.shift());
     let turned = |at: Offsets| if SWAPPED { Offsets { a: at.b, b: at.a, c: at.c } } else { at };
     let in_lanes = |at: Offsets| mode.in_lanes(turned(at));
     let machine = machine.narrowed_to(run.extent << shift);
@@ -105,10 +105,10 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
     for start in Walk::all(outer).map(in_lanes) {
         let mut at = start;
         for _ in 1..machine.vectors(lanes) {
-            rows.push(Row { a: at.a, c: at.c, lanes: machine.lanes });
+            rows.push(Row { a: at.a, c: at.c >> widening, lanes: machine.lanes });
             at = at + to_next;
         }
-        rows.push(Row { a: start.a + to_last.a, c: start.c + to_last.c, lanes: lanes - last });
+        rows.push(Row { a: start.a + to_last.a, c: (start.c + to_last.c) >> widening, lanes: lanes - last });
     }
 
     let mut room = (
@@ -146,6 +146,7 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
                     target,
                     strip_stride,
                     line_stride,
+                    period: None,
                 });
                 problem.a = target;
             }

@@ -9,6 +9,7 @@ pub(super) struct Tabled<R> {
     columns: *const Column,
     steps: *const [Step],
     padded: bool,
+    pub far: bool,
 }
 
 impl<R> Tabled<R> {
@@ -16,7 +17,7 @@ impl<R> Tabled<R> {
     /// The tables outlive the grid, and there is at least one step.
     #[inline(always)]
     pub unsafe fn new(problem: Problem<R>, rows: &[Row], columns: &[Column], steps: &[Step], padded: bool) -> Self {
-        Self { problem, rows: rows.as_ptr(), columns: columns.as_ptr(), steps, padded }
+        Self { problem, rows: rows.as_ptr(), columns: columns.as_ptr(), steps, padded, far: false }
     }
 }
 
@@ -27,6 +28,11 @@ impl<R> Grid<R> for Tabled<R> {
     #[inline(always)]
     fn problem(&self) -> &Problem<R> {
         &self.problem
+    }
+
+    #[inline(always)]
+    fn is_far(&self) -> bool {
+        self.far
     }
 
     #[inline(always)]

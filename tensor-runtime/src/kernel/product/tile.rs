@@ -6,7 +6,7 @@
 //! is one chain of multiply-adds in the order of the steps, wherever in a tile it falls.
 
 use super::problem::{Problem, Storage};
-use crate::kernel::simd::{Isa, Routine, Vector};
+use crate::kernel::simd::{Isa, Routine, Vector, prefetch};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -35,6 +35,7 @@ const fn nr(rows: usize, mr: usize) -> usize {
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     pub a: isize,
+    /// As if the destination's elements were as wide as the operand's.
     pub c: isize,
     /// How many of its lanes exist.
     pub lanes: usize,
@@ -83,6 +84,9 @@ pub(super) trait Grid<R> {
 
     /// At least one step.
     fn steps(&self) -> impl Iterator<Item = Step>;
+
+    /// Whether the destination is probably not in the cache, and should be fetched ahead of each tile.
+    fn is_far(&self) -> bool;
 }
 
 type Tile<G> = unsafe fn(&G, Range<usize>, Range<usize>);
@@ -164,14 +168,37 @@ impl<G> Tiles<G> {
                 let tile = self.tile(b, *height, *width);
                 // SAFETY: the contract of `run`; each range is a whole number of these tiles.
                 let run = |rows, columns| unsafe { tile(grid, rows, columns) };
-                if G::LOOPS {
+                if G::LOOPS && !grid.is_far() {
                     run(rows.clone(), columns.clone());
                 } else {
                     each_tile(rows, columns, [*height, *width], |row, column| {
-                        run(row..row + height, column..column + width)
+                        let (rows, columns) = (row..row + height, column..column + width);
+                        if grid.is_far() {
+                            // SAFETY: as above.
+                            unsafe { fetch_destination(grid, rows.clone(), columns.clone()) };
+                        }
+                        run(rows, columns)
                     });
                 }
             }
+        }
+    }
+}
+
+/// Starts to fetch a tile of the destination, so that it arrives while the sums are formed.
+#[inline(always)]
+unsafe fn fetch_destination<R, G: Grid<R>>(grid: &G, rows: Range<usize>, columns: Range<usize>) {
+    let (c, mode) = (grid.problem().c, grid.problem().mode);
+    let widening = mode.c.shift() - mode.a.shift();
+    for row in rows {
+        // SAFETY: the contract of `Tiles::run`. Only tabled grids are far, and they know their rows' lanes.
+        let row = unsafe { grid.row(row, 0) };
+        let last = (row.lanes << widening) - 1;
+        for column in columns.clone() {
+            // SAFETY: as above.
+            let first = c.wrapping_offset(row.c << widening).wrapping_offset(unsafe { grid.column(column) }.c);
+            prefetch(first);
+            prefetch(first.wrapping_add(last));
         }
     }
 }
@@ -294,6 +321,13 @@ unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: us
             sum!(i, from => if may_be_ragged(i) { V::load_masked(from, V::first(lanes[i])) } else { V::load(from) });
         }
 
+        if WIDTH == 2 && problem.mode.a == Storage::Real {
+            // A copy, so that indexing it at run time does not keep the sums out of registers.
+            let mut copy = [[V::zero(); ROWS]; COLUMNS];
+            each!(j < COLUMNS => each!(i < ROWS => copy[j][i] = sums[j][i]));
+            return interleave::<V, G>(grid, copy.as_flattened(), first_row..first_row + ROWS, first_column);
+        }
+
         // From here on, element `j` of a row is `sums[j * WIDTH]`.
         macro_rules! update {
             ($sum:ident, $j:ident, $i:ident => $value:expr) => {
@@ -313,13 +347,11 @@ unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: us
             update!(p, j, i => p.add(sums[j * WIDTH + WIDTH - 1][i].swap_pairs().flip_signs(times_i)));
         }
         if conjugate || problem.mode.scaled {
-            let [re, im] = problem.scale;
-            let straight = V::splat_pair(re, if conjugate { -re } else { re });
-            if im == zero {
-                update!(sum, j, i => sum.mul(straight));
+            let scale = Scale::<V>::new(problem.scale, conjugate);
+            if problem.scale[1] == zero {
+                update!(sum, j, i => scale.real(sum));
             } else {
-                let crossed = V::splat_pair(if conjugate { im } else { -im }, im);
-                update!(sum, j, i => sum.swap_pairs().mul_add(crossed, sum.mul(straight)));
+                update!(sum, j, i => scale.complex(sum));
             }
         }
 
@@ -342,6 +374,71 @@ unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: us
                 each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store_masked(c[j].wrapping_offset(row.c), mask));
             }
         });
+    }
+}
+
+/// Stores a tile of real rows by complex columns. Its sums, listed column by column, are the real
+/// and imaginary parts of the destination, so each pair of vectors is zipped.
+#[inline(never)]
+unsafe fn interleave<V: Vector, G: Grid<V::Lane>>(grid: &G, sums: &[V], rows: Range<usize>, first_column: usize) {
+    // SAFETY: the contract of `Tiles::run`. A row is twice as many lanes in the destination.
+    unsafe {
+        V::enter(
+            #[inline(always)]
+            || {
+                let &Problem { c, scale: [re, im], mode, .. } = grid.problem();
+                let (scale, height) = (Scale::<V>::new([re, im], mode.b == Storage::Conjugate), rows.len());
+                for (index, sums) in sums.chunks_exact(2 * height).enumerate() {
+                    let c = c.wrapping_offset(grid.column(first_column + index).c);
+                    for i in 0..height {
+                        let row = grid.row(rows.start + i, V::LANES);
+                        let (mut c, mut left) = (c.wrapping_offset(2 * row.c), 2 * row.lanes);
+                        for mut sum in sums[i].zip(sums[height + i]) {
+                            if mode.scaled || mode.b == Storage::Conjugate {
+                                sum = if im == Scalar::zero() { scale.real(sum) } else { scale.complex(sum) };
+                            }
+                            let mask = V::first(left.min(V::LANES));
+                            if mode.accumulate {
+                                sum = sum.add(V::load_masked(c, mask));
+                            }
+                            sum.store_masked(c, mask);
+                            if left <= V::LANES {
+                                break;
+                            }
+                            (c, left) = (c.add(V::LANES), left - V::LANES);
+                        }
+                    }
+                }
+            },
+        )
+    }
+}
+
+/// A factor, applied to sums or to their conjugates.
+struct Scale<V> {
+    straight: V,
+    crossed: V,
+}
+
+impl<V: Vector> Scale<V> {
+    #[inline(always)]
+    unsafe fn new([re, im]: [V::Lane; 2], conjugate: bool) -> Self {
+        // SAFETY: the caller has the instruction set.
+        unsafe {
+            let straight = V::splat_pair(re, if conjugate { -re } else { re });
+            Self { straight, crossed: V::splat_pair(if conjugate { im } else { -im }, im) }
+        }
+    }
+
+    /// The scaled sum, if the factor is real.
+    #[inline(always)]
+    fn real(&self, sum: V) -> V {
+        sum.mul(self.straight)
+    }
+
+    #[inline(always)]
+    fn complex(&self, sum: V) -> V {
+        sum.swap_pairs().mul_add(self.crossed, self.real(sum))
     }
 }
 
