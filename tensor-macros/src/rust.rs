@@ -22,6 +22,13 @@ impl Path {
     }
 }
 
+/// An identifier that stands alone as an index.
+pub(crate) struct LoneIndex {
+    pub name: Ident,
+    /// Whether it is one of several, as in `a[i, j]`, which Rust has no meaning for.
+    pub is_listed: bool,
+}
+
 /// Where [`Rust::paths`] looks.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reach {
@@ -57,8 +64,9 @@ pub(crate) fn unraw(ident: &Ident) -> String {
 
 /// Whether the brackets at `place` index what comes before them.
 fn is_index(tokens: &[TokenTree], place: usize) -> bool {
+    const KEYWORDS: [&str; 10] = ["as", "break", "const", "for", "if", "in", "let", "match", "mut", "return"];
     let indexable = match place.checked_sub(1).map(|before| &tokens[before]) {
-        Some(TokenTree::Ident(ident)) => !["mut", "in", "return"].iter().any(|keyword| ident == keyword),
+        Some(TokenTree::Ident(ident)) => !KEYWORDS.iter().any(|keyword| ident == keyword),
         Some(TokenTree::Punct(punct)) => punct.as_char() == '?',
         Some(_) => true,
         None => false,
@@ -85,6 +93,10 @@ impl Rust {
         let mut text = String::new();
         spell(&self.bare(false), &mut text);
         text
+    }
+
+    pub(crate) fn is_parenthesised(&self) -> bool {
+        self.0.len() == 1 && group(self.0.first(), Delimiter::Parenthesis).is_some()
     }
 
     /// The tokens without the brackets around them all, nor, if `references`, the `&` and `*` in front.
@@ -142,7 +154,7 @@ impl Rust {
     }
 
     /// Each identifier that stands alone as an index, outside braces: `i` in `a[i]` or `a[[i, j]]`.
-    pub(crate) fn lone_indices(&self) -> Vec<Ident> {
+    pub(crate) fn lone_indices(&self) -> Vec<LoneIndex> {
         let mut found = Vec::new();
         collect_lone_indices(&self.0, &mut found);
         found
@@ -295,14 +307,24 @@ fn same_hygiene(first: Span, second: Span) -> bool {
     format!("{:?}", first.located_at(second)) == format!("{second:?}")
 }
 
-fn collect_lone_indices(tokens: &[TokenTree], found: &mut Vec<Ident>) {
+/// Whether a macro of this name has labels of its own.
+fn holds_statements(name: &TokenTree) -> bool {
+    ["tensor", "try_tensor", "explain", "grad"].iter().any(|word| is_word(Some(name), word))
+}
+
+fn collect_lone_indices(tokens: &[TokenTree], found: &mut Vec<LoneIndex>) {
     for (place, token) in tokens.iter().enumerate() {
         let TokenTree::Group(inner) = token else { continue };
-        if matches!(inner.delimiter(), Delimiter::Brace | Delimiter::None) {
+        let is_macro =
+            place > 1 && is_punct(tokens.get(place - 1), '!') && matches!(tokens[place - 2], TokenTree::Ident(_));
+        if matches!(inner.delimiter(), Delimiter::Brace | Delimiter::None)
+            || is_macro && holds_statements(&tokens[place - 2])
+        {
             continue;
         }
         let inside = contents(inner);
         if is_index(tokens, place) {
+            let is_listed = matches!(&inside[..], [TokenTree::Ident(_), comma, ..] if is_punct(Some(comma), ','));
             let list = match &inside[..] {
                 [TokenTree::Group(list)] if matches!(list.delimiter(), Delimiter::Bracket | Delimiter::Parenthesis) => {
                     contents(list)
@@ -311,7 +333,7 @@ fn collect_lone_indices(tokens: &[TokenTree], found: &mut Vec<Ident>) {
             };
             for item in list.split(|token| is_punct(Some(token), ',')) {
                 if let [TokenTree::Ident(ident)] = item {
-                    found.push(ident.clone());
+                    found.push(LoneIndex { name: ident.clone(), is_listed });
                 }
             }
         }

@@ -10,6 +10,10 @@ use crate::sealed::Sealed;
 pub trait Backend: Sealed + Copy + Send + Sync + 'static {
     #[doc(hidden)]
     const KIND: Kind;
+
+    /// `Self`. Steps name it through this trait, so that a wrong type is reported once.
+    #[doc(hidden)]
+    type Chosen: Backend;
 }
 
 #[doc(hidden)]
@@ -39,15 +43,21 @@ impl Sealed for Native {}
 impl Sealed for MatrixMultiply {}
 impl Sealed for Loops {}
 
+#[diagnostic::do_not_recommend]
 impl Backend for Native {
     const KIND: Kind = Kind::Native;
+    type Chosen = Self;
 }
 
 #[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
 impl Backend for MatrixMultiply {
     const KIND: Kind = Kind::MatrixMultiply;
+    type Chosen = Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl Backend for Loops {
     const KIND: Kind = Kind::Loops;
+    type Chosen = Self;
 }

@@ -155,7 +155,7 @@ impl<T: Scalar<Real = R>, R> RealFirst<R, T> {
 #[diagnostic::on_unimplemented(
     message = "elements of type `{Self}` cannot be mixed with `{T}`",
     label = "this holds `{Self}`",
-    note = "a statement mixes one type `T` with `T::Real` and nothing else: convert this first"
+    note = "a statement mixes one type `T` with `T::Real` and nothing else: convert this first, with `as` or `mapv`"
 )]
 pub trait MixesWith<T>: Sealed {
     /// Never called.
@@ -168,7 +168,7 @@ pub trait MixesWith<T>: Sealed {
 #[diagnostic::on_unimplemented(
     message = "a result of type `{T}` cannot be written to elements of type `{Self}`",
     label = "this holds `{Self}`",
-    note = "the destination must have the result's type or, for a real result, its complex type"
+    note = "the destination must have the result's type or, for a real result, its complex type: change its type, or convert the result afterwards"
 )]
 pub trait Holds<T>: MixesWith<T> {}
 

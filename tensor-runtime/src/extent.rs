@@ -58,14 +58,17 @@ pub trait Agree<Other> {
     type Both: Extent;
 }
 
+#[diagnostic::do_not_recommend]
 impl<const N: usize> Agree<Fixed<N>> for Fixed<N> {
     type Both = Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<const N: usize> Agree<usize> for Fixed<N> {
     type Both = Self;
 }
 
+#[diagnostic::do_not_recommend]
 impl<E: Extent> Agree<E> for usize {
     type Both = E;
 }

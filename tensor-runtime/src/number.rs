@@ -14,15 +14,23 @@ impl<X> HasElement for Given<X> {
 }
 
 /// Finds the number behind any depth of references, by auto-deref.
-pub trait AsScalar: Copy {
+pub trait AsScalar {
+    /// The number's type.
+    type Value;
+
     /// A copy of the number.
+    fn as_einsmith_scalar(&self) -> Given<Self::Value>;
+}
+
+#[expect(clippy::needless_maybe_sized, reason = "rustc shows the message of `Scalar` only if no other bound fails")]
+impl<X: Scalar + ?Sized> AsScalar for X {
+    type Value = X;
+
     #[inline(always)]
-    fn as_einsmith_scalar(&self) -> Given<Self> {
+    fn as_einsmith_scalar(&self) -> Given<X> {
         Given(*self)
     }
 }
-
-impl<X: Scalar> AsScalar for X {}
 
 impl<X: Scalar> Given<X> {
     /// The value as a number in a statement of type `T`.
@@ -60,7 +68,7 @@ pub fn one<T: Scalar>(_: Element<T>) -> Number<T, Real> {
 #[diagnostic::on_unimplemented(
     message = "a statement cannot negate or subtract values of type `{Self}`",
     label = "this needs `Neg<Output = {Self}>`",
-    note = "in generic code, `T: einsmith::Field` allows every statement"
+    note = "use a signed type; in generic code, `T: einsmith::Field` allows every statement"
 )]
 pub trait Negates: Neg<Output = Self> + Sized {}
 

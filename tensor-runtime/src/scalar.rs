@@ -11,7 +11,7 @@ use num_complex::Complex;
 /// divides needs [`Div`], and literals need [`FromInteger`] or [`FromFloat`] on [`Scalar::Real`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a number that `einsmith` can compute with",
-    label = "not a scalar",
+    label = "with no labels, this must be a number",
     note = "an array needs its labels, as in `a[i,j]`; your own number type needs `impl einsmith::Scalar`"
 )]
 pub trait Scalar: Copy + Send + Sync + 'static + Add<Output = Self> + Mul<Output = Self> {
@@ -59,7 +59,7 @@ type DivideByReal<T> = fn(T, <T as Scalar>::Real) -> T;
 #[diagnostic::on_unimplemented(
     message = "a literal cannot have the type `{Self}`",
     label = "this literal takes the real type of the statement",
-    note = "use a variable of that type, or implement `einsmith::FromInteger` for it"
+    note = "use a variable of that type, or implement `einsmith::FromInteger` for it; in generic code, `T: einsmith::Field` allows every statement"
 )]
 pub trait FromInteger {
     /// The value of the literal. May panic if the type cannot hold it.
@@ -156,6 +156,7 @@ macro_rules! floats {
     ($($type:ty => $float:expr),*) => {$(
         real_scalar!($type => Some($float));
 
+        #[diagnostic::do_not_recommend]
         impl FromInteger for $type {
             #[inline(always)]
             fn from_integer(literal: u128) -> Self {
@@ -163,6 +164,7 @@ macro_rules! floats {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl FromFloat for $type {
             #[inline(always)]
             fn from_float(literal: f64) -> Self {
@@ -176,6 +178,7 @@ macro_rules! integers {
     ($($type:ty),*) => {$(
         real_scalar!($type => None);
 
+        #[diagnostic::do_not_recommend]
         impl FromInteger for $type {
             #[inline(always)]
             #[track_caller]

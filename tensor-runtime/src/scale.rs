@@ -1,5 +1,6 @@
 //! What a step does to each finished sum before it stores it.
 
+use crate::element::Element;
 use crate::form::Form;
 use crate::number::{Divides, Negates, Number};
 use crate::scalar::Scalar;
@@ -76,12 +77,13 @@ impl<T: Scalar, First: Scale<T>, Second: Scale<T>> Scale<T> for Then<First, Seco
     }
 }
 
+/// Division by a number.
 #[derive(Clone, Copy)]
-struct Over<T: Scalar, F: Form>(Number<T, F>);
+pub struct Over<T: Scalar, F: Form>(Number<T, F>);
 
-/// The scale that divides by `divisor`.
+/// The scale that divides by `divisor`. With `T` in two arguments, a missing `Div` is reported once.
 #[inline(always)]
-pub fn over<T: Scalar + Divides, F: Form>(divisor: Number<T, F>) -> impl Scale<T> {
+pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> Over<T, F> {
     Over(divisor)
 }
 
@@ -96,12 +98,13 @@ impl<T: Scalar + Divides, F: Form> Scale<T> for Over<T, F> {
     }
 }
 
+/// Negation.
 #[derive(Clone, Copy)]
-struct Minus;
+pub struct Minus;
 
 /// The scale that negates.
 #[inline(always)]
-pub fn minus<T: Scalar + Negates>(_: crate::element::Element<T>) -> impl Scale<T> {
+pub fn minus<T: Scalar + Negates>(_: Element<T>) -> Minus {
     Minus
 }
 

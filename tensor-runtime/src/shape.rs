@@ -35,7 +35,8 @@ impl Dim {
 #[diagnostic::on_unimplemented(
     message = "wrong number of labels: {R} given, for an array with the axes `{Self}`",
     label = "write one label for each axis",
-    note = "`usize` is an axis of run-time extent; to fix an axis at a position, write `{{n}}` in its label's place"
+    note = "`usize` is an axis of run-time extent, `Fixed<3>` one of extent 3, and a number has the axes `()`",
+    note = "to fix an axis at a position, write `{{n}}` in its label's place"
 )]
 pub trait HasRank<const R: usize>: Shape {
     /// A tuple of `R` extents.
@@ -57,6 +58,7 @@ pub trait Prepend {
 impl Sealed for () {}
 impl Shape for () {}
 
+#[diagnostic::do_not_recommend]
 impl HasRank<0> for () {
     type Extents = ();
 
@@ -66,6 +68,7 @@ impl HasRank<0> for () {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl HasRank<0> for AnyRank {
     type Extents = ();
     const CHECKED_AT_RUN_TIME: bool = true;
@@ -101,6 +104,7 @@ macro_rules! tuple_shape {
         impl<$($name: Extent),*> Shape for ($($name,)*) {}
         prepend!($rank; $($name)*);
 
+        #[diagnostic::do_not_recommend]
         impl<$($name: Extent),*> HasRank<$rank> for ($($name,)*) {
             type Extents = Self;
 
@@ -111,6 +115,7 @@ macro_rules! tuple_shape {
             }
         }
 
+        #[diagnostic::do_not_recommend]
         impl HasRank<$rank> for AnyRank {
             type Extents = ($(run_time_extent!($name),)*);
             const CHECKED_AT_RUN_TIME: bool = true;

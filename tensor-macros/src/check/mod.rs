@@ -2,8 +2,10 @@
 
 mod alias;
 mod hints;
+mod mistakes;
 mod occurrences;
 mod resolve;
+mod rust_indices;
 
 use crate::ast::{self, Atom, Factor, Index, LeftIndices, Name, Sum, Target};
 use crate::checked::{self, Resources};
@@ -28,7 +30,7 @@ fn statement(parsed: &ast::Statement, block: &ast::Attributes) -> Result<checked
         backend: own.backend.as_ref().or(block.backend.as_ref()).cloned(),
         serial: own.serial || block.serial,
     };
-    check_rust_indices(parsed, &left)?;
+    rust_indices::check(parsed, &left)?;
     let mut statement = resolve::statement(parsed, &left, resources)?;
     statement.hints = hints::resolve(own, block, &statement.labels)?;
     alias::classify(&mut statement);
@@ -117,31 +119,4 @@ fn ncon_output(right: &Sum, span: Span) -> Result<Vec<Index>> {
         ));
     }
     Ok(open.into_iter().map(|(_, name)| Index::Label(Name { spelling: name.spelling.clone(), span })).collect())
-}
-
-/// Refuses `a[i][j]` and `x[i].abs()`, where Rust would look for a variable called `i`.
-fn check_rust_indices(parsed: &ast::Statement, left: &[Index]) -> Result<()> {
-    let labels: std::collections::BTreeSet<_> =
-        names(left).chain(names_in(&parsed.right)).map(|name| &name.spelling).collect();
-    let destination = match &parsed.target {
-        Target::Existing(place, _) => Some(place),
-        _ => None,
-    };
-    let leaves = atoms(&parsed.right).into_iter().filter_map(|atom| match atom {
-        Atom::Operand(rust, _) | Atom::Scalar(rust) => Some(rust),
-        _ => None,
-    });
-    for rust in destination.into_iter().chain(leaves) {
-        if let Some(index) = rust.lone_indices().into_iter().find(|index| labels.contains(&crate::rust::unraw(index))) {
-            return Err(Error::new(
-                index.span(),
-                format!(
-                    "`{index}` is a label in this statement, but here it would be a Rust index: only the last brackets \
-                     hold labels, as in `a[i,j]`; if you mean a variable, write `{{{}}}`",
-                    rust.spelling()
-                ),
-            ));
-        }
-    }
-    Ok(())
 }

@@ -1,5 +1,6 @@
 //! Decides what each label means, and separates scalars from operands.
 
+use super::mistakes::{self, unshared_label};
 use super::occurrences::{self, Occurrences};
 use super::{atoms, names, names_in};
 use crate::ast::{self, Atom, Grouping, Index, Name, Sum, Target, Term};
@@ -110,7 +111,7 @@ impl<'a> Resolver<'a> {
                 self.declare(name, Meaning::Paired);
             }
             let product = self.product(term, &labels, false)?;
-            return Err(self.lone_label(&lone, &product));
+            return Err(self.lone_label(&lone, term, &product));
         }
         let product = self.product(term, &labels, false)?;
         match self.missing_outputs(&product).first() {
@@ -119,8 +120,8 @@ impl<'a> Resolver<'a> {
                 Err(Error::new(
                     term.span,
                     format!(
-                        "this term lacks the output label `{label}`, and only scalars times one operand with no repeated \
-                         or summed label are broadcast: add `{label}`, or bind the term with `let` first"
+                        "this term lacks the output label `{label}`, and only a lone operand with no repeated or summed \
+                         label is broadcast: add `{label}`, or bind the term with `let` first"
                     ),
                 ))
             }
@@ -132,32 +133,9 @@ impl<'a> Resolver<'a> {
         labels_of(&self.statement.left).into_iter().filter(|label| !product.open.contains(label)).collect()
     }
 
-    fn lone_label(&self, lone: &[&Name], product: &Product) -> Error {
-        let missing = self.missing_outputs(product);
-        let for_output = lone.iter().find_map(|name| {
-            Some((*name, nearest(&name.spelling, missing.iter().map(|&label| self.spelling(label)))?))
-        });
-        let for_partner = lone.iter().enumerate().find_map(|(place, name)| {
-            Some((*name, nearest(&name.spelling, lone[..place].iter().map(|earlier| earlier.spelling.as_str()))?))
-        });
-        let near_miss = for_output.or(for_partner.filter(|_| !self.statement.is_number));
-        let name = near_miss.map_or(lone[0], |(name, _)| name);
-        let label = &name.spelling;
-        let problem = format!("label `{label}` occurs once in its term and is not on the left");
-        let message = match near_miss {
-            Some((_, meant)) => format!("{problem}: did you mean `{meant}`? To sum over it, write `sum[{label}](...)`"),
-            None if !self.statement.is_number => format!(
-                "{problem}: add it there, sum over it with `sum[{label}](...)`, or write `{{{label}}}` for a position"
-            ),
-            None => {
-                let open = lone.iter().map(|name| name.spelling.as_str()).collect::<Vec<_>>().join(",");
-                format!(
-                    "label `{label}` is open, but the result is a number: for an array put `[{open}]` on the left; \
-                     or sum over it with `sum[{label}](...)`, or write `{{{label}}}` for a position"
-                )
-            }
-        };
-        Error::new(name.span, message)
+    fn lone_label(&self, lone: &[&Name], term: &Term, product: &Product) -> Error {
+        let missing: Vec<_> = self.missing_outputs(product).into_iter().map(|label| self.spelling(label)).collect();
+        mistakes::lone_label(lone, term, &missing, self.statement.is_number)
     }
 
     fn broadcasts(&self, product: &Product) -> bool {
@@ -180,14 +158,7 @@ impl<'a> Resolver<'a> {
     fn check_extents_are_known(&self) -> Result<()> {
         let is_known = |label: &Label| self.statement.terms.iter().any(|term| term.open.contains(label));
         match labels_of(&self.statement.left).into_iter().find(|label| !is_known(label)) {
-            Some(label) => Err(Error::new(
-                self.statement.labels[label.0].span,
-                format!(
-                    "label `{}` of a new array must occur on the right, which gives its extent: \
-                     remove it, or write into an existing array",
-                    self.spelling(label)
-                ),
-            )),
+            Some(label) => Err(mistakes::no_extent(&self.statement.labels[label.0], &self.statement.scalars)),
             None => Ok(()),
         }
     }
@@ -334,14 +305,4 @@ impl<'a> Resolver<'a> {
 fn stages(factors: &[Factor]) -> Option<Vec<Stage>> {
     let holds_none = factors.iter().all(|factor| matches!(factor, Factor::Stage(_)));
     holds_none.then(|| factors.iter().cloned().filter_map(Factor::into_stage).collect())
-}
-
-fn unshared_label(span: proc_macro2::Span, label: &str, place: &str) -> Error {
-    Error::new(
-        span,
-        format!(
-            "label `{label}` is open in {place}: terms in parentheses need the same open labels, and never broadcast; \
-             correct the label, or bind the sum with `let` first"
-        ),
-    )
 }

@@ -1,5 +1,6 @@
 //! The local variables of an expansion, named after what the user wrote.
 
+use crate::ast::Target;
 use crate::checked::Statement;
 use crate::rust::{Reach, Rust};
 use einsmith_plan::Label;
@@ -61,10 +62,21 @@ impl Names {
             operands: statement.operands.iter().map(|operand| namer.after("op", &operand.rust)).collect(),
             scalars: statement.scalars.iter().map(|scalar| namer.after("num", scalar)).collect(),
             positions: statement.positions.iter().map(|position| namer.after("at", position)).collect(),
-            destination: namer.fresh("out", "", statement.span),
+            destination: namer.fresh("out", "", destination_span(statement)),
             element: namer.fresh("element", "", statement.span),
             resources: namer.fresh("cx", "", statement.span),
         }
+    }
+}
+
+/// The token that stands for the destination: a new array's type, or else its name.
+fn destination_span(statement: &Statement) -> Span {
+    match &statement.target {
+        Target::Let { named_type: Some(named), .. } | Target::Value { named_type: Some(named) } => {
+            named.clone().into_iter().next().map_or(statement.span, |first| first.span())
+        }
+        Target::Let { name, .. } => name.span(),
+        _ => statement.span,
     }
 }
 

@@ -75,8 +75,8 @@ pub(crate) fn scale(stages: &[Stage], names: &Names) -> TokenStream {
     for run in stages.chunk_by(|a, b| matches!((a, b), (Stage::Times(_), Stage::Times(_)))) {
         parts.push(match run {
             [Stage::Over(span, divisor)] => {
-                let divisor = number(divisor, names);
-                quote_spanned!(at(*span)=> over(#divisor))
+                let (element, divisor) = (&names.element, number(divisor, names));
+                quote_spanned!(at(*span)=> over(#element, #divisor))
             }
             factors => number(&Number::Product([factors, sign.take().map(Stage::Minus).as_slice()].concat()), names),
         });

@@ -99,7 +99,7 @@ impl Prologue<'_> {
     pub(crate) fn named_type(&self, named: &TokenStream) -> (Ident, TokenStream) {
         let span = at(named.clone().into_iter().next().map_or(self.statement.span, |first| first.span()));
         let (private, rank) = (self.private, Literal::usize_unsuffixed(self.statement.left.len()));
-        (Ident::new("result_type", span), quote_spanned!(span=> #private::named_type::<#named, #rank>()))
+        (Ident::new("result_type", span), quote_spanned!(span=> #private::named_type::<#named, #rank>().checked()))
     }
 
     /// The destination as messages spell it.

@@ -94,7 +94,7 @@ impl Emitter<'_> {
         let copy = code! {
             #open #checks
             let #element = #element.with(&#destination).promote();
-            let #aside = #aside.widen(#element.with(&#aside).form());
+            let #aside = #aside.widen(#element.with(&#aside).form(), #carried);
             #bind
             permute(&#resources, #write(&mut #destination), One, &#aside, #labels);
         };
@@ -110,7 +110,7 @@ impl Emitter<'_> {
         let (element, rank) = (&prologue.names.element, Literal::usize_unsuffixed(statement.left.len()));
         let named = named_type.map(|named| prologue.named_type(named));
         let result_type = named.as_ref().map(|named| &named.0);
-        let span = result_type.map_or(at(statement.span), Ident::span);
+        let span = prologue.names.destination.span();
         let mut borrows = prologue.operand_borrows();
         let operand_types = list(borrows.iter().map(|(name, _)| code!(#name)).collect());
         borrows.push(prologue.resources());

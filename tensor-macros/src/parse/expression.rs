@@ -1,6 +1,7 @@
 //! The right side of a statement.
 
 use super::cursor::Cursor;
+use super::habits::stray_token;
 use super::indices::{distinct_labels, indices};
 use super::postfix::{Postfix, postfix};
 use crate::ast::{Atom, Factor, Grouping, Literal, Sum, Term};
@@ -12,36 +13,12 @@ use syn::{Error, Lit, Result};
 pub(super) fn sum(cursor: &mut Cursor<'_>) -> Result<Sum> {
     let mut terms = vec![term(cursor)?];
     // A term takes its own `-`.
-    while !cursor.at("+=") && !cursor.at("-=") && (cursor.take("+").is_some() || cursor.at("-")) {
+    while !["+=", "-=", "->"].iter().any(|operator| cursor.at(operator))
+        && (cursor.take("+").is_some() || cursor.at("-"))
+    {
         terms.push(term(cursor)?);
     }
     if cursor.is_empty() { Ok(Sum(terms)) } else { Err(stray_token(cursor)) }
-}
-
-fn stray_token(cursor: &Cursor<'_>) -> Error {
-    cursor.error(if cursor.at(".") {
-        "there are no dotted operators: labels already say what is elementwise, so write `*`, `+` or `-`"
-    } else if cursor.at("^") {
-        "there are no powers: repeat the factor, or write plain Rust such as `x.powi(2)` for a scalar"
-    } else if cursor.at("@") {
-        "write a product with `*` and labels: `a[i,k] * b[k,j]`"
-    } else if cursor.at("|>") {
-        "a statement only adds and multiplies: apply other functions to the result afterwards"
-    } else if cursor.at(",") {
-        "unexpected `,`: statements are separated by `;`"
-    } else if cursor.at("=") || cursor.at("+=") || cursor.at("-=") {
-        "a statement has one destination, on its left: `c[i,j] = ...;`"
-    } else if starts_statement(*cursor) {
-        "expected `;` before this statement"
-    } else {
-        "expected `+`, `-`, `*`, `/` or `;`; put any other Rust in braces, as in `{x % 2.0}`"
-    })
-}
-
-fn starts_statement(mut cursor: Cursor<'_>) -> bool {
-    cursor.at("#")
-        || is_word(cursor.rest.first(), "let")
-        || postfix(&mut cursor).is_ok() && (cursor.at("=") || cursor.at("+=") || cursor.at("-="))
 }
 
 fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
@@ -61,7 +38,8 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
             None => Factor::Times(atom),
         });
         if cursor.at("**") {
-            return Err(cursor.error("there are no powers: repeat the factor; to dereference, write `* *x`"));
+            return Err(cursor
+                .error("there are no powers: repeat the factor, as in `v[i] * v[i]`; to dereference, write `* *x`"));
         }
         slash = cursor.take("/");
         if slash.is_none() && cursor.take("*").is_none() {
@@ -76,6 +54,9 @@ fn atom(cursor: &mut Cursor<'_>) -> Result<Atom> {
         return Ok(reserved);
     }
     let rust = Rust::new(head.to_vec()).expect("a postfix expression has a primary");
+    if is_word(head.first(), "sum") && head.len() == 1 && matches!(cursor.rest.first(), Some(TokenTree::Ident(_))) {
+        return Err(cursor.error("`sum[..]` takes parentheses around what it sums: `sum[j](a[i,j])`"));
+    }
     match (head, brackets) {
         ([TokenTree::Literal(literal), rest @ ..], _) if matches!(rest, [] | [TokenTree::Group(_), ..]) => {
             let atom = number(literal)?.map_or(Atom::Scalar(rust), |value| Atom::Literal(value, literal.span()));

@@ -51,17 +51,19 @@ fn not_a_label(cursor: Cursor<'_>) -> Error {
     let item = cursor.rest.iter().take_while(|token| !is_punct(Some(token), ',')).cloned().collect();
     let Some(item) = Rust::new(item) else { return cursor.error("expected a label") };
     let spelling = item.spelling();
-    if spelling.contains("..") || spelling == ":" {
-        item.error(
-            "a range cannot stand in a label's place: give every axis a label, and slice the array first \
-             if you need part of it; `[..]` on the left stands for the labels `-1` to `-n`",
-        )
+    if [":", "..", "..."].contains(&spelling.as_str()) {
+        item.error(format!(
+            "`{spelling}` is not a label: name every axis; only `[..]`, on the left, stands for the labels `-1` to `-n`"
+        ))
+    } else if spelling.contains("..") || spelling.replace("::", "").contains(':') {
+        item.error("a range cannot stand in a label's place: slice the array first, as in `v[1..4][i]`")
     } else if let Some(list) = spelling.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         item.error(format!("labels take one pair of brackets: `[{list}]`"))
     } else {
         let position = spelling.trim_start_matches('$');
         item.error(format!(
-            "a label is an identifier or a non-zero integer; to fix this axis at a position, write `{{{position}}}`"
+            "a label is an identifier or a non-zero integer: for a position, write `{{{position}}}`; \
+             for an offset, slice the array first"
         ))
     }
 }
@@ -76,6 +78,7 @@ pub(super) fn label(cursor: &mut Cursor<'_>) -> Result<Name> {
         Some(TokenTree::Ident(ident)) if sign.is_empty() => Ok(Name { spelling: unraw(ident), span: ident.span() }),
         Some(TokenTree::Literal(literal)) => match Lit::new(literal.clone()) {
             Lit::Int(integer) if integer.suffix().is_empty() => match integer.base10_parse::<i32>() {
+                Ok(0) if cursor.at(":") || cursor.at("..") => Err(not_a_label(start)),
                 Ok(0) => {
                     Err(Error::new(literal.span(), "`0` is not a label; to fix this axis at position 0, write `{0}`"))
                 }

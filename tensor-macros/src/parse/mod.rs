@@ -4,17 +4,19 @@ mod attribute;
 mod cursor;
 mod einsum;
 mod expression;
+mod habits;
 mod indices;
 mod postfix;
 
 use crate::ast::{Assignment, Block, LeftIndices, Statement, Target};
 use crate::limits::MAX_NESTING;
-use crate::rust::{Rust, group, is_punct, is_word};
+use crate::rust::{Rust, group, is_punct, is_word, unraw};
 use cursor::Cursor;
 pub(crate) use einsum::einsum;
 use indices::left_indices;
 use postfix::{Postfix, postfix, skip_generics};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
+use std::collections::BTreeMap;
 use syn::{Error, Result};
 
 /// Refuses deep nesting without recursion, so that every later phase may recurse.
@@ -70,25 +72,26 @@ pub(crate) fn all<V>(results: impl IntoIterator<Item = Result<V>>) -> Result<Vec
 
 /// The variables that the statements were meant to bind for the code after them, however malformed.
 pub(crate) fn bound_names(tokens: &[TokenTree]) -> Vec<Ident> {
-    let is_definition = |pair: &[TokenTree]| is_punct(pair.first(), ':') && is_punct(pair.get(1), '=');
-    let mut names: Vec<Ident> = Vec::new();
+    let mut names = BTreeMap::new();
     let mut ends_in_value = false;
     for piece in tokens.split(|token| is_punct(Some(token), ';')) {
-        let start = piece.iter().position(|token| matches!(token, TokenTree::Ident(_))).unwrap_or(piece.len());
-        let after_let = piece.iter().position(|token| is_word(Some(token), "let")).map(|place| place + 1);
-        let name = after_let
-            .or(piece.windows(2).any(is_definition).then_some(start))
-            .and_then(|place| piece[place..].iter().find(|token| !is_word(Some(token), "mut")));
-        if let Some(TokenTree::Ident(name)) = name
-            && is_variable(name)
-            && !names.contains(name)
-        {
-            names.push(name.clone());
-        }
+        let bound: Vec<_> = (0..piece.len()).filter_map(|place| name_bound_at(piece, place)).collect();
+        let first_word = piece.iter().position(|token| matches!(token, TokenTree::Ident(_)));
         let assigns = piece.iter().position(|token| is_punct(Some(token), '='));
-        ends_in_value = !piece.is_empty() && name.is_none() && assigns.is_none_or(|place| place < start);
+        let has_destination = assigns.zip(first_word).is_some_and(|(assigns, word)| word < assigns);
+        ends_in_value = !piece.is_empty() && bound.is_empty() && !has_destination;
+        names.extend(bound.into_iter().map(|name| (unraw(name), name.clone())));
     }
-    if ends_in_value { Vec::new() } else { names }
+    if ends_in_value { Vec::new() } else { names.into_values().collect() }
+}
+
+/// The name at `place`, if it follows `let` or comes before Julia's `:=`.
+fn name_bound_at(tokens: &[TokenTree], place: usize) -> Option<&Ident> {
+    let TokenTree::Ident(name) = &tokens[place] else { return None };
+    let before = tokens[..place].iter().rev().take(2).find(|token| !is_word(Some(token), "mut"));
+    let mut after = Cursor::new(&tokens[place + 1..], name.span());
+    after.take_group(Delimiter::Bracket);
+    ((is_word(before, "let") || after.at(":=")) && is_variable(name)).then_some(name)
 }
 
 fn is_variable(name: &Ident) -> bool {
@@ -101,9 +104,7 @@ fn statement(tokens: &[TokenTree]) -> Result<Statement> {
     if cursor.is_empty() {
         return Err(cursor.error("expected a statement after this attribute"));
     }
-    if cursor.at("@") {
-        return Err(cursor.error("a statement needs no `@tensor` or `@tullio`: start with its destination"));
-    }
+    habits::refuse_prefix(*cursor)?;
     let span = cursor.span();
     let (target, indices) = left_side(cursor)?;
     Ok(Statement { attributes, target, indices, right: expression::sum(cursor)?, span })

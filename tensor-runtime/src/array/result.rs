@@ -14,10 +14,53 @@ use core::ops::Deref;
 /// The type `A` of a result with `RANK` axes.
 pub struct ResultType<A, const RANK: usize>(PhantomData<fn() -> A>);
 
+/// The type that the statement names. If that is no [`NewArray`], method lookup goes on to [`Misnamed`].
+pub struct Named<A, const RANK: usize>(Misnamed<A, RANK>);
+
+/// Reports a type that cannot be a result.
+pub struct Misnamed<A, const RANK: usize>(PhantomData<fn() -> A>);
+
 /// The type that the statement names.
 #[inline(always)]
-pub fn named_type<A: NewArray<RANK>, const RANK: usize>() -> ResultType<A, RANK> {
-    ResultType(PhantomData)
+pub fn named_type<A, const RANK: usize>() -> Named<A, RANK> {
+    Named(Misnamed(PhantomData))
+}
+
+impl<A, const RANK: usize> Deref for Named<A, RANK> {
+    type Target = Misnamed<A, RANK>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<A: NewArray<RANK>, const RANK: usize> Named<A, RANK> {
+    /// The type, as that of a result.
+    #[inline(always)]
+    pub fn checked(&self) -> ResultType<A, RANK> {
+        ResultType(PhantomData)
+    }
+}
+
+/// Implemented for nothing: it carries a message.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold a new array of rank {RANK}",
+    label = "the type named for the result",
+    note = "name an owned array type with one axis for each label, such as `Array2<_>` or `[[f64; 3]; 3]` for two"
+)]
+pub trait HoldsResult<const RANK: usize> {
+    /// Never called.
+    fn anything<Any>() -> Any;
+}
+
+impl<A, const RANK: usize> Misnamed<A, RANK> {
+    /// Never compiles. Its type stays unknown, which silences the errors that would follow.
+    pub fn checked<Any>(&self) -> Any
+    where
+        A: HoldsResult<RANK>,
+    {
+        A::anything()
+    }
 }
 
 impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {

@@ -37,7 +37,7 @@ impl<'a, E: Backend> Resources<'a, E> {
 
     /// `#[backend(...)]`.
     #[inline(always)]
-    pub fn backend<Chosen: Backend>(self, _: Chosen) -> Resources<'a, Chosen> {
+    pub fn backend<B: Backend>(self, _: B) -> Resources<'a, B::Chosen> {
         Resources::new(self.context)
     }
 }

@@ -71,10 +71,16 @@ impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
 }
 
 impl<'a, X: Scalar, L: Labels> View<'a, X, Plain, L> {
-    /// The same elements, in a statement of type `T`.
+    /// The same elements, in a statement of type `T` that may since have found extents to be fixed.
     #[inline(always)]
-    pub fn widen<T: Scalar, F: Form>(self, _: StoredAs<T, F, X>) -> View<'a, T, F, L> {
-        // SAFETY: `StoredAs` proves that the element types are one.
+    pub fn widen<T: Scalar, F: Form, Now>(self, _: StoredAs<T, F, X>, labels: Now) -> View<'a, T, F, Now>
+    where
+        Now: Labels<Dims = L::Dims>,
+    {
+        if !labels.fit(&self.array.dims) {
+            operand::unchecked_labels();
+        }
+        // SAFETY: `StoredAs` proves that the element types are one, and `fit` vouches for the labels.
         unsafe { View::new(self.array.cast()) }
     }
 }

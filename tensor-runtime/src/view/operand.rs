@@ -95,7 +95,7 @@ fn cut(dim: &mut Dim, position: usize, site: &'static Site) -> Result<isize, Fau
 
 #[cold]
 #[inline(never)]
-fn unchecked_labels() -> ! {
+pub(super) fn unchecked_labels() -> ! {
     panic!("an array is given labels whose extents it does not have")
 }
 
