@@ -1,0 +1,8 @@
+use einsmith::tensor;
+
+fn main() {
+    let a = [[1.0; 2]; 2];
+    let v = [1.0; 2];
+    tensor! { #[ordre(j)] let c[i] = a[i,j] * v[j]; }
+    println!("{c:?}");
+}

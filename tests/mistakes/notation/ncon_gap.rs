@@ -1,0 +1,8 @@
+use einsmith::tensor;
+
+fn main() {
+    let a = [[1.0; 2]; 2];
+    let b = [[2.0; 2]; 2];
+    tensor! { let c[..] = a[-1,1] * b[1,-3]; }
+    println!("{c:?}");
+}

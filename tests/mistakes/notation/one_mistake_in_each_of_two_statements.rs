@@ -1,0 +1,10 @@
+use einsmith::tensor;
+
+fn main() {
+    let a = [[1.0; 2]; 2];
+    tensor! {
+        let c[i] = a[i,j];
+        let d[i] = c[k];
+    }
+    println!("{}", c[0] + d.iter().sum::<f64>());
+}

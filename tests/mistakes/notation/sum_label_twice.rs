@@ -1,0 +1,7 @@
+use einsmith::tensor;
+
+fn main() {
+    let a = [[1.0; 2]; 2];
+    tensor! { let c[i] = sum[j,j](a[i,j]); }
+    println!("{c:?}");
+}

@@ -1,0 +1,7 @@
+use einsmith::tensor;
+
+fn main() {
+    let v = [1.0; 2];
+    let c = [0.0; 2];
+    tensor! { c[i] = v[i]; }
+}

@@ -1,0 +1,8 @@
+use einsmith::tensor;
+
+fn main() {
+    let a = [[1.0; 2]; 2];
+    let n = 1i32;
+    tensor! { let c[i] = a[i,{n}]; }
+    println!("{c:?}");
+}
