@@ -4,7 +4,7 @@
 
 #[cfg(feature = "alloc")]
 pub use einsmith_runtime::Explanation;
-pub use einsmith_runtime::array::{Array, ArrayMut, NewArray};
+pub use einsmith_runtime::array::{Array, ArrayMut, NewArray, Shaped, ShapedMut};
 pub use einsmith_runtime::error::Error;
 pub use einsmith_runtime::kernel::scratch::Workspace;
 #[cfg(feature = "ndarray-0_17")]

@@ -83,6 +83,15 @@ pub enum Fault {
     },
     /// A new array would have more bytes than an address can count.
     TooLarge,
+    /// A slice is given a shape that it does not fill.
+    Length {
+        /// The product of the extents.
+        needed: usize,
+        /// The length of the slice.
+        length: usize,
+    },
+    /// A slice is given extents whose product no address can count.
+    ShapeTooLarge,
 }
 
 impl fmt::Display for Fault {
@@ -101,6 +110,10 @@ impl fmt::Display for Fault {
                 formatter,
                 "position {position} is out of range in `{operand}` (axis {axis}), whose extent is {extent}"
             ),
+            Self::Length { needed, length } => {
+                write!(formatter, "the extents multiply to {needed}, but the slice has length {length}")
+            }
+            Self::ShapeTooLarge => formatter.write_str("the product of an array's non-zero extents must fit `isize`"),
             Self::TooLarge => formatter.write_str("the result would take more than `isize::MAX` bytes"),
         }
     }

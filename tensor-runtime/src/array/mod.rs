@@ -1,9 +1,18 @@
 //! The traits that make a type an operand, a destination or a result, and their implementations.
 
+#[cfg(feature = "faer-0_24")]
+mod faer;
+#[cfg(feature = "mdarray-0_8")]
+mod mdarray;
+#[cfg(feature = "nalgebra-0_35")]
+mod nalgebra;
 #[cfg(feature = "ndarray-0_17")]
 mod ndarray;
 mod nested;
 pub mod result;
+mod shaped;
+
+pub use shaped::{Shaped, ShapedMut};
 
 use crate::scalar::Scalar;
 use crate::shape::Shape;
@@ -20,7 +29,8 @@ use crate::shape::Shape;
 ///   `i[axis] * stride(axis)` must be initialised, aligned, inside one allocation, and not written
 ///   by anyone else;
 /// - the product of the non-zero extents must fit `isize`;
-/// - unless `Shape` is [`AnyRank`](crate::shape::AnyRank), `rank()` must be its length.
+/// - unless `Shape` is [`AnyRank`](crate::shape::AnyRank), `rank()` must be its length, and each
+///   [`Fixed`](crate::extent::Fixed) axis must have that extent.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an array that `einsmith` can use",
     label = "labels follow this expression, so it must be an array",
@@ -77,6 +87,20 @@ pub trait NewArray<const RANK: usize> {
     /// An array of zeros. A fixed extent ignores what is asked for; the statement then reports the
     /// mismatch.
     fn zeros(extents: [usize; RANK]) -> Self;
+}
+
+/// The product of the non-zero extents, if it fits `isize`.
+#[inline(always)]
+fn span(extents: impl IntoIterator<Item = usize>) -> Option<usize> {
+    let span = extents.into_iter().try_fold(1usize, |span, extent| span.checked_mul(extent.max(1)))?;
+    (span <= isize::MAX as usize).then_some(span)
+}
+
+/// Refuses extents that [`Array`] does not allow. Other crates allow them in empty and repeating views.
+#[cfg(any(feature = "faer-0_24", feature = "mdarray-0_8", feature = "nalgebra-0_35"))]
+#[inline(always)]
+fn check_addressable(extents: impl IntoIterator<Item = usize>) {
+    assert!(span(extents).is_some(), "the product of an array's non-zero extents must fit `isize`");
 }
 
 /// Finds the array behind any depth of references and smart pointers, by auto-deref.

@@ -118,35 +118,48 @@ impl<T> Native<T> {
     }
 }
 
+/// The methods of a [`Scalar`] that is its own `Real`.
+macro_rules! real_methods {
+    ($zero:expr, $one:expr) => {
+        #[inline(always)]
+        fn zero() -> Self {
+            $zero
+        }
+        #[inline(always)]
+        fn one() -> Self {
+            $one
+        }
+        #[inline(always)]
+        fn conj(self) -> Self {
+            self
+        }
+        #[inline(always)]
+        fn from_real(real: Self) -> Self {
+            real
+        }
+        #[inline(always)]
+        fn real(self) -> Self {
+            self
+        }
+    };
+}
+
+#[cfg(feature = "num-dual-0_16")]
+mod dual;
+#[cfg(feature = "num-rational-0_4")]
+mod rational;
+
 macro_rules! real_scalar {
     ($($type:ty => $float:expr),*) => {$(
         impl Scalar for $type {
             type Real = Self;
             const NATIVE: Native<Self> = Native::new($float);
 
-            #[inline(always)]
-            fn zero() -> Self {
-                0 as $type
-            }
+            real_methods!(0 as $type, 1 as $type);
+
             #[inline(always)]
             fn sum_start() -> Self {
                 (-0.0_f64) as $type
-            }
-            #[inline(always)]
-            fn one() -> Self {
-                1 as $type
-            }
-            #[inline(always)]
-            fn conj(self) -> Self {
-                self
-            }
-            #[inline(always)]
-            fn from_real(real: Self) -> Self {
-                real
-            }
-            #[inline(always)]
-            fn real(self) -> Self {
-                self
             }
         }
     )*};
