@@ -103,6 +103,29 @@ macro_rules! explain {
     };
 }
 
+/// A number and its gradient for each named operand or scalar: `(value, d_first, d_second, ...)`.
+///
+/// `let`s may come before the closed expression, and are differentiated through. A gradient has the
+/// shape and element type of its variable, and is a nested array if that is one. It is the gradient
+/// of the value's real part; for a complex variable it is d/dRe + i d/dIm, so that a small step
+/// against it lowers the value.
+///
+/// ```
+/// let (h, v) = ([[2.0, 0.0], [0.0, 4.0]], [1.0, 1.0]);
+/// let (quotient, dv) = einsmith::grad!(let norm = v[i] * v[i]; v[i] * h[i,j] * v[j] / norm; v);
+/// assert_eq!((quotient, dv), (3.0, [-1.0, 1.0]));
+/// ```
+///
+/// # Panics
+///
+/// Where [`tensor!`] would.
+#[macro_export]
+macro_rules! grad {
+    ($($statements_and_variables:tt)*) => {
+        $crate::__private::macros::grad! { $crate; $($statements_and_variables)* }
+    };
+}
+
 /// What expansions call. It changes without notice.
 #[doc(hidden)]
 pub mod __private {

@@ -150,6 +150,17 @@ impl Leaves {
         leaves
     }
 
+    pub(crate) fn of_stages(stages: &[Stage]) -> Self {
+        let mut leaves = Self::default();
+        stages.iter().for_each(|stage| leaves.add_stage(stage));
+        leaves
+    }
+
+    pub(crate) fn extend(&mut self, other: Self) {
+        self.operands.extend(other.operands);
+        self.scalars.extend(other.scalars);
+    }
+
     fn add_factors(&mut self, factors: &[Factor]) {
         for factor in factors {
             match factor {

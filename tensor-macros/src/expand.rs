@@ -37,33 +37,37 @@ pub(crate) fn tensor(input: TokenStream) -> TokenStream {
 }
 
 pub(crate) fn try_tensor(input: TokenStream) -> TokenStream {
-    run(
-        input,
-        |_| Vec::new(),
-        |input| {
-            let statement = sole_statement(input, "try_tensor")?;
-            if let Target::Let { .. } = statement.target {
-                let message = "`try_tensor!` cannot bind a variable: write `let c = try_tensor!([i,j] = ...)?;`";
-                return Err(Error::new(statement.span, message));
-            }
-            emit::try_tensor(&statement, &input.private)
-        },
-    )
+    run(input, binds_nothing, |input| {
+        let statement = sole_statement(input, "try_tensor")?;
+        if let Target::Let { .. } = statement.target {
+            let message = "`try_tensor!` cannot bind a variable: write `let c = try_tensor!([i,j] = ...)?;`";
+            return Err(Error::new(statement.span, message));
+        }
+        emit::try_tensor(&statement, &input.private)
+    })
 }
 
 pub(crate) fn einsum(input: TokenStream) -> TokenStream {
-    run(input, |_| Vec::new(), |input| emit::tensor(&check::block(&parse::einsum(&input.tokens)?)?, &input.private))
+    run(input, binds_nothing, |input| emit::tensor(&check::block(&parse::einsum(&input.tokens)?)?, &input.private))
 }
 
 pub(crate) fn explain(input: TokenStream) -> TokenStream {
-    run(
-        input,
-        |_| Vec::new(),
-        |input| {
-            let statement = sole_statement(input, "explain")?;
-            Ok(emit::explain(&statement, &lower::statement(&statement)?, &input.private))
-        },
-    )
+    run(input, binds_nothing, |input| {
+        let statement = sole_statement(input, "explain")?;
+        Ok(emit::explain(&statement, &lower::statement(&statement, lower::Purpose::Value)?, &input.private))
+    })
+}
+
+pub(crate) fn grad(input: TokenStream) -> TokenStream {
+    run(input, binds_nothing, |input| {
+        let (block, variables, separator) = parse::gradient(&input.tokens)?;
+        let statements = check::block(&block)?;
+        emit::gradient(&statements, &check::activities(&statements, &variables, separator)?, &variables, &input.private)
+    })
+}
+
+fn binds_nothing(_: &[TokenTree]) -> Vec<proc_macro2::Ident> {
+    Vec::new()
 }
 
 fn sole_statement(input: &Input, name: &str) -> Result<checked::Statement> {

@@ -42,3 +42,9 @@ pub fn einsum(input: TokenStream) -> TokenStream {
 pub fn explain(input: TokenStream) -> TokenStream {
     expand::explain(input.into()).into()
 }
+
+/// See `einsmith::grad!`.
+#[proc_macro]
+pub fn grad(input: TokenStream) -> TokenStream {
+    expand::grad(input.into()).into()
+}

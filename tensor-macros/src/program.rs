@@ -57,6 +57,17 @@ pub(crate) enum Source {
     /// A term with no operand.
     Number(Number),
     Temporary,
+    /// In a backward pass: the adjoint of the destination.
+    Adjoint,
+    /// In a backward pass: the gradient that an operand or a scalar adds to.
+    Gradient(Variable),
+}
+
+/// An operand or a scalar, by its place in the statement.
+#[derive(Clone, Copy)]
+pub(crate) enum Variable {
+    Operand(usize),
+    Scalar(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -111,6 +122,8 @@ pub(crate) enum Step {
     Clear(TensorId),
     /// Brings a temporary into being, for other steps to write to.
     Zeros(TensorId, Holds),
+    /// In a backward pass: brings back a temporary of the forward pass.
+    Recall(TensorId, Holds),
     /// One product, in the cheapest of some orders.
     Orders {
         network: Network,
@@ -140,6 +153,17 @@ impl Step {
     pub(crate) fn bodies(&self) -> Vec<&[Step]> {
         match self {
             Self::Orders { orders, .. } => orders.iter().map(|(_, steps)| &steps[..]).collect(),
+            Self::IfEmpty { empty: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
+                vec![first, otherwise]
+            }
+            Self::Blocks { steps, .. } => vec![steps],
+            _ => Vec::new(),
+        }
+    }
+
+    pub(crate) fn bodies_mut(&mut self) -> Vec<&mut Vec<Step>> {
+        match self {
+            Self::Orders { orders, .. } => orders.iter_mut().map(|(_, steps)| steps).collect(),
             Self::IfEmpty { empty: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
                 vec![first, otherwise]
             }

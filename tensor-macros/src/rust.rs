@@ -16,6 +16,10 @@ pub(crate) struct Path {
 }
 
 impl Path {
+    pub(crate) fn spelling(&self) -> String {
+        self.names.join(".")
+    }
+
     /// Whether one is the other or a field of it.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
         self.names.iter().zip(&other.names).all(|(own, others)| own == others)

@@ -3,7 +3,7 @@
 use crate::error::{Checked, Fault, Sites};
 use crate::extent::{Agree, Extent, Fixed};
 use crate::sealed::Sealed;
-use crate::shape::Dim;
+use crate::shape::{Dim, Shape};
 use crate::tuples::for_each_rank;
 
 /// The label numbered `ID` in its statement.
@@ -28,6 +28,12 @@ impl<const ID: usize, E: Extent> Label<ID, E> {
     {
         let (first, second) = (self.0.get(), other.get());
         Checked(if first == second { Ok(Label(Extent::new(first))) } else { Err(Fault::Extent(sites, first, second)) })
+    }
+
+    /// Another label with this extent.
+    #[inline(always)]
+    pub fn numbered<const OTHER: usize>(self) -> Label<OTHER, E> {
+        Label(self.0)
     }
 
     /// The extent.
@@ -83,6 +89,8 @@ impl<const ID: usize, E: Extent> AnyLabel for Label<ID, E> {
 pub trait Labels: Sealed + Copy + Send + Sync + 'static {
     /// One [`Dim`] for each label.
     type Dims: Copy + Send + Sync + AsRef<[Dim]> + AsMut<[Dim]>;
+    /// The tuple of their extents' types.
+    type Shape: Shape;
     /// The first label, or [`POSITION`]'s type if there is none.
     type Head: AnyLabel;
     /// The other labels.
@@ -116,6 +124,7 @@ const fn summary(mut tags: &[Tag]) -> (usize, usize) {
 
 impl Labels for () {
     type Dims = [Dim; 0];
+    type Shape = ();
     type Head = Label<{ usize::MAX }, Fixed<1>>;
     type Tail = ();
     const TAGS: &'static [Tag] = &[];
@@ -134,6 +143,7 @@ macro_rules! tuple_labels {
     ($rank:tt; 0 $head:ident, $($index:tt $name:ident,)*) => {
         impl<$head: AnyLabel, $($name: AnyLabel),*> Labels for ($head, $($name,)*) {
             type Dims = [Dim; $rank];
+            type Shape = ($head::Extent, $($name::Extent,)*);
             type Head = $head;
             type Tail = ($($name,)*);
             const TAGS: &'static [Tag] = &[$head::TAG, $($name::TAG),*];

@@ -44,6 +44,10 @@ impl<X: Scalar> Given<X> {
 #[derive(Clone, Copy)]
 pub struct Number<T: Scalar, F: Form>(pub(crate) F::Stored<T>);
 
+impl<T: Scalar, F: Form> HasElement for Number<T, F> {
+    type Element = F::Stored<T>;
+}
+
 /// A whole-number literal.
 #[inline(always)]
 #[track_caller]

@@ -6,6 +6,7 @@ mod mistakes;
 mod occurrences;
 mod resolve;
 mod rust_indices;
+mod variables;
 
 use crate::ast::{self, Atom, Factor, Index, LeftIndices, Name, Sum, Target};
 use crate::checked::{self, Resources};
@@ -13,6 +14,7 @@ use crate::limits::{MAX_FACTORS, MAX_OPERANDS, MAX_RANK};
 use crate::parse::all;
 use proc_macro2::Span;
 use syn::{Error, Result};
+pub(crate) use variables::{Active, Activity, activities};
 
 /// Checks each statement, and reports the first mistake in each.
 pub(crate) fn block(block: &ast::Block) -> Result<Vec<checked::Statement>> {

@@ -108,6 +108,7 @@ impl Notes<'_> {
                 code!(#number #temporary #call)
             }
             Step::Update { output, .. } => self.call("update", output.tensor, &[output.tensor]),
+            Step::Recall(..) => unreachable!("only a backward pass recalls"),
             Step::Clear(tensor) => self.call("clear", *tensor, &[]),
             Step::Zeros(tensor, holds) => {
                 let (temporary, form) = (self.temporary(*tensor), self.emitter.form(holds));

@@ -9,6 +9,7 @@ macro_rules! code {
 
 mod branches;
 mod explain;
+mod gradient;
 mod names;
 mod number;
 mod prologue;
@@ -17,9 +18,10 @@ mod steps;
 
 use crate::ast::Target;
 use crate::checked::Statement;
-use crate::lower;
+use crate::lower::{self, Purpose};
 use crate::parse::all;
 pub(crate) use explain::explain;
+pub(crate) use gradient::gradient;
 use proc_macro2::{Ident, TokenStream};
 use prologue::OnFault;
 use quote::ToTokens;
@@ -36,7 +38,7 @@ pub(crate) fn tensor(statements: &[Statement], private: &TokenStream) -> Result<
 
 /// A statement as Rust writes it in a block.
 fn in_sequence(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
-    let block = statement::block(statement, &lower::statement(statement)?, private, OnFault::Panic);
+    let block = statement::block(statement, &lower::statement(statement, Purpose::Value)?, private, OnFault::Panic);
     Ok(match &statement.target {
         Target::Existing(..) => code!(#block;),
         Target::Let { mutability, name, .. } => code!(let #mutability #name = #block;),
@@ -46,7 +48,7 @@ fn in_sequence(statement: &Statement, private: &TokenStream) -> Result<TokenStre
 }
 
 pub(crate) fn try_tensor(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
-    let block = statement::block(statement, &lower::statement(statement)?, private, OnFault::Return);
+    let block = statement::block(statement, &lower::statement(statement, Purpose::Value)?, private, OnFault::Return);
     Ok(code!({
         let outcome: ::core::result::Result<_, #private::Error> = 'statement: { ::core::result::Result::Ok(#block) };
         outcome

@@ -62,7 +62,13 @@ impl Prologue<'_> {
 
     /// Copies the scalars and positions, so that no borrow of theirs meets the destination's.
     pub(crate) fn evaluate_scalars(&self) -> TokenStream {
-        let scalars = self.statement.scalars.iter().zip(&self.names.scalars);
+        self.evaluate_scalars_where(|_| true)
+    }
+
+    /// As [`Self::evaluate_scalars`], for the scalars whose places are `wanted`.
+    pub(crate) fn evaluate_scalars_where(&self, wanted: impl Fn(usize) -> bool) -> TokenStream {
+        let scalars = self.statement.scalars.iter().zip(&self.names.scalars).enumerate();
+        let scalars = scalars.filter(|(place, _)| wanted(*place)).map(|(_, scalar)| scalar);
         let scalars = scalars.map(|(rust, name)| quote_spanned!(name.span()=> let #name = #rust.as_einsmith_scalar();));
         let positions = self.statement.positions.iter().zip(&self.names.positions);
         let positions = positions.map(|(rust, name)| code!(let #name: ::core::primitive::usize = #rust;));
@@ -244,8 +250,14 @@ impl Prologue<'_> {
 
     /// The destination under `axes`, borrowed for one step by `method`. Its positions are already checked.
     pub(crate) fn reborrow_destination(&self, method: TokenStream, axes: &[Axis]) -> TokenStream {
-        let (name, labels) = (&self.names.destination, self.axis_labels(axes));
-        let fixed = self.fix_positions(code!(#name.#method()), axes, "", |checked| self.or_panic(checked));
-        code!(#fixed.labelled(form, #labels))
+        let name = &self.names.destination;
+        self.relabel(code!(#name.#method()), &code!(form), axes)
+    }
+
+    /// An opened array as a view with `axes`, whose positions are already checked.
+    pub(crate) fn relabel(&self, array: TokenStream, form: &TokenStream, axes: &[Axis]) -> TokenStream {
+        let (fixed, labels) =
+            (self.fix_positions(array, axes, "", |checked| self.or_panic(checked)), self.axis_labels(axes));
+        code!(#fixed.labelled(#form, #labels))
     }
 }

@@ -5,7 +5,7 @@ use super::number::{number, scale};
 use super::prologue::Prologue;
 use crate::checked::Alias;
 use crate::lower::slots::Slots;
-use crate::program::{Groups, Holds, Input, Output, Source, Step, TensorId, Tensors, Write};
+use crate::program::{Groups, Holds, Input, Output, Source, Step, TensorId, Tensors, Variable, Write};
 use einsmith_plan::Label;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::format_ident;
@@ -23,14 +23,21 @@ pub(crate) struct Steps<'a> {
     blocked: Cell<Option<Label>>,
     /// Whether steps read the destination, so that each borrows it anew.
     pub shares_destination: bool,
+    /// In a backward pass: the array that holds each gradient.
+    pub gradient_of: Option<&'a dyn Fn(Variable) -> Ident>,
 }
 
 impl<'a> Steps<'a> {
     pub(crate) fn new(prologue: &'a Prologue<'a>, tensors: &'a Tensors, steps: &[Step]) -> Self {
+        Self::with_slots(prologue, tensors, steps, Slots::assign(steps))
+    }
+
+    pub(crate) fn with_slots(prologue: &'a Prologue<'a>, tensors: &'a Tensors, steps: &[Step], slots: Slots) -> Self {
         let mut emitter = Self {
             prologue,
             tensors,
-            slots: Slots::assign(steps),
+            slots,
+            gradient_of: None,
             temporaries: BTreeMap::new(),
             writable: BTreeSet::new(),
             blocked: Cell::new(None),
@@ -44,7 +51,8 @@ impl<'a> Steps<'a> {
 
     fn name_temporaries(&mut self, steps: &[Step], namer: &mut Namer) {
         for step in steps {
-            if let Some(tensor) = step.creates() {
+            let recalled = if let Step::Recall(tensor, _) = step { Some(*tensor) } else { None };
+            if let Some(tensor) = step.creates().or(recalled) {
                 let words = self.tensors[tensor].labels.iter().map(|&label| label_word(self.prologue.statement, label));
                 let name = namer.fresh("t", &words.collect::<Vec<_>>().join("_"), self.prologue.statement.span);
                 self.temporaries.insert(tensor, name);
@@ -78,7 +86,8 @@ impl<'a> Steps<'a> {
         let resources = &self.prologue.names.resources;
         let declare = |slot| {
             let (name, index) = (slot_name(slot), Literal::u16_unsuffixed(slot));
-            code!(let mut #name = #resources.slot(#index);)
+            let kind = if self.slots.is_kept(slot) { code!(kept_slot) } else { code!(slot) };
+            code!(let mut #name = #resources.#kind(#index);)
         };
         self.slots.used_by(steps).into_iter().map(declare).collect()
     }
@@ -105,9 +114,14 @@ impl<'a> Steps<'a> {
                 let (array, labels) = (self.writable(*tensor), self.labels_of(*tensor));
                 code!(clear(#array, #labels);)
             }
-            Step::Zeros(tensor, holds) => {
-                let (name, room, form) = (self.temporary(*tensor), self.room(*tensor), self.form(holds));
-                code!(let mut #name = zeros(#room, #form);)
+            Step::Zeros(tensor, holds) | Step::Recall(tensor, holds) => {
+                let (name, labels, form) = (self.temporary(*tensor), self.labels_of(*tensor), self.form(holds));
+                let slot = slot_name(self.slot(*tensor));
+                match step {
+                    Step::Recall(..) => code!(let #name = #slot.recall(#labels, #form);),
+                    _ if self.slots.is_kept(self.slot(*tensor)) => code!(let mut #name = #slot.zeros(#labels, #form);),
+                    _ => code!(let mut #name = zeros(#slot.temporary(#labels), #form);),
+                }
             }
             Step::Orders { network, orders, .. } => {
                 self.prologue.orders(network, orders, self.blocked.get(), |_, steps| self.emit(steps))
@@ -127,13 +141,14 @@ impl<'a> Steps<'a> {
         let [batch, m, n, k] =
             [&groups.batch, &groups.m, &groups.n, &groups.k].map(|labels| self.prologue.tuple(labels));
         let array = || self.writable(output.tensor);
-        let (binding, target) = match output.write {
-            Write::Create => {
+        let (binding, target) = match (output.write, &self.tensors[output.tensor].source) {
+            (_, &Source::Gradient(variable)) => (None, self.gradient(variable)),
+            (Write::Create, _) => {
                 let name = self.temporary(output.tensor);
                 (Some(code!(let #name =)), self.room(output.tensor))
             }
-            Write::Overwrite => (None, call("overwrite", array())),
-            Write::Accumulate => (None, call("accumulate", array())),
+            (Write::Overwrite, _) => (None, call("overwrite", array())),
+            (Write::Accumulate, _) => (None, call("accumulate", array())),
         };
         let a = self.readable(first);
         match second.map(|second| self.readable(second)) {
@@ -143,6 +158,20 @@ impl<'a> Steps<'a> {
             None if groups.k.is_empty() => code!(#binding permute(&#resources, #target, #scale, #a, #m);),
             None => code!(#binding trace(&#resources, #target, #scale, #a, #m, #k);),
         }
+    }
+
+    /// The target that adds to a variable's gradient, under the labels and positions of this use.
+    fn gradient(&self, variable: Variable) -> TokenStream {
+        let (prologue, element) = (self.prologue, &self.prologue.names.element);
+        let (value, axes) = match variable {
+            Variable::Operand(index) => (&prologue.names.operands[index], &prologue.statement.operands[index].axes[..]),
+            Variable::Scalar(index) => (&prologue.names.scalars[index], &[][..]),
+        };
+        let (array, rank) =
+            (self.gradient_of.expect("a backward pass")(variable), Literal::usize_unsuffixed(axes.len()));
+        let opened = prologue.unwrap(code!(destination::<#rank, _>(#array.as_einsmith_destination(), "")));
+        let view = prologue.relabel(opened, &code!(#element.with(&#value).form()), axes);
+        code!(gradient(#view, &mut spare_slot))
     }
 
     fn blocks(&self, label: Label, steps: &[Step]) -> TokenStream {
@@ -210,7 +239,8 @@ impl<'a> Steps<'a> {
                 let name = self.temporary(input.tensor);
                 if self.writable.contains(&input.tensor) { code!(#name.view()) } else { code!(#name) }
             }
-            Source::Destination => unreachable!("a step reads the destination as an operand"),
+            Source::Adjoint => quote::ToTokens::to_token_stream(&names.destination),
+            Source::Destination | Source::Gradient(_) => unreachable!("steps only write it, or read it as an operand"),
         };
         if input.conjugated { code!(&#view.conj()) } else { code!(&#view) }
     }

@@ -2,22 +2,33 @@
 
 mod order;
 mod product;
+mod reverse;
 pub(crate) mod slots;
 
 use crate::ast::{Assignment, Target};
 use crate::checked::{Alias, Axis, Factor, Leaf, Leaves, Product, Stage, Statement, labels_of};
 use crate::program::{Holds, Input, Output, Program, Source, Step, TensorId, Tensors, Write};
 use einsmith_plan::Label;
+pub(crate) use reverse::backward;
 use syn::Result;
 
+/// What the steps are for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    Value,
+    /// A backward pass will read them: no temporary is overwritten or cut into blocks, and the
+    /// element type is a field, so divisions may move.
+    Gradient,
+}
+
 /// Fails only if a temporary would pass the greatest rank.
-pub(crate) fn statement(statement: &Statement) -> Result<Program> {
+pub(crate) fn statement(statement: &Statement, purpose: Purpose) -> Result<Program> {
     let mut tensors = Tensors::default();
     for (index, operand) in statement.operands.iter().enumerate() {
         tensors.add(Source::Operand(index), labels_of(&operand.axes));
     }
     let destination = tensors.add(Source::Destination, labels_of(&statement.left));
-    let mut lowering = Lowering { statement, tensors, destination };
+    let mut lowering = Lowering { statement, purpose, tensors, destination };
     let (steps, result) = lowering.statement()?;
     Ok(Program { tensors: lowering.tensors, steps, destination, result })
 }
@@ -33,6 +44,7 @@ pub(crate) fn assignment(statement: &Statement) -> (Write, Option<Stage>) {
 
 struct Lowering<'a> {
     statement: &'a Statement,
+    purpose: Purpose,
     /// The operands come first, so that their places are their numbers.
     tensors: Tensors,
     destination: TensorId,
@@ -68,7 +80,8 @@ impl Lowering<'_> {
         if !reading.is_empty() {
             output.write = Write::Accumulate;
         }
-        let may_block = !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));
+        let may_block = self.purpose == Purpose::Value
+            && !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));
         for term in &others {
             let own = self.term(term, output)?;
             match self.batch_label(term).filter(|_| may_block) {

@@ -1,7 +1,7 @@
 //! One term to steps.
 
 use super::order::{Node, Tree};
-use super::{Lowering, first_overwrites};
+use super::{Lowering, Purpose, first_overwrites};
 use crate::checked::{Factor, Leaves, Number, Product, Stage, labels_in};
 use crate::limits::{MAX_ORDERS, MAX_RANK};
 use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
@@ -31,7 +31,7 @@ struct Term {
 impl Lowering<'_> {
     pub(super) fn term(&mut self, term: &Product, output: Output) -> Result<Vec<Step>> {
         let float = self.product(term, output, Division::Last)?;
-        if !divides_early(&term.factors) {
+        if self.purpose == Purpose::Gradient || !divides_early(&term.factors) {
             return Ok(float);
         }
         Ok(vec![Step::IfFloat { float, otherwise: self.product(term, output, Division::AsWritten)? }])
@@ -64,7 +64,8 @@ impl Lowering<'_> {
         let mut others = product.factors.iter().filter(|factor| !matches!(factor, Factor::Stage(_)));
         let (Some(Factor::Sum(terms)), None) = (others.next(), others.next()) else { return Ok(None) };
         let overwrites_destination = output.tensor == self.destination && output.write == Write::Overwrite;
-        if !overwrites_destination
+        if self.purpose == Purpose::Gradient
+            || !overwrites_destination
             || terms[0].open.len() != product.open.len()
             || self.reads_destination(&product.factors)
         {

@@ -2,12 +2,15 @@
 
 use crate::program::{Step, TensorId};
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 /// The slot of each temporary.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Slots {
     of: BTreeMap<TensorId, u16>,
     count: u16,
+    /// The slots that a backward pass reads again.
+    kept: Range<u16>,
 }
 
 impl Slots {
@@ -15,6 +18,32 @@ impl Slots {
         let mut slots = Self::default();
         slots.walk(steps, &mut BTreeSet::new());
         slots
+    }
+
+    /// Numbers slots from `count` on. The temporaries of `forward` stay where they are.
+    pub(crate) fn for_gradient(forward: &[Step], backward: &[Step], count: &mut u16) -> Self {
+        let mut slots = Self::default();
+        slots.count = slots.keep(forward, *count);
+        slots.kept = *count..slots.count;
+        slots.walk(backward, &mut BTreeSet::new());
+        *count = slots.count;
+        slots
+    }
+
+    /// Gives out slots from `next` on, which only branches that exclude each other share, and returns the next free one.
+    fn keep(&mut self, steps: &[Step], mut next: u16) -> u16 {
+        for step in steps {
+            if let Some(tensor) = step.creates() {
+                self.of.insert(tensor, next);
+                next += 1;
+            }
+            next = step.bodies().into_iter().map(|body| self.keep(body, next)).max().unwrap_or(next);
+        }
+        next
+    }
+
+    pub(crate) fn is_kept(&self, slot: u16) -> bool {
+        self.kept.contains(&slot)
     }
 
     pub(crate) fn of(&self, tensor: TensorId) -> u16 {

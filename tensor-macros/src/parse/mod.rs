@@ -56,6 +56,28 @@ pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
     Ok(Block { attributes, statements: all(statements)? })
 }
 
+/// Parses `grad!`'s statements and variables, and finds the `;` between them.
+pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)> {
+    const EXPECTED: &str = "expected the variables after the last `;`, as in `grad!(v[i] * h[i,j] * v[j]; v, h)`";
+    let whole = Cursor::new(tokens, Span::call_site());
+    let Some(separator) = tokens.iter().rposition(|token| is_punct(Some(token), ';')) else {
+        return Err(Error::new(tokens.last().map_or(whole.span(), TokenTree::span), EXPECTED));
+    };
+    let span = tokens[separator].span();
+    let variable =
+        |cursor: &mut Cursor<'_>| match postfix(cursor).map_err(|error| Error::new(error.span(), EXPECTED))? {
+            Postfix { brackets: Some(brackets), .. } => {
+                Err(Error::new(brackets.span(), format!("a variable takes no labels: {EXPECTED}")))
+            }
+            Postfix { head, .. } => Ok(Rust::new(head.to_vec()).expect("a postfix expression has a primary")),
+        };
+    let variables = Cursor::new(&tokens[separator + 1..], span).list(variable, EXPECTED)?;
+    if variables.is_empty() {
+        return Err(Error::new(span, EXPECTED));
+    }
+    Ok((block(&tokens[..separator])?, variables, span))
+}
+
 /// Every value, or every error.
 pub(crate) fn all<V>(results: impl IntoIterator<Item = Result<V>>) -> Result<Vec<V>> {
     let mut values = Ok(Vec::new());

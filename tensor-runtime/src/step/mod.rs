@@ -1,5 +1,6 @@
 //! The typed steps of an expansion: the safe face of the kernels.
 
+mod adjoint;
 mod blocks;
 mod groups;
 mod inline;
@@ -13,6 +14,7 @@ mod resources;
 mod signature;
 mod target;
 
+pub use adjoint::gradient;
 pub use blocks::{Block, blocks};
 pub use groups::Groups;
 pub(crate) use groups::axes_with;

@@ -65,7 +65,7 @@ const fn zero_route<T: Scalar, C: Form, L: StepLabels>() -> (Route<One>, &'stati
 #[inline(always)]
 pub fn gemm<T, E, C, S, A, B, LA, LB, Batch, M, N, K>(
     resources: &Resources<'_, E>,
-    target: C,
+    mut target: C,
     scale: S,
     a: &View<'_, T, A, LA>,
     b: &View<'_, T, B, LB>,
@@ -92,7 +92,7 @@ where
     // views. Every route checks that its loops walk exactly their axes, so it writes the whole target.
     unsafe {
         route(&resources.context, signature, scale, Untyped::of(&a.array), Untyped::of(&b.array), Untyped::of(&c));
-        C::close(c)
+        target.close(c)
     }
 }
 
@@ -112,7 +112,7 @@ pub fn permute<T: Scalar, E: Backend, C: Target<T, A::Unconjugated>, S: Scale<T>
 #[inline(always)]
 pub fn trace<T, E, C, S, A, L, Kept, Summed>(
     resources: &Resources<'_, E>,
-    target: C,
+    mut target: C,
     scale: S,
     a: &View<'_, T, A, L>,
     _kept: Kept,
@@ -134,7 +134,7 @@ where
     // SAFETY: as in `gemm`.
     unsafe {
         route(&resources.context, signature, scale, Untyped::of(&a.array), Untyped::NONE, Untyped::of(&c));
-        C::close(c)
+        target.close(c)
     }
 }
 
@@ -167,7 +167,7 @@ pub fn zeros<'s, T: Scalar, F: Form, L: Labels>(
     temporary: Temporary<'s, '_, L>,
     _: Like<T, F>,
 ) -> ViewMut<'s, T, F, L> {
-    let c = <Temporary<'s, '_, L> as Target<T, F>>::open(temporary);
+    let c = temporary.slot.place(temporary.labels);
     // SAFETY: every element is written, and the slot stays borrowed for `'s`.
     unsafe {
         write_zeros::<T, F, L, L>(&c);

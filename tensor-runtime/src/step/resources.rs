@@ -6,6 +6,7 @@ use crate::kernel::scratch::{Scratch, Workspace};
 use core::marker::PhantomData;
 
 /// The scratch, threads and back end `E` of one statement.
+#[derive(Clone, Copy)]
 pub struct Resources<'a, E> {
     pub(crate) context: Context<'a>,
     backend: PhantomData<E>,

@@ -20,16 +20,16 @@ pub trait Target<T: Scalar, Natural: Form>: Sealed {
     type Written;
 
     /// Its elements, which are initialised if `Write` accumulates.
-    fn open(self) -> Open<T, Self::Form, Self::Labels>;
+    fn open(&mut self) -> Open<T, Self::Form, Self::Labels>;
 
     /// # Safety
-    /// `open` must have come from [`Self::open`], and the step must have written every element
+    /// `open` must have come from [`Self::open`] on this target, and the step must have written every element
     /// that its labels reach.
-    unsafe fn close(open: Open<T, Self::Form, Self::Labels>) -> Self::Written;
+    unsafe fn close(self, open: Open<T, Self::Form, Self::Labels>) -> Self::Written;
 }
 
 /// A target while its step runs.
-type Open<T, F, L> = Strided<<F as Form>::Stored<T>, <L as Labels>::Dims>;
+pub(super) type Open<T, F, L> = Strided<<F as Form>::Stored<T>, <L as Labels>::Dims>;
 
 /// An existing array, written in mode `W`.
 pub struct Existing<'v, 'a, T: Scalar, F: Form, L: Labels, W>(&'v mut ViewMut<'a, T, F, L>, PhantomData<W>);
@@ -59,12 +59,12 @@ impl<T: Scalar, Natural: Form, F: Form, L: Labels, W: Write> Target<T, Natural> 
     type Written = ();
 
     #[inline(always)]
-    fn open(self) -> Open<T, F, L> {
+    fn open(&mut self) -> Open<T, F, L> {
         self.0.array
     }
 
     #[inline(always)]
-    unsafe fn close(_: Open<T, F, L>) {}
+    unsafe fn close(self, _: Open<T, F, L>) {}
 }
 
 impl<L> Sealed for Temporary<'_, '_, L> {}
@@ -76,12 +76,12 @@ impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for Temporary<'
     type Written = View<'s, T, Natural, L>;
 
     #[inline(always)]
-    fn open(self) -> Open<T, Natural, L> {
+    fn open(&mut self) -> Open<T, Natural, L> {
         self.slot.place(self.labels)
     }
 
     #[inline(always)]
-    unsafe fn close(open: Open<T, Natural, L>) -> Self::Written {
+    unsafe fn close(self, open: Open<T, Natural, L>) -> Self::Written {
         // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
         unsafe { View::new(open) }
     }

@@ -6,6 +6,7 @@ mod slot;
 pub use operand::{Destination, Operand, destination, operand};
 pub use slot::{STACK_BYTES, Slot, Temporary};
 
+use crate::array::{Array, ArrayMut};
 use crate::element::{HasElement, StoredAs};
 use crate::form::{Form, Plain};
 use crate::label::{Labels, Tag};
@@ -119,21 +120,43 @@ impl<'a, T: Scalar, F: Form, L: Labels> ViewMut<'a, T, F, L> {
     }
 }
 
+// SAFETY: the invariant of a view. It lets a temporary stand for a `let` inside `grad!`.
+unsafe impl<T: Scalar, L: Labels> Array for ViewMut<'_, T, Plain, L> {
+    type Element = T;
+    type Shape = L::Shape;
+
+    #[inline(always)]
+    fn rank(&self) -> usize {
+        L::TAGS.len()
+    }
+    #[inline(always)]
+    fn extent(&self, axis: usize) -> usize {
+        self.array.dims.as_ref()[axis].extent
+    }
+    #[inline(always)]
+    fn stride(&self, axis: usize) -> isize {
+        self.array.dims.as_ref()[axis].stride
+    }
+    #[inline(always)]
+    fn as_ptr(&self) -> *const T {
+        self.array.start
+    }
+}
+
+// SAFETY: the invariant of a mutable view.
+unsafe impl<T: Scalar, L: Labels> ArrayMut for ViewMut<'_, T, Plain, L> {
+    #[inline(always)]
+    fn as_mut_ptr(&mut self) -> *mut T {
+        self.array.start
+    }
+}
+
 impl<T: Scalar, F: Form> Number<T, F> {
     /// The number as an array of rank 0.
     #[inline(always)]
     pub fn view(&self) -> View<'_, T, F, ()> {
         // SAFETY: one borrowed element.
         unsafe { View::new(Strided { start: (&raw const self.0).cast_mut(), dims: [] }) }
-    }
-}
-
-impl<T: Scalar, F: Form> View<'_, T, F, ()> {
-    /// The one element.
-    #[inline(always)]
-    pub fn number(&self) -> Number<T, F::Unconjugated> {
-        // SAFETY: an array of rank 0 has one element, at its start.
-        Number(F::Unconjugated::store(F::load::<T>(unsafe { *self.array.start })))
     }
 }
 

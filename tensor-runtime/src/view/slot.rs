@@ -62,7 +62,7 @@ impl<'a> Slot<'a> {
     }
 
     #[inline(never)]
-    fn place_any(&mut self, element: Layout, dims: &mut [Dim]) -> *mut u8 {
+    pub(crate) fn place_any(&mut self, element: Layout, dims: &mut [Dim]) -> *mut u8 {
         let mut span = 1usize;
         let mut empty = false;
         for dim in dims.iter_mut().rev() {

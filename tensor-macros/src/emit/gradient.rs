@@ -1,0 +1,233 @@
+//! `grad!`: each statement's steps in order, then their backward steps in reverse.
+//!
+//! A `let` that depends on no variable is an ordinary statement. The others are never Rust
+//! variables: their values and adjoints live in slots, so that only the results are allocated.
+
+use super::names::{Namer, Names, at};
+use super::prologue::{OnFault, Prologue};
+use super::steps::Steps;
+use super::{in_sequence, scope, tuple};
+use crate::ast::Target;
+use crate::check::{Active, Activity};
+use crate::checked::{Statement, labels_along};
+use crate::lower::slots::Slots;
+use crate::lower::{self, Purpose};
+use crate::program::Variable;
+use crate::rust::Rust;
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote_spanned;
+use syn::Result;
+
+pub(crate) fn gradient(
+    statements: &[Statement],
+    activities: &[Activity],
+    variables: &[Rust],
+    private: &TokenStream,
+) -> Result<TokenStream> {
+    let mut namer = Namer::default();
+    let gradients: Vec<_> = variables.iter().map(|variable| namer.after("d", variable)).collect();
+    let mut emitter =
+        Emitter { namer, gradients, unallocated: vec![true; variables.len()], stores: Vec::new(), slots: 1 };
+    let reaches_value = reaches_value(activities);
+    let (mut outside, mut forward, mut backward) = (Vec::new(), Vec::new(), Vec::new());
+    let mut workspace = None;
+    for (place, (statement, activity)) in statements.iter().zip(activities).enumerate() {
+        emitter.add_store(statement);
+        if activity.all().next().is_none() && matches!(statement.target, Target::Let { .. }) {
+            outside.push((in_sequence(statement, private)?, Vec::new()));
+            continue;
+        }
+        let names = Names::new(statement, &mut emitter.namer);
+        let prologue = Prologue { statement, names, private, on_fault: OnFault::Panic };
+        let (borrows, scalars, inner) = emitter.borrows(&prologue, activity);
+        outside.push((scalars, borrows));
+        let passes = emitter.passes(&prologue, activity, reaches_value[place])?;
+        forward.extend([inner, passes.0]);
+        backward.insert(0, passes.1);
+        workspace = workspace.or(statement.resources.workspace.as_ref());
+    }
+    let (value, gradients) = (&emitter.stores[statements.len() - 1].value, &emitter.gradients);
+    let body = code!(let mut spare_slot = shared_cx.slot(0); #(#forward)* #(#backward)* (#value, #(#gradients),*));
+    let workspace = workspace.map(|rust| quote_spanned!(at(rust.span())=> .workspace(#rust)));
+    let shared = (Ident::new("shared_cx", proc_macro2::Span::mixed_site()), code!(#private::resources() #workspace));
+    let mut code = scope(&[shared], Some(private), body);
+    for (before, borrows) in outside.into_iter().rev() {
+        let inner = if borrows.is_empty() { code } else { scope(&borrows, None, code) };
+        code = code!({ #before let results = #inner; results });
+    }
+    Ok(code!({ use #private::methods::*; #code }))
+}
+
+/// Whether the closed expression depends on each statement. Only those need backward steps.
+fn reaches_value(activities: &[Activity]) -> Vec<bool> {
+    let mut reaches = vec![false; activities.len()];
+    for (place, activity) in activities.iter().enumerate().rev() {
+        reaches[place] |= place + 1 == activities.len();
+        for active in activity.all() {
+            if let Active::Let(earlier) = active {
+                reaches[earlier] |= reaches[place];
+            }
+        }
+    }
+    reaches
+}
+
+/// The variables that hold a statement's result, and that result's adjoint.
+struct Store {
+    value: Ident,
+    adjoint: Ident,
+}
+
+struct Emitter {
+    namer: Namer,
+    /// One for each variable.
+    gradients: Vec<Ident>,
+    /// Which gradients wait for their variable's first use, which gives their type and extents.
+    unallocated: Vec<bool>,
+    /// One for each statement so far.
+    stores: Vec<Store>,
+    /// The number of slots so far. Each has its own shelf, since all are held at once.
+    slots: u16,
+}
+
+impl Emitter {
+    fn add_store(&mut self, statement: &Statement) {
+        let word = match &statement.target {
+            Target::Let { name, .. } => crate::rust::unraw(name),
+            _ => String::new(),
+        };
+        let [value, adjoint] = ["value", "adjoint"].map(|prefix| self.namer.fresh(prefix, &word, statement.span));
+        self.stores.push(Store { value, adjoint });
+    }
+
+    /// The user's expressions to borrow, the user's scalars to evaluate before those, and the
+    /// code that reads earlier `let`s in place of the rest.
+    fn borrows(
+        &self,
+        prologue: &Prologue<'_>,
+        activity: &Activity,
+    ) -> (Vec<(Ident, TokenStream)>, TokenStream, TokenStream) {
+        let store = |active: Option<Active>| match active? {
+            Active::Let(statement) => Some(&self.stores[statement].value),
+            Active::Variable(_) => None,
+        };
+        let (mut borrows, mut inner) = (Vec::new(), TokenStream::new());
+        for ((name, borrow), &active) in prologue.operand_borrows().into_iter().zip(&activity.operands) {
+            match store(active) {
+                Some(value) => inner.extend(code!(let #name = &#value;)),
+                None => borrows.push((name, borrow)),
+            }
+        }
+        for (name, &active) in prologue.names.scalars.iter().zip(&activity.scalars) {
+            inner.extend(
+                store(active).map(|value| quote_spanned!(name.span()=> let #name = #value.as_einsmith_scalar();)),
+            );
+        }
+        let statement = prologue.statement;
+        if let Target::Let { named_type: Some(named), .. } = &statement.target {
+            borrows.push((prologue.names.destination.clone(), prologue.named_type(named).1));
+        }
+        let backend = statement.resources.backend.as_ref();
+        let resources = &prologue.names.resources;
+        borrows.extend(backend.map(|rust| (resources.clone(), code!(#rust))));
+        let (serial, backend) =
+            (statement.resources.serial.then(|| code!(.serial())), backend.map(|_| code!(.backend(#resources))));
+        inner.extend(code!(let #resources = shared_cx #serial #backend;));
+        (borrows, prologue.evaluate_scalars_where(|scalar| store(activity.scalars[scalar]).is_none()), inner)
+    }
+
+    /// The forward and the backward code of the last statement that was added.
+    fn passes(
+        &mut self,
+        prologue: &Prologue<'_>,
+        activity: &Activity,
+        reaches_value: bool,
+    ) -> Result<(TokenStream, TokenStream)> {
+        let (statement, names) = (prologue.statement, &prologue.names);
+        let mut program = lower::statement(statement, Purpose::Gradient)?;
+        let backward = lower::backward(&mut program, activity);
+        let backward = if reaches_value { backward } else { Vec::new() };
+        let slots = Slots::for_gradient(&program.steps, &backward, &mut self.slots);
+
+        let (result_types, gradients) = self.allocate_gradients(prologue, activity);
+        let operands = prologue.check_operands(&mut prologue.nothing_seen());
+        let names_type = matches!(statement.target, Target::Let { named_type: Some(_), .. });
+        let element = prologue.find_element(names_type.then_some(&names.destination));
+        let (stores, values) = (self.allocate_stores(prologue), prologue.bind_values());
+        let Store { value, adjoint } = self.stores.last().expect("its own store");
+        let (destination, rank) = (&names.destination, statement.left.len());
+
+        let steps = Steps::with_slots(prologue, &program.tensors, &program.steps, slots.clone());
+        let (kept, forward) = (steps.declare_slots(&program.steps), steps.emit(&program.steps));
+        let (open, bind) = (
+            prologue.open("destination", destination, &code!(&mut #value), rank, ""),
+            prologue.bind_destination(false),
+        );
+        let forward = code!(#result_types #operands #element #gradients #stores #values #kept { #open #bind #forward });
+
+        let gradient_of = |variable: Variable| {
+            let active = match variable {
+                Variable::Operand(index) => activity.operands[index],
+                Variable::Scalar(index) => activity.scalars[index],
+            };
+            match active.expect("only a variable has a gradient") {
+                Active::Variable(place) => self.gradients[place].clone(),
+                Active::Let(statement) => self.stores[statement].adjoint.clone(),
+            }
+        };
+        let mut steps = Steps::with_slots(prologue, &program.tensors, &backward, slots);
+        steps.gradient_of = Some(&gradient_of);
+        let (scratch, backward) = (steps.declare_slots(&backward), steps.emit(&backward));
+        let open = prologue.open("operand", destination, &code!(&#adjoint), rank, "");
+        Ok((forward, code!({ #open #bind #scratch #backward })))
+    }
+
+    /// Zeros for each variable that occurs for the first time: the code that goes before its
+    /// operand is opened, and the code that goes after.
+    fn allocate_gradients(&mut self, prologue: &Prologue<'_>, activity: &Activity) -> (TokenStream, TokenStream) {
+        let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
+        let ranks = prologue.statement.operands.iter().map(|operand| Some(operand.axes.len()));
+        let operands = prologue.names.operands.iter().zip(ranks).zip(&activity.operands);
+        let scalars = prologue.names.scalars.iter().map(|name| (name, None)).zip(&activity.scalars);
+        for ((name, rank), active) in operands.chain(scalars) {
+            let Some(Active::Variable(place)) = *active else { continue };
+            if !std::mem::take(&mut self.unallocated[place]) {
+                continue;
+            }
+            let gradient = &self.gradients[place];
+            let Some(rank) = rank else {
+                after.extend(code!(let mut #gradient = element_of(&#name).zero();));
+                continue;
+            };
+            let axes: Vec<_> = (0..rank).map(Literal::usize_unsuffixed).collect();
+            let labels: Vec<_> = axes.iter().map(|axis| code!(label::<#axis, _>(#name.extents.#axis))).collect();
+            let extents = prologue.unwrap(code!(check_size(element_of(&#name), [#(#labels.extent()),*])));
+            let (labels, rank) = (tuple(&labels), Literal::usize_unsuffixed(rank));
+            before.extend(code!(let #gradient = operand_types(#name);));
+            after.extend(quote_spanned! {gradient.span()=>
+                let mut #gradient = new_array(#gradient.result_type(element_of(&#name), Rank::<#rank>, #labels), #extents);
+            });
+        }
+        (before, after)
+    }
+
+    /// The value and the adjoint of the last statement: zeros, but one for the closed expression's adjoint.
+    fn allocate_stores(&mut self, prologue: &Prologue<'_>) -> TokenStream {
+        let (statement, element, resources) = (prologue.statement, &prologue.names.element, &prologue.names.resources);
+        let Store { value, adjoint } = self.stores.last().expect("its own store");
+        if matches!(statement.target, Target::Value { .. }) {
+            return code!(let mut #value = #element.zero(); let #adjoint = one(#element).get(););
+        }
+        if statement.left.is_empty() {
+            return code!(let (mut #value, mut #adjoint) = (#element.zero(), #element.zero()););
+        }
+        // Each axis has a label of its own here, since a diagonal needs room for the rest too.
+        let labels = tuple(labels_along(&statement.left).into_iter().enumerate().map(|(axis, label)| {
+            let (axis, label) = (Literal::usize_unsuffixed(axis), &prologue.names.labels[label.0]);
+            code!(#label.numbered::<#axis>())
+        }));
+        let (names, slots) = ([value, adjoint], [self.slots, self.slots + 1]);
+        self.slots += 2;
+        code!(#(let mut slot = #resources.slot(#slots); let mut #names = zeros(slot.temporary(#labels), plain(#element));)*)
+    }
+}
