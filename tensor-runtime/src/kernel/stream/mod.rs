@@ -3,6 +3,7 @@
 //!
 //! The functions here are all that a user's crate compiles. They turn types into values and call
 //! kernels that are compiled once, or for scalars other than floats, the [`generic`] loops.
+#![allow(clippy::needless_range_loop, reason = "arrays of vectors stay in registers only if loops over them are plain")]
 
 mod ahead;
 mod array;

@@ -137,9 +137,9 @@ impl Tile {
 #[inline(always)]
 pub(super) unsafe fn pointers<T, const N: usize>(start: *mut T, offsets: &[isize], first: usize) -> [*mut T; N] {
     let mut pointers = [start; N];
-    for (index, pointer) in pointers.iter_mut().enumerate() {
+    for index in 0..N {
         // SAFETY: the contract of this module, and no dimension is empty.
-        *pointer = unsafe { start.offset(*offsets.get_unchecked((first + index).min(offsets.len() - 1))) };
+        pointers[index] = unsafe { start.offset(*offsets.get_unchecked((first + index).min(offsets.len() - 1))) };
     }
     pointers
 }
@@ -166,18 +166,20 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
             let mut chains = [[[[Self::start(); COLUMNS]; ROWS]; VECTORS]; CHAINS];
             let mut step = 0;
             'depth: loop {
-                for sums in &mut chains {
+                for chain in 0..CHAINS {
                     let (i, j) = (*depth_a.get_unchecked(step), *depth_b.get_unchecked(step));
-                    for (sums, (lane, edge)) in sums.iter_mut().zip(places) {
+                    for vector in 0..VECTORS {
+                        let (lane, edge) = places[vector];
                         let mut left = [V::zero(); ROWS];
                         for row in 0..ROWS {
                             left[row] = Self::load(a[row].add(lane).offset(i), edge);
                         }
-                        for (column, b) in b.iter().enumerate() {
+                        for column in 0..COLUMNS {
+                            let b = b[column];
                             let right =
                                 if SPLAT { Self::splat(b.offset(j)) } else { Self::load(b.add(lane).offset(j), edge) };
                             for row in 0..ROWS {
-                                Self::add_product(&mut sums[row][column], left[row], right);
+                                Self::add_product(&mut chains[chain][vector][row][column], left[row], right);
                             }
                         }
                     }
@@ -189,8 +191,9 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
             }
             let mut sums = chains[0];
             if const { CHAINS > 1 } {
-                for (sums, more) in sums.iter_mut().zip(&chains[CHAINS - 1]) {
-                    sums[0][0] = [sums[0][0][0].add(more[0][0][0]), sums[0][0][1].add(more[0][0][1])];
+                for vector in 0..VECTORS {
+                    let (sum, more) = (sums[vector][0][0], chains[CHAINS - 1][vector][0][0]);
+                    sums[vector][0][0] = [sum[0].add(more[0]), sum[1].add(more[1])];
                 }
             }
             sums
@@ -221,10 +224,12 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                             macro_rules! whole {
                                 ($vectors:expr) => {
                                     let mut places = [(lane, None); $vectors];
-                                    for (vector, place) in places.iter_mut().enumerate() {
-                                        place.0 += vector * Self::COUNT;
+                                    for vector in 0..$vectors {
+                                        places[vector].0 += vector * Self::COUNT;
                                     }
-                                    for [[sums]] in Self::sums::<1, 1, $vectors, SPLAT, CHAINS>(a, b, depth, places) {
+                                    let sums = Self::sums::<1, 1, $vectors, SPLAT, CHAINS>(a, b, depth, places);
+                                    for vector in 0..$vectors {
+                                        let sums = sums[vector][0][0];
                                         finish.store(
                                             Self::WIDTH,
                                             Self::total(sums, signs),
