@@ -1,0 +1,81 @@
+//! Sweeps a matrix product state towards the ground state.
+
+use crate::common::{Stopwatch, eigh, truncated_svd};
+use crate::contractions::{Contractions, Environment, Operator, Pair, Site};
+use einsmith::ndarray::Array2;
+use einsmith::tensor;
+
+const LANCZOS_STEPS: usize = 8;
+
+/// A state of an open chain, with the environments to the left and right of each site.
+pub struct Chain {
+    w: Operator,
+    sites: Vec<Site>,
+    left: Vec<Environment>,
+    right: Vec<Environment>,
+}
+
+impl Chain {
+    /// Starts from alternating spins. The Hamiltonian is row 4, column 0 of the product of the `w`s.
+    pub fn new<C: Contractions>(w: Operator, length: usize) -> Self {
+        let one_hot = |len, hot| Site::from_shape_fn((1, len, 1), |(_, at, _)| f64::from(at == hot));
+        let sites: Vec<_> = (0..length).map(|n| one_hot(2, n % 2)).collect();
+        let (left, mut right) = (vec![one_hot(5, 4); length], vec![one_hot(5, 0); length]);
+        for n in (1..length).rev() {
+            right[n - 1] = C::grow_right(&right[n], &w, &sites[n]);
+        }
+        Self { w, sites, left, right }
+    }
+
+    /// Optimises each pair of sites from left to right and back, and returns the energy.
+    pub fn sweep<C: Contractions>(&mut self, bond: usize, watch: &mut Stopwatch) -> f64 {
+        let (pairs, mut energy) = (0..self.sites.len() - 1, 0.0);
+        for n in pairs.clone() {
+            let (u, s, v) = truncated_svd(&self.optimise::<C>(n, watch).1, bond);
+            self.left[n + 1] = watch.time(|| C::grow_left(&self.left[n], &self.w, &u));
+            (self.sites[n], self.sites[n + 1]) = (u, tensor!([k,t,b] = s[k] * v[k,t,b]));
+        }
+        for n in pairs.rev() {
+            let pair;
+            (energy, pair) = self.optimise::<C>(n, watch);
+            let (u, s, v) = truncated_svd(&pair, bond);
+            self.right[n] = watch.time(|| C::grow_right(&self.right[n + 1], &self.w, &v));
+            (self.sites[n], self.sites[n + 1]) = (tensor!([a,t,k] = u[a,t,k] * s[k]), v);
+        }
+        energy
+    }
+
+    fn optimise<C: Contractions>(&self, n: usize, watch: &mut Stopwatch) -> (f64, Pair) {
+        let guess = watch.time(|| C::join(&self.sites[n], &self.sites[n + 1]));
+        lanczos(guess, |psi| watch.time(|| C::apply(&self.left[n], &self.w, &self.right[n + 1], psi)))
+    }
+}
+
+fn dot(x: &Pair, y: &Pair) -> f64 {
+    tensor!(x[a,s,t,b] * y[a,s,t,b])
+}
+
+/// The lowest eigenvalue and its vector, within a few Krylov steps of `guess`.
+fn lanczos(guess: Pair, mut apply: impl FnMut(&Pair) -> Pair) -> (f64, Pair) {
+    let (mut basis, mut projected) = (Vec::new(), Array2::zeros((LANCZOS_STEPS, LANCZOS_STEPS)));
+    let (mut lowest, mut next) = (Pair::zeros(guess.dim()), guess);
+    for step in 0..LANCZOS_STEPS {
+        let norm = dot(&next, &next).sqrt();
+        if norm < 1e-6 {
+            break;
+        }
+        basis.push(next / norm);
+        next = apply(&basis[step]);
+        // Against every earlier vector, the large overlaps first: rounding would let old ones creep back.
+        for (earlier, vector) in basis.iter().enumerate().rev() {
+            let overlap = dot(vector, &next);
+            projected[[step, earlier]] = overlap;
+            tensor! { next[a,s,t,b] -= overlap * vector[a,s,t,b]; }
+        }
+    }
+    let (values, vectors) = eigh(&Array2::from_shape_fn((basis.len(), basis.len()), |at| projected[at]));
+    for (vector, weight) in basis.iter().zip(vectors.column(0)) {
+        tensor! { lowest[a,s,t,b] += weight * vector[a,s,t,b]; }
+    }
+    (values[0], lowest)
+}
