@@ -6,9 +6,13 @@
 
 mod arrays;
 mod draw;
+mod dual;
 #[rustfmt::skip]
 mod generated;
+#[rustfmt::skip]
+mod generated_gradients;
 mod generator;
+mod gradients;
 mod loops;
 mod statement;
 

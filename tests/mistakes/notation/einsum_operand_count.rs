@@ -1,0 +1,6 @@
+use einsmith::einsum;
+
+fn main() {
+    let (a, v) = ([[1.0_f64; 2]; 2], [1.0_f64; 2]);
+    let _ = einsum!("ij", a, v);
+}
