@@ -1,9 +1,12 @@
 //! One amplitude of a random quantum circuit on a grid, within a memory limit.
 //!
+//! It checks a 4x4 grid against a state vector, then runs a 6x7 grid.
 //! `cargo run --release --example circuit [DEPTH [LIMIT_KIB]]`. With `--features mpi`, it also runs under `mpirun`.
 
 use core::ops::ControlFlow;
-use einsmith::network::{Network, Plan, Progress};
+#[cfg(feature = "mpi-0_8")]
+use einsmith::mpi::{Threading, initialize_with_threading, topology::Communicator, topology::SimpleCommunicator};
+use einsmith::network::{Network, Progress};
 use ndarray::{Array2, ArrayD, array};
 use num_complex::Complex64;
 use std::error::Error;
@@ -80,57 +83,19 @@ impl Circuit {
     }
 }
 
-/// This process, and with MPI its peers.
-struct Processes {
+/// The amplitude, and the number of slices that it took.
+fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmith::Error> {
     #[cfg(feature = "mpi-0_8")]
-    universe: einsmith::mpi::environment::Universe,
-}
+    let world = &SimpleCommunicator::world();
+    #[cfg(feature = "mpi-0_8")]
+    let (speaks, plan) = (world.rank() == 0, |network: &Network| network.plan_across::<Complex64>(world));
+    #[cfg(not(feature = "mpi-0_8"))]
+    let (speaks, plan) = (true, Network::plan::<Complex64>);
 
-#[cfg(feature = "mpi-0_8")]
-impl Processes {
-    fn start() -> Self {
-        let (universe, _) = einsmith::mpi::initialize_with_threading(einsmith::mpi::Threading::Funneled).unwrap();
-        Self { universe }
-    }
-
-    fn is_first(&self) -> bool {
-        einsmith::mpi::topology::Communicator::rank(&self.universe.world()) == 0
-    }
-
-    fn plan(&self, network: &Network) -> Result<Plan<Complex64>, einsmith::Error> {
-        network.plan_across(&self.universe.world())
-    }
-
-    fn finish(&self, run: einsmith::network::Run<'_, Complex64>) -> Result<ArrayD<Complex64>, einsmith::Error> {
-        run.across(&self.universe.world()).to_array()
-    }
-}
-
-#[cfg(not(feature = "mpi-0_8"))]
-impl Processes {
-    fn start() -> Self {
-        Self {}
-    }
-
-    fn is_first(&self) -> bool {
-        true
-    }
-
-    fn plan(&self, network: &Network) -> Result<Plan<Complex64>, einsmith::Error> {
-        network.plan()
-    }
-
-    fn finish(&self, run: einsmith::network::Run<'_, Complex64>) -> Result<ArrayD<Complex64>, einsmith::Error> {
-        run.to_array()
-    }
-}
-
-fn amplitude(circuit: &Circuit, limit: usize, processes: &Processes) -> Result<(Complex64, u64), einsmith::Error> {
     let (tensors, labels) = circuit.tensors();
     let network = Network::new(&tensors.iter().map(|tensor| tensor.shape()).collect::<Vec<_>>(), &labels, &[]);
-    let unsliced_peak = processes.plan(&network)?.peak_bytes();
-    let plan = processes.plan(&network.memory_limit(limit))?;
-    let speaks = processes.is_first();
+    let unsliced_peak = plan(&network)?.peak_bytes();
+    let plan = plan(&network.memory_limit(limit))?;
     if speaks {
         println!(
             "{} qubits, {} tensors, {:.2e} multiplications",
@@ -151,7 +116,10 @@ fn amplitude(circuit: &Circuit, limit: usize, processes: &Processes) -> Result<(
         ControlFlow::Continue(())
     };
     let (operands, start) = (tensors.iter().map(|tensor| tensor.view()).collect::<Vec<_>>(), Instant::now());
-    let amplitude = processes.finish(plan.run(&operands).progress(&mut bar))?[[]];
+    let run = plan.run(&operands).progress(&mut bar);
+    #[cfg(feature = "mpi-0_8")]
+    let run = run.across(world);
+    let amplitude = run.to_array()?[[]];
     if speaks {
         println!("  contracted in {:.2?}\n  amplitude {amplitude:.6e}", start.elapsed());
     }
@@ -160,17 +128,15 @@ fn amplitude(circuit: &Circuit, limit: usize, processes: &Processes) -> Result<(
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut numbers = std::env::args().skip(1).map(|argument| argument.parse::<usize>());
-    let depth = numbers.next().unwrap_or(Ok(20))?;
-    let limit = numbers.next().unwrap_or(Ok(16 << 10))?.saturating_mul(1 << 10);
-    let processes = Processes::start();
+    let depth = numbers.next().unwrap_or(Ok(16))?;
+    let limit = numbers.next().unwrap_or(Ok(32 << 10))?.saturating_mul(1 << 10);
+    #[cfg(feature = "mpi-0_8")]
+    let _universe = initialize_with_threading(Threading::Funneled);
 
     let small = Circuit::random(4, 4, 16);
-    let ((contracted, slices), simulated) = (amplitude(&small, 32 << 10, &processes)?, small.simulate());
+    let ((contracted, slices), simulated) = (amplitude(&small, 32 << 10)?, small.simulate());
     assert!(slices > 1 && (contracted - simulated).norm() < 1e-12, "the state vector gives {simulated:e}");
-    if processes.is_first() {
-        println!("  the state vector agrees");
-    }
 
-    amplitude(&Circuit::random(6, 7, depth), limit, &processes)?;
+    amplitude(&Circuit::random(6, 7, depth), limit)?;
     Ok(())
 }

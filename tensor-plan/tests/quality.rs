@@ -3,7 +3,7 @@
 mod common;
 
 use common::{REAL, random_cubic};
-use einsmith_plan::{Label, Network, Size};
+use einsmith_plan::{Label, Network, Order, Size};
 
 #[test]
 fn portfolios_serve_real_networks() {
@@ -56,4 +56,26 @@ fn larger_networks_get_fewer_orders() {
         let orders = random_cubic(tensors, 6).portfolio().len();
         assert!(orders >= 1 && orders * (tensors - 1) <= 255, "{orders} orders for {tensors} tensors");
     }
+}
+
+#[test]
+fn a_shuffled_lattice_costs_about_as_much_as_going_row_by_row() {
+    const SIDE: usize = 14;
+    let site = |site: usize| {
+        let (row, column) = (site / SIDE, site % SIDE);
+        let bonds = [
+            (column > 0, 2 * site),
+            (column + 1 < SIDE, 2 * site + 2),
+            (row > 0, 2 * site + 1),
+            (row + 1 < SIDE, 2 * (site + SIDE) + 1),
+        ];
+        bonds.into_iter().filter(|bond| bond.0).map(|bond| Label(bond.1)).collect()
+    };
+    let mut lattice = Network { inputs: (0..SIDE * SIDE).map(site).collect(), output: Vec::new() };
+    let products = [0].into_iter().chain(SIDE * SIDE..);
+    let extents = [4; 2 * SIDE * SIDE];
+    let row_by_row = lattice.multiplications(&Order { pairs: products.zip(1..SIDE * SIDE).collect() }, &extents);
+    fastrand::Rng::with_seed(7).shuffle(&mut lattice.inputs);
+    let found = lattice.multiplications(&lattice.cheapest_order(&extents.map(Size::number)), &extents);
+    assert!(found <= 2.0 * row_by_row, "{found} against {row_by_row}");
 }

@@ -13,6 +13,7 @@ mod listed;
 mod portfolio;
 mod random;
 mod slicing;
+mod sweep;
 mod tree;
 
 pub use effort::Reuse;
@@ -93,16 +94,20 @@ impl Graph {
         let mut best = Tree::new(self, &greedy, &scales);
         best.refine(8, work / 16, random);
 
-        // More sweeps than tensors squared gain less than a fresh start does.
+        // More passes than tensors squared gain less than a fresh start does.
         let steps = tensors as u64;
         let work = work.min(2000 * steps * steps * steps.min(64));
-        let sweeps = work * 5 / 8 / (steps * scales.rotation_work());
-        let trials = (sweeps / (steps * steps / 4)).clamp(1, 64);
-        for _ in 0..trials {
-            let start = Greedy::varied(random).finish(Frontier::new(self), sizes);
+        let passes = work * 5 / 8 / (steps * scales.rotation_work());
+        let trials = (passes / (steps * steps / 4)).clamp(2, 64);
+        for trial in 0..trials {
+            let sweep = (trial % 2 == 0).then(|| self.sweep(sizes, 1e6 * best.cost(), work / 4 / trials, random));
+            let (start, coldness) = match sweep.flatten() {
+                Some(sweep) => (sweep, [3.0, 13.0]),
+                None => (Greedy::varied(random).finish(Frontier::new(self), sizes), [1.5, 12.0]),
+            };
             let mut tree = Tree::new(self, &start, &scales);
-            tree.anneal(sweeps / trials, [1.0, 12.0], random);
-            tree.refine(7, work / 4 / trials, random);
+            tree.anneal(passes / trials, coldness, random);
+            tree.refine(7, work / 8 / trials, random);
             if tree.cost() < best.cost() {
                 best = tree;
             }

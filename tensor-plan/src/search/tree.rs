@@ -124,16 +124,16 @@ impl<'a> Tree<'a> {
         self.costs[node] = (0..*words).map(|word| word_size(powers, size_of_bit, word, bits(word))).product();
     }
 
-    /// Tries a rotation at every step, `sweeps` times, while the inverse temperature rises through `coldness`.
-    pub fn anneal(&mut self, sweeps: u64, coldness: [f64; 2], random: &mut Random) {
-        for sweep in 0..sweeps {
-            let coldness = coldness[0] + (coldness[1] - coldness[0]) * (sweep + 1) as f64 / sweeps as f64;
-            self.sweep(self.scales.typical_log / coldness, random);
+    /// Tries a rotation at every step, `passes` times, while the inverse temperature rises through `coldness`.
+    pub fn anneal(&mut self, passes: u64, coldness: [f64; 2], random: &mut Random) {
+        for pass in 0..passes {
+            let coldness = coldness[0] + (coldness[1] - coldness[0]) * (pass + 1) as f64 / passes as f64;
+            self.pass(self.scales.typical_log / coldness, random);
         }
     }
 
     /// Turns `(a b) c` into `(a c) b` wherever the Metropolis rule allows it, judging by those two steps alone.
-    fn sweep(&mut self, temperature: f64, random: &mut Random) {
+    fn pass(&mut self, temperature: f64, random: &mut Random) {
         let (powers, size_of_bit, words) = (&self.scales.powers[..], &self.scales.size_of_bit[..], self.scales.words);
         let (children, edges, costs) = (&mut self.children[..], &mut self.edges[..], &mut self.costs[..]);
         let mut outer = children.len();
