@@ -22,7 +22,6 @@ const SUITES: &[&str] = &[
     "batched",
     "hptt",
     "threads",
-    #[cfg(feature = "grad")]
     "grad",
     "compile-time",
 ];
@@ -58,9 +57,6 @@ fn build(suites: &[&str], cases: Option<&Path>) -> Result<()> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release", "--manifest-path"]).arg(repository()?.join("benchmarks/Cargo.toml"));
     cargo.args(suites.iter().flat_map(|suite| ["--bin", suite]));
-    if cfg!(feature = "grad") {
-        cargo.args(["--features", "grad"]);
-    }
     if let Some(cases) = cases {
         cargo.env("EINSMITH_CASES", cases.canonicalize().with_context(|| format!("cannot open {}", cases.display()))?);
     }

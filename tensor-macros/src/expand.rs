@@ -78,3 +78,26 @@ fn sole_statement(input: &Input, name: &str) -> Result<checked::Statement> {
     }
     Ok(check::block(&block)?.remove(0))
 }
+
+#[cfg(test)]
+mod tests {
+    /// Text without what formatting may add: spaces, and commas before closing brackets.
+    fn unformatted(text: &str) -> String {
+        let text: String = text.split_whitespace().collect();
+        text.replace(",)", ")").replace(",}", "}")
+    }
+
+    #[test]
+    fn the_readme_shows_the_real_expansion() {
+        let readme = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../README.md")).unwrap();
+        let between = |start, end| readme.split_once(start).unwrap().1.split_once(end).unwrap().0;
+        let input = format!("::einsmith; {}", between("tensor! {", "}"));
+        let expansion = unformatted(&super::tensor(input.parse().unwrap()).to_string());
+        let excerpts: Vec<_> = between("```rust,ignore\nlet", "```").split("// ...").map(unformatted).collect();
+        assert!(excerpts.len() > 1);
+        let mut rest = expansion.as_str();
+        for excerpt in excerpts {
+            rest = rest.split_once(&excerpt).unwrap_or_else(|| panic!("`{excerpt}` is not in `{rest}`")).1;
+        }
+    }
+}
