@@ -26,4 +26,4 @@ pub(crate) mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
 pub(crate) use product::{Route, gemm, matmul, route};
-pub(crate) use stream::{dot, permute, trace, update, zero};
+pub(crate) use stream::{TINY_EXTENT, dot, permute, tiny_products, trace, update, zero};

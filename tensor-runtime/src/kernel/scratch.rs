@@ -27,6 +27,7 @@ impl Shelf {
     }
 
     /// The buffer of a statement's temporaries in slot `index`.
+    #[inline]
     pub(crate) const fn temporary(index: u16) -> Self {
         Self(Self::KERNEL_SHELVES + index as usize)
     }

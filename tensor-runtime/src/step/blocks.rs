@@ -23,6 +23,9 @@ const MIN_LANES: usize = 256;
 /// With fewer blocks than this, threads are better spent inside the steps.
 const MIN_PARALLEL_BLOCKS: usize = 16;
 
+/// The most elements of one item in an array, if the product of any two is to be inlined.
+const MAX_FUSED: usize = 16;
+
 /// A range of the label numbered `ID`.
 #[derive(Clone, Copy)]
 pub struct Block<const ID: usize, X> {
@@ -102,39 +105,77 @@ impl Footprint {
     }
 }
 
-/// Views, in pairs of pairs.
-pub trait Views {
-    /// Whether any has a fixed extent above 1.
-    const ANY_FIXED: bool;
-
-    /// Adds each to the footprint of the label numbered `id`.
-    fn measure(&self, id: usize, footprint: &mut Footprint);
+/// Counts of a term's operands.
+pub struct Census {
+    views: usize,
+    /// With a fixed extent above 1.
+    fixed: usize,
+    /// With several elements for each item, but no more than [`MAX_FUSED`], and all fixed.
+    tiny: usize,
+    /// Without the batch label.
+    shared: usize,
 }
 
-impl<T: Scalar, F: Form, L: Labels> Views for &View<'_, T, F, L> {
-    const ANY_FIXED: bool = L::FIXED_WORK > 1;
-
-    #[inline(always)]
-    fn measure(&self, id: usize, footprint: &mut Footprint) {
-        // A copy, so that the view's own constants stay visible to the optimiser.
-        let view = **self;
-        footprint.add(id, view.layout());
+impl Census {
+    /// Whether to expect that each step is inlined and has the batch label, for a result with the labels `L`.
+    const fn fuses<L: Labels>(&self) -> bool {
+        // Beyond this, two partial products may be bare numbers, and a step on those is not inlined.
+        let most = if L::FIXED_WORK > 1 { 4 } else { 3 };
+        self.tiny == self.views
+            && self.views <= most
+            && self.shared <= 1
+            && L::RUN_TIME == 1
+            && L::FIXED_WORK <= MAX_FUSED
     }
 }
 
-impl<First: Views, Second: Views> Views for (First, Second) {
-    const ANY_FIXED: bool = First::ANY_FIXED || Second::ANY_FIXED;
+/// Views, in pairs of pairs, to be cut along the label numbered `ID`.
+pub trait Views<const ID: usize> {
+    /// What their types say about them.
+    const CENSUS: Census;
+
+    /// Adds each to the footprint of the label.
+    fn measure(&self, footprint: &mut Footprint);
+}
+
+impl<T: Scalar, F: Form, L: Labels, const ID: usize> Views<ID> for &View<'_, T, F, L> {
+    const CENSUS: Census = {
+        let batch_axes = axes_with(L::TAGS, ID).count_ones() as usize;
+        let tiny = L::RUN_TIME == batch_axes && 1 < L::FIXED_WORK && L::FIXED_WORK <= MAX_FUSED;
+        Census {
+            views: 1,
+            fixed: (L::FIXED_WORK > 1) as usize,
+            tiny: tiny as usize,
+            shared: (batch_axes == 0) as usize,
+        }
+    };
 
     #[inline(always)]
-    fn measure(&self, id: usize, footprint: &mut Footprint) {
-        self.0.measure(id, footprint);
-        self.1.measure(id, footprint);
+    fn measure(&self, footprint: &mut Footprint) {
+        // A copy, so that the view's own constants stay visible to the optimiser.
+        let view = **self;
+        footprint.add(ID, view.layout());
+    }
+}
+
+impl<First: Views<ID>, Second: Views<ID>, const ID: usize> Views<ID> for (First, Second) {
+    const CENSUS: Census = Census {
+        views: First::CENSUS.views + Second::CENSUS.views,
+        fixed: First::CENSUS.fixed + Second::CENSUS.fixed,
+        tiny: First::CENSUS.tiny + Second::CENSUS.tiny,
+        shared: First::CENSUS.shared + Second::CENSUS.shared,
+    };
+
+    #[inline(always)]
+    fn measure(&self, footprint: &mut Footprint) {
+        self.0.measure(footprint);
+        self.1.measure(footprint);
     }
 }
 
 /// Calls `steps` on each block of `batch`, with that block of `result`.
 #[inline(always)]
-pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views, const ID: usize, X: Extent>(
+pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views<ID>, const ID: usize, X: Extent>(
     resources: &Resources<'_, E>,
     result: &mut ViewMut<'_, T, F, L>,
     batch: Label<ID, X>,
@@ -153,11 +194,20 @@ pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views, const ID: usi
     if const { X::FIXED.is_some() } {
         return run(resources, start, 0, extent);
     }
+    if const { V::CENSUS.fuses::<L>() } {
+        // With one item to a block the steps fuse into one loop, and temporaries stay in registers.
+        let mut item = 0;
+        while item < extent {
+            run(resources, start, item, 1);
+            item += 1;
+        }
+        return;
+    }
     let mut footprint = Footprint::default();
-    (&result.view(), operands).measure(ID, &mut footprint);
-    let len = footprint.block_len(size_of::<T>(), V::ANY_FIXED);
+    Views::<ID>::measure(&(&result.view(), operands), &mut footprint);
+    let len = footprint.block_len(size_of::<T>(), V::CENSUS.fixed > 0);
     let count = extent.div_ceil(len);
-    if const { V::ANY_FIXED } {
+    if const { V::CENSUS.fixed > 0 } {
         // One call site, so that `steps` is inlined where its strides are constants.
         return (0..count).for_each(|index| run(resources, start, index * len, len));
     }

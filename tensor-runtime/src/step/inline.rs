@@ -4,27 +4,36 @@
 
 use super::groups::Arrays;
 use super::signature::{Signature, StepLabels, Untyped};
+use crate::backend::{Backend, Kind};
 use crate::context::Context;
-use crate::form::{Form, product};
-use crate::kernel::Axis;
+use crate::form::{Form, Plain, product};
+use crate::kernel::{Axis, TINY_EXTENT, tiny_products};
 use crate::label::{AnyLabel, Labels, Tag};
 use crate::scalar::Scalar;
 use crate::scale::Scale;
 use crate::write::Write;
 
-/// The most multiplications that a step inlines. Above it the vector kernels win, and the
+/// The most multiplications that a step inlines, for each item if it has a run-time extent. Above it
+/// the vector kernels win, and the
 /// caller's code stops growing.
 const MAX_WORK: usize = 256;
 
-/// The same for each item, when the step also loops over one run-time extent.
-const MAX_ITEM_WORK: usize = 81;
+/// The most elements that a step with no sum inlines. Its loops stay loops, and a call would cost
+/// as much as they do.
+const MAX_ELEMENTS: usize = 1024;
+
+/// The most results of one item that are held back until all are computed.
+const MAX_HELD: usize = 36;
+
+/// The least multiplications, times the bytes of an element, for which a call to the vector kernels pays.
+const MIN_VECTOR_WORK: usize = 3000;
 
 /// The most loops that a step inlines; only extents of 1 let a tiny step have more.
 const MAX_LOOPS: usize = 16;
 
 /// Whether a step with these groups of labels takes this route.
 pub(crate) const fn takes(groups: &[&[Tag]; 4]) -> bool {
-    let (mut most, mut least) = (MAX_WORK, 1);
+    let mut batched = false;
     let (mut work, mut loops) = (1usize, 0);
     let mut group = groups.len();
     while group > 0 {
@@ -34,13 +43,60 @@ pub(crate) const fn takes(groups: &[&[Tag]; 4]) -> bool {
         while let [label, rest @ ..] = labels {
             match label.fixed {
                 Some(extent) => work = work.saturating_mul(extent),
-                None if group == super::groups::SUMMED || most == MAX_ITEM_WORK => return false,
-                None => (most, least) = (MAX_ITEM_WORK, 2),
+                None if group == super::groups::SUMMED || batched => return false,
+                None => batched = true,
             }
             labels = rest;
         }
     }
-    least <= work && work <= most && loops <= MAX_LOOPS
+    let most = if batched || !groups[super::groups::SUMMED].is_empty() { MAX_WORK } else { MAX_ELEMENTS };
+    (batched as usize) < work && work <= most && loops <= MAX_LOOPS
+}
+
+/// Whether a step is a run-time batch of matrix products that [`batch`] speeds up: those whose rows
+/// are longer than the vectors that the default target lets inlined code use.
+pub(crate) const fn suits_vectors<T: Scalar, A: Form, B: Form, C: Form, E: Backend>(groups: &[&[Tag]; 4]) -> bool {
+    let [
+        [Tag { fixed: None, .. }],
+        [Tag { fixed: Some(m), .. }],
+        [Tag { fixed: Some(n), .. }],
+        [Tag { fixed: Some(k), .. }],
+    ] = *groups
+    else {
+        return false;
+    };
+    let one_type = size_of::<A::Stored<T>>() == size_of::<T>()
+        && size_of::<B::Stored<T>>() == size_of::<T>()
+        && size_of::<C::Stored<T>>() == size_of::<T>();
+    let fits = *n <= TINY_EXTENT && *k <= TINY_EXTENT && *n * size_of::<T>() > 16 && *m >= *n && *k >= *n;
+    T::NATIVE.float().is_some() && !matches!(E::KIND, Kind::Loops) && one_type && fits && takes(groups)
+}
+
+/// [`gemm`], except that a long batch goes to the vector kernels.
+#[inline(always)]
+pub(super) unsafe fn batch<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, L: StepLabels>(
+    context: &Context<'_>,
+    signature: &'static Signature,
+    scale: S,
+    a: Untyped,
+    b: Untyped,
+    c: Untyped,
+) {
+    // SAFETY: the contract of a route, which `suits_vectors` picked: the result stores `T`s, and
+    // each group has one label, within the kernel's limits.
+    unsafe {
+        let arrays = Arrays::<L>::new(a, b, c);
+        let axes @ [batch, m, n, k] = [
+            arrays.axis::<<L::Batch as Labels>::Head>(),
+            arrays.axis::<<L::M as Labels>::Head>(),
+            arrays.axis::<<L::N as Labels>::Head>(),
+            arrays.axis::<<L::K as Labels>::Head>(),
+        ];
+        let pays = batch.extent > MIN_VECTOR_WORK / (m.extent * n.extent * k.extent * size_of::<T>()) && n.c == 1;
+        if !(pays && tiny_products::<T, A, B, W>(context, axes, scale, a.start(), b.start(), c.start())) {
+            gemm::<T, A, B, Plain, W, S, L>(context, signature, scale, a, b, c);
+        }
+    }
 }
 
 #[inline(always)]
@@ -121,6 +177,26 @@ impl<L: StepLabels> Arrays<L> {
         }
     }
 
+    /// Visits every element of one item of the result.
+    #[inline(always)]
+    fn kept_loops(&self, at: At, visit: &mut impl FnMut(At)) {
+        self.fixed_loops::<L::Batch>(
+            at,
+            &mut inlined(
+                #[inline(always)]
+                |at| {
+                    self.fixed_loops::<L::M>(
+                        at,
+                        &mut inlined(
+                            #[inline(always)]
+                            |at| self.fixed_loops::<L::N>(at, visit),
+                        ),
+                    );
+                },
+            ),
+        );
+    }
+
     /// The loop over the run-time label of `G`, or `otherwise` if it has none.
     #[inline(always)]
     fn run_time_loop<G: Labels>(&self, otherwise: Axis) -> Axis {
@@ -144,10 +220,10 @@ impl<L: StepLabels> Arrays<L> {
         scale: impl Scale<T>,
         term: impl Fn(At) -> T,
     ) {
-        let element = &mut inlined(
+        let value = pure(
             #[inline(always)]
             |at: At| {
-                let sum = if const { <L::K>::TAGS.is_empty() } {
+                scale.apply(if const { <L::K>::TAGS.is_empty() } {
                     term(at)
                 } else {
                     let mut sum = T::sum_start();
@@ -159,33 +235,52 @@ impl<L: StepLabels> Arrays<L> {
                         ),
                     );
                     sum
-                };
-                let value = scale.apply(sum);
-                // SAFETY: the loops walk exactly the result's axes, and it is initialised if read.
-                unsafe {
-                    let c = c.offset(at[2]);
-                    c.write(C::store(if const { W::ACCUMULATES } { C::load::<T>(*c) + value } else { value }));
-                }
+                })
             },
+        );
+        // SAFETY: the loops walk exactly the result's axes, and it is initialised if read.
+        let (old, put) = unsafe {
+            (|at: At| C::load::<T>(*c.offset(at[2])), |at: At, value: T| c.offset(at[2]).write(C::store(value)))
+        };
+        let result = pure(
+            #[inline(always)]
+            |at| if const { W::ACCUMULATES } { old(at) + value(at) } else { value(at) },
         );
         let outer = self.run_time_loop::<L::Batch>(self.run_time_loop::<L::M>(self.run_time_loop::<L::N>(Axis::UNIT)));
         let mut item = 0;
         while item < outer.extent {
-            self.fixed_loops::<L::Batch>(
-                advance([0; 3], outer, item),
-                &mut inlined(
-                    #[inline(always)]
-                    |at| {
-                        self.fixed_loops::<L::M>(
-                            at,
-                            &mut inlined(
-                                #[inline(always)]
-                                |at| self.fixed_loops::<L::N>(at, element),
-                            ),
-                        );
-                    },
-                ),
-            );
+            let start = advance([0; 3], outer, item);
+            if const { <L::C>::RUN_TIME > 0 && <L::C>::FIXED_WORK <= MAX_HELD && size_of::<T>() <= 16 } {
+                // Behind the pointers of a batch the optimiser cannot tell the arrays apart, and
+                // would load each operand again after each store.
+                let (mut held, mut count) = ([T::zero(); MAX_HELD], 0);
+                self.kept_loops(
+                    start,
+                    &mut inlined(
+                        #[inline(always)]
+                        |at| (held[count], count) = (result(at), count + 1),
+                    ),
+                );
+                count = 0;
+                self.kept_loops(
+                    start,
+                    &mut inlined(
+                        #[inline(always)]
+                        |at| {
+                            put(at, held[count]);
+                            count += 1;
+                        },
+                    ),
+                );
+            } else {
+                self.kept_loops(
+                    start,
+                    &mut inlined(
+                        #[inline(always)]
+                        |at| put(at, result(at)),
+                    ),
+                );
+            }
             item += 1;
         }
     }
@@ -195,6 +290,11 @@ impl<L: StepLabels> Arrays<L> {
 #[inline(always)]
 fn inlined<V: FnMut(At)>(visit: V) -> V {
     visit
+}
+
+#[inline(always)]
+fn pure<T, V: Fn(At) -> T>(compute: V) -> V {
+    compute
 }
 
 #[inline(always)]

@@ -1,5 +1,5 @@
-//! Picks the cheapest of the orders that an expansion holds: while compiling if every extent is
-//! fixed, else on each run.
+//! Picks the cheapest of the orders that an expansion holds: while compiling if the fixed
+//! extents decide it, else on each run.
 
 use crate::label::{Label, Labels, Tag};
 use crate::shape::Dim;
@@ -35,7 +35,15 @@ pub fn cheapest_of_many<O: Orders, const N: usize>(_: O, extents: [usize; N]) ->
 }
 
 impl<O: Orders, L: Labels> Choice<O, L> {
-    const FIXED: Option<usize> = if L::RUN_TIME == 0 { Some(cheapest_fixed(O::STEPS, L::TAGS)) } else { None };
+    const FIXED: Option<usize> = match L::RUN_TIME {
+        0 => Some(cheapest_with(O::STEPS, L::TAGS, 0)),
+        // Costs are linear in one extent, so an order that wins at both ends wins between them.
+        1 => match [cheapest_with(O::STEPS, L::TAGS, 1), cheapest_with(O::STEPS, L::TAGS, 1 << 30)] {
+            [few, many] if few == many => Some(few),
+            _ => None,
+        },
+        _ => None,
+    };
 
     /// Runs `steps` if they are those of the chosen order. If they cannot be, they are not compiled.
     #[inline(always)]
@@ -46,11 +54,15 @@ impl<O: Orders, L: Labels> Choice<O, L> {
     }
 }
 
-const fn cheapest_fixed(orders: OrderTable, tags: &[Tag]) -> usize {
+/// The cheapest order if each extent that is not fixed is `run_time`.
+const fn cheapest_with(orders: OrderTable, tags: &[Tag], run_time: usize) -> usize {
     let mut dims = [Dim { extent: 0, stride: 0 }; MAX_RANK];
     let mut label = 0;
     while label < tags.len() {
-        dims[label].extent = tags[label].fixed.unwrap();
+        dims[label].extent = match tags[label].fixed {
+            Some(extent) => extent,
+            None => run_time,
+        };
         label += 1;
     }
     cheapest_for(orders, &dims)

@@ -22,6 +22,7 @@ const fn gemm_route<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Scale<T>,
 -> (Route<S>, &'static Signature) {
     assert!(holds::<C>(A::IS_REAL && B::IS_REAL && S::IS_REAL));
     let route: Route<S> = match L::SIGNATURE.groups {
+        groups if inline::suits_vectors::<T, A, B, C, E>(&groups) => inline::batch::<T, A, B, W, S, L>,
         groups if inline::takes(&groups) => inline::gemm::<T, A, B, C, W, S, L>,
         _ if C::IS_REAL => library::real_gemm::<T, W, S, E>,
         [[], [], [], [_]] => library::dot::<T, A, B, W, S, E, L>,

@@ -122,6 +122,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
         let tags = groups.map(|labels| labels.iter().map(|&label| self.tags[label]).collect::<Vec<_>>());
         let groups = tags.each_ref().map(Vec::as_slice);
         let (route, kernel_bytes) = match *inputs {
+            [a, b] if self.suits_vectors(&groups, [a, b, result]) => ("inlined, or tiny products in a row if many", 0),
             _ if inline::takes(&groups) => ("inlined", 0),
             [a, b] => self.route(&groups, [a, b, result]),
             _ if T::NATIVE.float().is_none() || E::KIND == crate::backend::Kind::Loops => ("loops", 0),
@@ -132,6 +133,14 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
         let result = self.tensors.get_mut(&result).expect("a tensor is noted before its steps");
         let scratch_bytes = core::mem::take(&mut result.new_bytes).saturating_add(kernel_bytes);
         self.plan.steps.push(Call { primitive, inputs, result: result.place, route, scratch_bytes });
+    }
+
+    fn suits_vectors(&self, groups: &[&[Tag]; 4], tensors: [usize; 3]) -> bool {
+        match tensors.map(|tensor| self.tensors[&tensor].is_real) {
+            [true, true, true] => inline::suits_vectors::<T::Real, Plain, Plain, Plain, E>(groups),
+            [false, false, false] => inline::suits_vectors::<T, Plain, Plain, Plain, E>(groups),
+            _ => inline::suits_vectors::<T, Real, Plain, Plain, E>(groups),
+        }
     }
 
     fn route(&self, groups: &[&[Tag]; 4], tensors: [usize; 3]) -> (&'static str, usize) {

@@ -112,6 +112,10 @@ fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -
     const { assert!(is_distinct(L::TAGS)) };
     let flat = &mut [dims[0], Dim { extent: L::FIXED_WORK, stride: 0 }];
     fixed_strides::<L>(dims);
+    if flat[0].extent == 1 && const { fits_stack(Layout::new::<X>(), L::FIXED_WORK) } {
+        // In plain sight, so that the optimiser can keep one item in registers.
+        return slot.stack.as_mut_ptr().cast();
+    }
     slot.place_any(Layout::new::<X>(), flat).cast()
 }
 

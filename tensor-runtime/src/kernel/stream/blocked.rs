@@ -226,7 +226,7 @@ impl Plan {
             return most;
         }
         let first_lanes = match self.tile {
-            Tile::Square => 2 * width,
+            Tile::Square => 128 >> element.trailing_zeros(),
             _ if any_buffered && !self.buffered[self.largest] && self.room > BUFFER_BYTES => most_lanes,
             _ if any_buffered => LINE * width,
             _ => most_lanes,

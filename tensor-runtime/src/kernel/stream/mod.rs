@@ -172,6 +172,31 @@ pub(crate) unsafe fn product<T: Scalar, A: Form, B: Form, W: Write>(
     unsafe { Product { a: array(a), b: array(b), c: array(c), conjugates_a, finish }.follow(context, route, groups) }
 }
 
+/// The most columns and summed terms that [`tiny_products`] takes.
+pub(crate) const TINY_EXTENT: usize = tiny::MOST;
+
+/// Runs a batch of products of floats, none of them real beside a complex one, if the CPU has
+/// kernels for that. Tells whether it did.
+///
+/// # Safety
+/// The contract in [`super`]. No extent is zero, `n` is dense in `c`, and neither `n` nor `k` is
+/// longer than [`TINY_EXTENT`].
+#[inline(always)]
+pub(crate) unsafe fn tiny_products<T: Scalar, A: Form, B: Form, W: Write>(
+    context: &Context<'_>,
+    [batch, rows, columns, depth]: [Axis; 4],
+    scale: impl Scale<T>,
+    a: *const A::Stored<T>,
+    b: *const B::Stored<T>,
+    c: *mut T,
+) -> bool {
+    let (conjugates_a, conjugates) = const { conjugations::<T, A, B>() };
+    let product =
+        Product { a: array(a), b: array(b), c: array(c), conjugates_a, finish: finish::<T, W>(scale, conjugates) };
+    // SAFETY: the caller's contract.
+    unsafe { tiny::run(context, &product, &[], &tiny::Shape { batch, rows, columns, depth }) }
+}
+
 const fn has_kernels<T: Scalar, E: Backend>() -> bool {
     T::NATIVE.float().is_some() && !matches!(E::KIND, Kind::Loops)
 }

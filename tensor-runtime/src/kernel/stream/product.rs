@@ -53,23 +53,23 @@ impl Product {
     /// The contract in [`crate::kernel`].
     #[inline(never)]
     pub unsafe fn follow(mut self, context: &Context<'_>, route: StreamRoute, groups: Groups<'_>) {
-        let isa = Isa::current();
         if route == StreamRoute::Tiny
-            && let (Some(kernels), Some((shape, swaps))) = (tiny::kernels(isa, self.c.float), tiny_shape(&groups))
+            && let Some((shape, swaps)) = tiny_shape(&groups)
         {
             let outer = groups.batch.split_last_mut().map_or(&mut [][..], |(_, outer)| outer);
             if swaps {
                 self.swap(outer);
             }
             // SAFETY: the caller's contract.
-            return unsafe { tiny::run(context, kernels, &self, outer, shape) };
+            let ran = unsafe { tiny::run(context, &self, outer, &shape) };
+            return assert!(ran, "this route is chosen only where it has kernels");
         }
         let mut axes = Axes::new();
         for group in [groups.batch, groups.m, groups.n, groups.k] {
             group.iter().for_each(|&axis| axes.push(axis));
         }
         // SAFETY: the caller's contract.
-        unsafe { self.run(context, isa, &mut axes) }
+        unsafe { self.run(context, Isa::current(), &mut axes) }
     }
 
     /// Runs the product over `axes`, none of which has extent 0 or 1.

@@ -2,6 +2,10 @@
 //!
 //! There is a kernel for each count of columns and summed terms up to [`MOST`]. It keeps the second
 //! operand in registers while any number of rows go by.
+#![cfg_attr(
+    not(any(target_arch = "x86_64", target_feature = "neon")),
+    allow(dead_code, reason = "no set has these kernels")
+)]
 
 use super::finish::Precision;
 use super::nest::share;
@@ -29,7 +33,7 @@ type Kernel = unsafe fn(&Product, &Shape);
 type Kernels = [[Kernel; MOST]; MOST];
 
 /// The kernels for arrays that are all of type `float`, by columns and depth, if `isa` has any.
-#[inline(never)]
+#[inline]
 pub(super) fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
     match float {
         Float::F32 => in_set::<f32, 1>(isa),
@@ -57,17 +61,24 @@ const fn all<V: Vector<Lane: Precision>, const PARTS: usize>() -> Kernels {
     [by_depth::<V, PARTS, 1>(), by_depth::<V, PARTS, 2>(), by_depth::<V, PARTS, 3>(), by_depth::<V, PARTS, 4>()]
 }
 
-/// Runs `shape` at each position of the batch axes `outer`.
+/// Runs `shape` at each position of the batch axes `outer`, unless the CPU has no kernels. Tells
+/// whether it did.
 ///
 /// # Safety
-/// The contract in [`crate::kernel`], and `kernels` are those of the current set and the arrays' type.
-pub(super) unsafe fn run(context: &Context<'_>, kernels: &Kernels, product: &Product, outer: &[Axis], shape: Shape) {
+/// The contract in [`crate::kernel`], the arrays have one type, and `shape` is within [`MOST`].
+#[inline(never)]
+pub(super) unsafe fn run(context: &Context<'_>, product: &Product, outer: &[Axis], &shape: &Shape) -> bool {
+    let Some(kernels) = kernels(Isa::current(), product.c.float) else { return false };
     let kernel = kernels[shape.columns.extent - 1][shape.depth.extent - 1];
     let (repeats, by_rows) = (volume(outer), shape.batch.extent == 1);
     let long = if by_rows { shape.rows } else { shape.batch };
     let threads = threads::count(context, (repeats * shape.batch.extent * shape.rows.extent).saturating_mul(4));
     // SAFETY: the caller's contract, and ranges share no element of the destination.
     unsafe {
+        if threads == 1 && outer.is_empty() {
+            kernel(product, &shape);
+            return true;
+        }
         let product = Shared::new(product);
         share(context, threads, long.extent, &|_, range| {
             let (start, piece) = (product.get().along(long, range.start), Axis { extent: range.len(), ..long });
@@ -77,6 +88,7 @@ pub(super) unsafe fn run(context: &Context<'_>, kernels: &Kernels, product: &Pro
             }
         });
     }
+    true
 }
 
 /// # Safety
