@@ -1,10 +1,41 @@
 //! Tensor contractions in index notation, checked and planned at compile time.
+//!
+//! [`tensor!`] runs statements, and [`try_tensor!`] returns their errors. [`einsum!`] takes NumPy's
+//! subscripts, and [`grad!`] differentiates.
+//!
+#![cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/notation.md"))]
 #![no_std]
 #![forbid(unsafe_code)]
 
 #[cfg(feature = "alloc")]
 pub use einsmith_runtime::Explanation;
-pub use einsmith_runtime::array::{Array, ArrayMut, NewArray, Shaped, ShapedMut};
+/// Implement this to use a type of your own as an operand.
+///
+/// ```
+/// use einsmith::{Array, tensor};
+///
+/// /// The square matrix whose element `[i, j]` is `values[i + j]`.
+/// struct Hankel {
+///     values: Vec<f64>,
+/// }
+///
+/// // SAFETY: `i + j` is below `values.len()` for all indices, and a borrow keeps the `Vec` as it is.
+/// unsafe impl Array for Hankel {
+///     type Element = f64;
+///     type Shape = (usize, usize);
+///
+///     fn rank(&self) -> usize { 2 }
+///     fn extent(&self, _axis: usize) -> usize { self.values.len().div_ceil(2).min(1 << 15) }
+///     fn stride(&self, _axis: usize) -> isize { 1 }
+///     fn as_ptr(&self) -> *const f64 { self.values.as_ptr() }
+/// }
+///
+/// let (h, v) = (Hankel { values: vec![1.0, 2.0, 3.0] }, [1.0, 10.0]);
+/// assert_eq!(tensor!([i]: [f64; 2] = h[i,j] * v[j]), [21.0, 32.0]);
+/// ```
+///
+pub use einsmith_runtime::array::Array;
+pub use einsmith_runtime::array::{ArrayMut, NewArray, Shaped, ShapedMut};
 pub use einsmith_runtime::error::Error;
 pub use einsmith_runtime::kernel::scratch::Workspace;
 #[cfg(feature = "ndarray-0_17")]
@@ -134,7 +165,7 @@ pub mod __private {
     pub use einsmith_runtime::element::{LITERALS, element_of};
     pub use einsmith_runtime::error::Error;
     pub use einsmith_runtime::form::{Conj, Plain};
-    pub use einsmith_runtime::label::{POSITION, any_empty, label};
+    pub use einsmith_runtime::label::{POSITION, label};
     pub use einsmith_runtime::number::{float, integer, one};
     pub use einsmith_runtime::scale::{One, Then, minus, over};
     pub use einsmith_runtime::step::*;
@@ -161,3 +192,7 @@ pub mod network {
     pub use einsmith_runtime::network::Reducible;
     pub use einsmith_runtime::network::{Network, Plan, Progress, Run};
 }
+
+#[cfg(all(doctest, feature = "ndarray-0_17"))]
+#[doc = concat!(include_str!("../README.md"), "\n", include_str!("../docs/guide.md"))]
+struct Manual;

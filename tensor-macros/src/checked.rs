@@ -107,7 +107,8 @@ pub(crate) struct Leaf {
 #[derive(Clone)]
 pub(crate) enum Stage {
     Times(Number),
-    Over(Span, Number),
+    /// With the labels to its left that an enclosing `sum` adds up only after the division.
+    Over(Span, Number, Vec<Label>),
     Minus(Span),
 }
 
@@ -173,7 +174,7 @@ impl Leaves {
     }
 
     fn add_stage(&mut self, stage: &Stage) {
-        if let Stage::Times(number) | Stage::Over(_, number) = stage {
+        if let Stage::Times(number) | Stage::Over(_, number, _) = stage {
             self.add_number(number);
         }
     }

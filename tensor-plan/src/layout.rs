@@ -139,7 +139,10 @@ impl Tree {
         let (left, right) = (&self.tensors[left], &self.tensors[right]);
 
         let wanted = result.layout.last().filter(|&&label| !other.has(label)).and_then(|&label| tensor.index(label));
-        let wanted = wanted.map(|index| &tensor.legs[index]).filter(|leg| leg.cost <= tensor.copied());
+        // A product with a vector streams the tensor however it lies, so that is worth no copy.
+        let by_vector = other.legs.iter().all(|leg| tensor.has(leg.label));
+        let most = if by_vector { tensor.least } else { tensor.copied() };
+        let wanted = wanted.map(|index| &tensor.legs[index]).filter(|leg| leg.cost <= most);
         // Among equals, the label with the most axes beside it in its operand, for long rows fill
         // vectors best. Then a summed label: tiles read that way in place, and pack it fastest.
         let run = |operand: &Tensor| match operand.operands {
@@ -218,6 +221,7 @@ mod tests {
     fn a_matrix_chain_copies_nothing() {
         assert_eq!(results(&["zy", "yx", "xw", "wv"], "zv", &[(0, 1), (2, 3), (4, 5)]), ["zx", "xv", "zv"]);
         assert_eq!(results(&["yz", "yx", "xw"], "wz", &[(0, 1), (3, 2)]), ["xz", "wz"]);
+        assert_eq!(results(&["zy", "yx", "x"], "z", &[(0, 1), (3, 2)]), ["zx", "z"]);
     }
 
     #[test]

@@ -30,6 +30,12 @@ impl<const ID: usize, E: Extent> Label<ID, E> {
         Checked(if first == second { Ok(Label(Extent::new(first))) } else { Err(Fault::Extent(sites, first, second)) })
     }
 
+    /// Whether the extent is zero.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.get() == 0
+    }
+
     /// Another label with this extent.
     #[inline(always)]
     pub fn numbered<const OTHER: usize>(self) -> Label<OTHER, E> {
@@ -41,12 +47,6 @@ impl<const ID: usize, E: Extent> Label<ID, E> {
     pub fn extent(self) -> usize {
         self.0.get()
     }
-}
-
-/// Whether any extent is zero.
-#[inline]
-pub fn any_empty(extents: &[usize]) -> bool {
-    extents.iter().fold(false, |empty, &extent| empty | (extent == 0))
 }
 
 /// What a label's type says.

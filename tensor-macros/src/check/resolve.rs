@@ -183,7 +183,7 @@ impl<'a> Resolver<'a> {
                 ast::Factor::Minus(span) => Factor::Stage(Stage::Minus(*span)),
                 ast::Factor::Times(atom) => self.atom(atom, conjugated)?,
                 ast::Factor::Over(span, divisor) => {
-                    let stage = Stage::Over(*span, self.divisor(divisor, conjugated)?);
+                    let stage = Stage::Over(*span, self.divisor(divisor, conjugated)?, self.summed_later(&factors));
                     match stages(&factors) {
                         Some(mut scalars) => {
                             factors.clear();
@@ -201,6 +201,17 @@ impl<'a> Resolver<'a> {
             factors.push(factor);
         }
         Ok(factors)
+    }
+
+    /// The labels of `factors` that an enclosing `sum` names.
+    fn summed_later(&self, factors: &[Factor]) -> Vec<Label> {
+        let named = self.scope.iter().skip(labels_of(&self.statement.left).len());
+        let mut named: Vec<_> = named.filter(|entry| entry.2 == Meaning::Named).map(|entry| entry.1).collect();
+        if !named.is_empty() {
+            let carried = labels_in(factors, &self.statement.operands);
+            named.retain(|label| carried.contains(label));
+        }
+        named
     }
 
     fn divisor(&mut self, divisor: &'a Atom, conjugated: bool) -> Result<Number> {

@@ -8,10 +8,13 @@ use crate::program::Step;
 use einsmith_plan::{Label, Network, Order};
 use proc_macro2::{Literal, TokenStream};
 
+/// The labels that one number of the runtime's `OrderTable` covers.
+const GROUP: usize = 4;
+
 impl Prologue<'_> {
     pub(crate) fn if_empty(&self, labels: &[Label], empty: TokenStream, otherwise: TokenStream) -> TokenStream {
         let labels = labels.iter().map(|label| &self.names.labels[label.0]);
-        code!(if any_empty(&[#(#labels.extent()),*]) { #empty } else { #otherwise })
+        code!(if #(#labels.is_empty())||* { #empty } else { #otherwise })
     }
 
     pub(crate) fn if_float(&self, float: TokenStream, otherwise: TokenStream) -> TokenStream {
@@ -32,13 +35,16 @@ impl Prologue<'_> {
             return body(order, steps);
         }
         let labels = distinct(network.inputs.iter().flatten().copied());
-        let place = |label: &Label| labels.iter().position(|own| own == label).map(Literal::usize_unsuffixed);
         let table = orders.iter().map(|(order, _)| {
-            let steps = network.step_labels(order).into_iter().map(|step| {
-                let places = step.iter().map(place);
-                code!(&[#(#places),*])
+            let steps = network.step_labels(order);
+            let subsets = steps.iter().flat_map(|step| {
+                labels.chunks(GROUP).map(|group| {
+                    Literal::u8_unsuffixed(
+                        group.iter().rfold(0, |bits, label| 2 * bits + u8::from(step.contains(label))),
+                    )
+                })
             });
-            code!(&[#(#steps),*])
+            code!(&[#(#subsets),*])
         });
         let values = labels.iter().map(|&label| {
             let name = &self.names.labels[label.0];
@@ -48,7 +54,10 @@ impl Prologue<'_> {
             let values = tuple(values);
             code!(cheapest(Candidates, #values))
         } else {
-            code!(cheapest_of_many(Candidates, [#(#values.extent()),*]))
+            let mut extents: Vec<_> = values.map(|value| code!(#value.extent())).collect();
+            extents.resize(labels.len().next_multiple_of(GROUP), code!(1));
+            let groups = extents.chunks(GROUP).map(|group| code!([#(#group),*]));
+            code!(cheapest_of_many(Candidates, [#(#groups),*]))
         };
         let indices = (0..orders.len()).map(Literal::usize_unsuffixed);
         let bodies = orders.iter().map(|(order, steps)| body(order, steps));

@@ -42,7 +42,7 @@ pub(crate) fn number(value: &Number, names: &Names) -> TokenStream {
                     let factor = number(factor, names);
                     code!(.times(#factor))
                 }
-                Stage::Over(span, divisor) => {
+                Stage::Over(span, divisor, _) => {
                     let divisor = number(divisor, names);
                     quote_spanned!(at(*span)=> .over(#divisor))
                 }
@@ -74,7 +74,7 @@ pub(crate) fn scale(stages: &[Stage], names: &Names) -> TokenStream {
     let mut parts = Vec::new();
     for run in stages.chunk_by(|a, b| matches!((a, b), (Stage::Times(_), Stage::Times(_)))) {
         parts.push(match run {
-            [Stage::Over(span, divisor)] => {
+            [Stage::Over(span, divisor, _)] => {
                 let (element, divisor) = (&names.element, number(divisor, names));
                 quote_spanned!(at(*span)=> over(#element, #divisor))
             }

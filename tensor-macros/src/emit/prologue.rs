@@ -38,7 +38,7 @@ impl Prologue<'_> {
             OnFault::Return => code! {
                 match #checked.0 {
                     ::core::result::Result::Ok(value) => value,
-                    ::core::result::Result::Err(fault) => break 'statement ::core::result::Result::Err(fault.into()),
+                    ::core::result::Result::Err(fault) => break 'statement ::core::result::Result::Err(::core::convert::From::from(fault)),
                 }
             },
         }
@@ -171,14 +171,18 @@ impl Prologue<'_> {
 
     /// Gives each label the extent of its first axis, and compares every later axis with that.
     pub(crate) fn check_extents(&self, array: &Ident, axes: &[Axis], spelling: &str, seen: &mut Seen) -> TokenStream {
-        let mut code = TokenStream::new();
+        let extent_name = |place: usize| match axes[place] {
+            Axis::Label(_, span) => Ident::new(&format!("axis_{place}"), at(span)),
+            Axis::Position(_) => Ident::new("_", Span::mixed_site()),
+        };
+        // A pattern, unlike a field, works before inference knows the rank, as in `a.slice(s![.., 0])`.
+        let pattern = super::tuple((0..axes.len()).map(extent_name));
+        let mut code = code!(let #pattern = #array.extents;);
         for (place, axis) in axes.iter().enumerate() {
             let &Axis::Label(label, span) = axis else { continue };
-            let (name, place) = (&self.names.labels[label.0], Literal::usize_unsuffixed(place));
-            let [receiver, array] = [name, array].map(|name| Ident::new(&name.to_string(), at(span)));
-            let mut field = place.clone();
-            field.set_span(at(span));
-            let (extent, site) = (quote_spanned!(at(span)=> #array.extents.#field), code!((#spelling, #place)));
+            let (name, extent) = (&self.names.labels[label.0], extent_name(place));
+            let (receiver, place) = (Ident::new(&name.to_string(), at(span)), Literal::usize_unsuffixed(place));
+            let site = code!((#spelling, #place));
             let value = match &seen.0[label.0] {
                 Some(first) => {
                     let text = &self.statement.labels[label.0].spelling;

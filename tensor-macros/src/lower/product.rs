@@ -2,7 +2,7 @@
 
 use super::order::{Node, Tree};
 use super::{Lowering, Purpose, first_overwrites};
-use crate::checked::{Factor, Leaves, Number, Product, Stage, labels_in};
+use crate::checked::{Factor, Leaves, Number, Product, Stage, distinct, labels_in};
 use crate::limits::{MAX_ORDERS, MAX_RANK};
 use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
 use einsmith_plan::description::Obstacle;
@@ -10,7 +10,7 @@ use einsmith_plan::{Label, Network, Order};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
-/// When a division that has operands to its right happens.
+/// When a division happens that has operands to its right, or stands inside a `sum`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Division {
     /// With the term's other scalars, on its result.
@@ -113,10 +113,10 @@ impl Lowering<'_> {
         };
         let as_written = term.division == Division::AsWritten;
         let mut nodes = Vec::new();
-        let divided = if as_written { early_dividend_len(factors) } else { 0 };
+        let divided = if as_written { early_dividend_len(factors, kept) } else { 0 };
         if divided > 0 {
-            let dividend =
-                Product { factors: factors[..divided].to_vec(), open: needed_beside(0..divided), span: term.span };
+            let open = needed_beside(0..divided).into_iter().chain(summed_later(&factors[divided - 1]).iter().copied());
+            let dividend = Product { factors: factors[..divided].to_vec(), open: distinct(open), span: term.span };
             nodes.push(self.evaluate(&[dividend], &factors[..divided], term)?);
         }
         for (place, factor) in factors.iter().enumerate().skip(divided) {
@@ -315,15 +315,26 @@ fn divides(factors: &[Factor]) -> bool {
     factors.iter().any(|factor| is_division(factor) || matches!(factor, Factor::Group(inner) if divides(inner)))
 }
 
-/// The number of factors up to and including the last division that has an operand to its right.
-fn early_dividend_len(factors: &[Factor]) -> usize {
+fn summed_later(factor: &Factor) -> &[Label] {
+    match factor {
+        Factor::Stage(Stage::Over(.., labels)) => labels,
+        _ => &[],
+    }
+}
+
+/// The number of factors up to and including the last division that cannot wait for the result,
+/// whose labels are `kept`: it has an operand to its right, or comes before a sum.
+fn early_dividend_len(factors: &[Factor], kept: &[Label]) -> usize {
     let last_operand = factors.iter().rposition(|factor| !matches!(factor, Factor::Stage(_))).unwrap_or(0);
-    factors[..last_operand].iter().rposition(is_division).map_or(0, |place| place + 1)
+    let is_early = |(place, factor): (usize, &Factor)| {
+        is_division(factor) && place < last_operand || summed_later(factor).iter().any(|label| !kept.contains(label))
+    };
+    factors.iter().enumerate().rposition(is_early).map_or(0, |place| place + 1)
 }
 
 /// Whether the two kinds of [`Division`] differ anywhere in `factors`.
 fn divides_early(factors: &[Factor]) -> bool {
-    early_dividend_len(factors) > 0
+    early_dividend_len(factors, &[]) > 0
         || factors.iter().any(|factor| match factor {
             Factor::Group(inner) => divides(inner) || divides_early(inner),
             Factor::Sum(terms) => terms.iter().any(|term| divides_early(&term.factors)),

@@ -189,7 +189,7 @@ fn derive(number: &Number, outer: Vec<Stage>, partials: &mut Vec<(Leaf, Vec<Stag
                 let others = || [&outer, &stages[..place], &stages[place + 1..]].concat();
                 match stage {
                     Stage::Times(factor) => derive(factor, others(), partials),
-                    Stage::Over(span, divisor) => {
+                    Stage::Over(span, divisor, _) => {
                         derive(
                             divisor,
                             [others(), vec![Stage::Minus(*span), stage.clone(), stage.clone()]].concat(),
@@ -214,7 +214,7 @@ fn conjugate(stages: &[Stage]) -> Vec<Stage> {
     }
     let of_stage = |stage: &Stage| match stage {
         Stage::Times(factor) => Stage::Times(of_number(factor)),
-        Stage::Over(span, divisor) => Stage::Over(*span, of_number(divisor)),
+        Stage::Over(span, divisor, open) => Stage::Over(*span, of_number(divisor), open.clone()),
         Stage::Minus(_) => stage.clone(),
     };
     stages.iter().map(of_stage).collect()

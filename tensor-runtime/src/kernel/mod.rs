@@ -25,5 +25,5 @@ mod testing;
 pub(crate) mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
-pub(crate) use product::{Route, gemm, matmul, route};
+pub(crate) use product::{gemm, matmul, route};
 pub(crate) use stream::{TINY_EXTENT, dot, permute, tiny_products, trace, update, zero};

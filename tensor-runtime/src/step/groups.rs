@@ -5,6 +5,7 @@
 use super::signature::{Signature, StepLabels, Untyped};
 use crate::kernel::{self, Axis};
 use crate::label::{AnyLabel, Labels, Tag};
+use crate::shape::Dim;
 use crate::tuples::MAX_RANK;
 use crate::view::Layout;
 use core::mem::MaybeUninit;
@@ -36,15 +37,12 @@ pub(crate) const fn axes_with(tags: &[Tag], id: usize) -> u64 {
     axes
 }
 
-/// Whether the kernels' contract lets a label of this group be on these arrays. Each label that
-/// is not summed may be missing from the operands, which broadcasts.
-const fn may_carry(group: usize, [a, b, c]: [bool; 3]) -> bool {
-    match group {
-        0 => c,
-        1 => c && !b,
-        2 => c && !a,
-        _ => a && !c,
-    }
+/// Whether the kernels' contract lets a label of this group be on these arrays, given as one bit each
+/// for `a`, `b` and `c`. Each label that is not summed may be missing from the operands, which broadcasts.
+const fn may_carry(group: usize, carriers: u8) -> bool {
+    let [a, b, c] = [1, 2, 4];
+    let (needed, barred) = [(c, 0), (c, b), (c, a), (a, c)][group];
+    carriers & (needed | barred) == needed
 }
 
 /// Whether every axis but the positions is in exactly one loop, of its own fixed extent if any.
@@ -54,14 +52,14 @@ const fn is_partition(&Signature { groups, arrays }: &Signature) -> bool {
     while group < groups.len() {
         let mut labels = groups[group];
         while let [label, rest @ ..] = labels {
-            let mut carried = [false; 3];
+            let mut carriers = 0;
             let mut array = 0;
             while array < arrays.len() {
                 let mut axes = axes_with(arrays[array], label.id);
                 if seen[array] & axes != 0 {
                     return false;
                 }
-                (seen[array], carried[array]) = (seen[array] | axes, axes != 0);
+                (seen[array], carriers) = (seen[array] | axes, carriers | ((axes != 0) as u8) << array);
                 while axes != 0 {
                     match (arrays[array][axes.trailing_zeros() as usize].fixed, label.fixed) {
                         (Some(own), Some(walked)) if own == walked => {}
@@ -72,7 +70,7 @@ const fn is_partition(&Signature { groups, arrays }: &Signature) -> bool {
                 }
                 array += 1;
             }
-            if !may_carry(group, carried) {
+            if !may_carry(group, carriers) {
                 return false;
             }
             labels = rest;
@@ -146,26 +144,27 @@ const fn first_axis(tags: &[Tag], id: usize) -> Option<usize> {
 /// A label on several axes walks their diagonal: its stride is the sum of theirs.
 #[inline(always)]
 fn stride<G: AnyLabel, L: Labels>(extent: usize, dims: &L::Dims) -> isize {
-    let (Some(first), others) = (const {
-        let axes = if G::TAG.is_position() { 0 } else { axes_with(L::TAGS, G::TAG.id) };
-        (if axes == 0 { None } else { Some(axes.trailing_zeros() as usize) }, axes & axes.wrapping_sub(1))
-    }) else {
-        return 0;
-    };
-    let first = dims.as_ref()[first];
-    if G::TAG.fixed.is_none() && first.extent != extent {
+    // Constant conditions keep the other cases out of the caller's build.
+    if const { G::TAG.is_position() || axes_with(L::TAGS, G::TAG.id) == 0 } {
+        0
+    } else if const { axes_with(L::TAGS, G::TAG.id).is_power_of_two() } {
+        on_axis(dims.as_ref()[const { axes_with(L::TAGS, G::TAG.id).trailing_zeros() as usize }], extent)
+    } else {
+        let (mut axes, mut stride) = (const { axes_with(L::TAGS, G::TAG.id) }, 0isize);
+        while axes != 0 {
+            stride = stride.wrapping_add(on_axis(dims.as_ref()[axes.trailing_zeros() as usize], extent));
+            axes &= axes - 1;
+        }
+        stride
+    }
+}
+
+#[inline(always)]
+fn on_axis(dim: Dim, extent: usize) -> isize {
+    if dim.extent != extent {
         mismatch();
     }
-    let (mut stride, mut axes) = (first.stride, others);
-    while axes != 0 {
-        let dim = dims.as_ref()[axes.trailing_zeros() as usize];
-        if dim.extent != extent {
-            mismatch();
-        }
-        stride = stride.wrapping_add(dim.stride);
-        axes &= axes - 1;
-    }
-    stride
+    dim.stride
 }
 
 /// Room for the loops of one step: those of the result, and the summed ones of the first operand.
@@ -190,39 +189,57 @@ impl Loops {
     /// Panics unless the groups walk every axis once.
     #[inline(always)]
     pub(crate) fn gather_from(&mut self, groups: &[&[Tag]; 4], arrays: &[Layout<'_>; 3]) -> kernel::Groups<'_> {
-        let mut seen = [0u64; 3];
         let mut len = 0;
-        for (group, labels) in groups.iter().enumerate() {
+        let mut ids = [MaybeUninit::uninit(); 2 * MAX_RANK];
+        // Where a label is, unless a later one has the same remainder.
+        let mut hints = [0u8; 32];
+        for labels in groups {
             for label in *labels {
-                let mut extent = None;
-                let (mut strides, mut carried) = ([0isize; 3], [false; 3]);
-                for (array, layout) in arrays.iter().enumerate() {
-                    for (axis, (tag, dim)) in layout.tags.iter().zip(layout.dims).enumerate() {
-                        if tag.id == label.id {
-                            if seen[array] >> axis & 1 == 1 || *extent.get_or_insert(dim.extent) != dim.extent {
-                                mismatch();
-                            }
-                            seen[array] |= 1 << axis;
-                            strides[array] = strides[array].wrapping_add(dim.stride);
-                            carried[array] = true;
-                        }
-                    }
-                }
-                let Some(extent) = extent.filter(|_| may_carry(group, carried)) else { mismatch() };
-                // The stride of an axis that takes no step is arbitrary.
-                let [a, b, c] = if extent > 1 { strides } else { [0; 3] };
-                self.0[len].write(Axis { extent, a, b, c });
+                ids[len].write(label.id);
+                self.0[len].write(Axis::UNIT);
+                hints[label.id % hints.len()] = len as u8;
                 len += 1;
             }
         }
-        if !(0..3).all(|array| covers(seen[array], arrays[array].tags)) {
-            mismatch();
+        // SAFETY: the first `len` of each were just written.
+        let (ids, axes) = unsafe {
+            let axes = core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast::<Axis>(), len);
+            (core::slice::from_raw_parts(ids.as_ptr().cast::<usize>(), len), axes)
+        };
+        // One bit for each array that carries the label. A label listed twice gets none in one of its places.
+        let mut carriers = [0u8; 2 * MAX_RANK];
+        macro_rules! walk {
+            ($($array:literal $stride:ident),*) => {$(
+                for (tag, dim) in arrays[$array].tags.iter().zip(arrays[$array].dims) {
+                    let hint = usize::from(hints[tag.id % hints.len()]);
+                    match if ids.get(hint) == Some(&tag.id) { Some(hint) } else { find(ids, tag.id) } {
+                        Some(index) if carriers[index] == 0 || axes[index].extent == dim.extent => {
+                            let axis = &mut axes[index];
+                            (axis.extent, carriers[index]) = (dim.extent, carriers[index] | 1 << $array);
+                            // The stride of an axis that takes no step is arbitrary.
+                            axis.$stride = axis.$stride.wrapping_add(if dim.extent > 1 { dim.stride } else { 0 });
+                        }
+                        None if tag.is_position() => {}
+                        _ => mismatch(),
+                    }
+                }
+            )*};
         }
-        // SAFETY: the first `len` axes were just written.
-        let axes = unsafe { core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast::<Axis>(), len) };
+        walk!(0 a, 1 b, 2 c);
+        let mut carriers = carriers.iter();
+        for (group, labels) in groups.iter().enumerate() {
+            if !carriers.by_ref().take(labels.len()).all(|&bits| may_carry(group, bits)) {
+                mismatch();
+            }
+        }
         let (axes, k) = axes.split_at_mut(len - groups[SUMMED].len());
         let (batch, axes) = axes.split_at_mut(groups[0].len());
         let (m, n) = axes.split_at_mut(groups[1].len());
         kernel::Groups { batch, m, n, k }
     }
+}
+
+#[cold]
+fn find(ids: &[usize], id: usize) -> Option<usize> {
+    ids.iter().position(|&own| own == id)
 }

@@ -6,8 +6,15 @@ use crate::shape::Dim;
 use crate::tuples::MAX_RANK;
 use core::marker::PhantomData;
 
-/// For each order and step, the labels on either operand, as places in a list of extents.
-pub type OrderTable = &'static [&'static [&'static [u16]]];
+/// For each order, the labels on either operand of each step in turn. A step has a number for every
+/// [`GROUP`] labels, with one bit for each of those.
+pub type OrderTable = &'static [&'static [u8]];
+
+/// The labels whose products are all worked out beforehand, so that a step takes one factor for them.
+const GROUP: usize = 4;
+
+/// The product of each subset of a group's extents.
+type Products = [f64; 1 << GROUP];
 
 /// The orders of one product.
 pub trait Orders {
@@ -23,15 +30,18 @@ pub struct Choice<O, L>(usize, PhantomData<(O, L)>);
 pub fn cheapest<O: Orders, L: Labels>(_: O, labels: L) -> Choice<O, L> {
     let index = match const { Choice::<O, L>::FIXED } {
         Some(index) => index,
-        None => cheapest_for(O::STEPS, labels.dims().as_ref()),
+        None => cheapest_of_few(O::STEPS, labels.dims().as_ref()),
     };
     Choice(index, PhantomData)
 }
 
-/// As [`cheapest`], for more labels than a tuple holds.
+/// Labels whose types decide nothing.
+type RunTimeLabels = (Label<0, usize>, Label<1, usize>);
+
+/// As [`cheapest`], for more labels than a tuple holds. The last group is filled up with anything.
 #[inline(always)]
-pub fn cheapest_of_many<O: Orders, const N: usize>(_: O, extents: [usize; N]) -> Choice<O, (Label<0, usize>,)> {
-    Choice(cheapest_for(O::STEPS, &extents.map(|extent| Dim { extent, stride: 0 })), PhantomData)
+pub fn cheapest_of_many<O: Orders, const N: usize>(_: O, groups: [[usize; GROUP]; N]) -> Choice<O, RunTimeLabels> {
+    Choice(cheapest_for(O::STEPS, &groups.map(products)), PhantomData)
 }
 
 impl<O: Orders, L: Labels> Choice<O, L> {
@@ -65,24 +75,49 @@ const fn cheapest_with(orders: OrderTable, tags: &[Tag], run_time: usize) -> usi
         };
         label += 1;
     }
-    cheapest_for(orders, &dims)
+    cheapest_of_few(orders, dims.split_at(tags.len()).0)
+}
+
+#[inline(never)]
+const fn cheapest_of_few(orders: OrderTable, dims: &[Dim]) -> usize {
+    let mut table = [[0.0; 1 << GROUP]; MAX_RANK / GROUP];
+    let mut groups = 0;
+    while groups * GROUP < dims.len() {
+        let (mut extents, mut label) = ([1; GROUP], 0);
+        while label < GROUP && groups * GROUP + label < dims.len() {
+            extents[label] = dims[groups * GROUP + label].extent;
+            label += 1;
+        }
+        table[groups] = products(extents);
+        groups += 1;
+    }
+    cheapest_for(orders, table.split_at(groups).0)
+}
+
+#[inline]
+const fn products([a, b, c, d]: [usize; GROUP]) -> Products {
+    let [a, b, c, d] = [a as isize as f64, b as isize as f64, c as isize as f64, d as isize as f64];
+    let (ab, cd) = (a * b, c * d);
+    [1.0, a, b, ab, c, a * c, b * c, ab * c, d, a * d, b * d, ab * d, cd, a * cd, b * cd, ab * cd]
 }
 
 /// The first order with the fewest multiplications.
-#[inline(never)]
-const fn cheapest_for(orders: OrderTable, dims: &[Dim]) -> usize {
+#[inline]
+const fn cheapest_for(orders: OrderTable, groups: &[Products]) -> usize {
     let (mut best, mut least) = (0, f64::INFINITY);
     let mut order = 0;
     while order < orders.len() {
         let (mut steps, mut cost) = (orders[order], 0.0);
-        while let [step, rest @ ..] = steps {
-            let (mut labels, mut work) = (*step, 1.0);
-            while let [label, others @ ..] = labels {
-                work *= dims[*label as usize].extent as isize as f64;
-                labels = others;
+        while let Some((step, rest)) = steps.split_at_checked(groups.len())
+            && !step.is_empty()
+            && cost < least
+        {
+            let (mut work, mut group) = (groups[0][step[0] as usize % (1 << GROUP)], 1);
+            while group < groups.len() {
+                work *= groups[group][step[group] as usize % (1 << GROUP)];
+                group += 1;
             }
-            cost += work;
-            steps = if cost < least { rest } else { &[] };
+            (cost, steps) = (cost + work, rest);
         }
         if cost < least {
             (best, least) = (order, cost);

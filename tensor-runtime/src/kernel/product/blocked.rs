@@ -4,13 +4,14 @@
 //! folded into the tiles' addresses, or into packing and write-back where the plan asks for those.
 
 use super::buffers::{Buffers, Packed, SCATTERED_COLUMNS, Scattered};
+use super::dense;
 use super::machine::Tuned;
 use super::pack::{Panel, Strip};
 use super::plan::{Across, Blocks, Plan};
 use super::problem::{Problem, Storage};
 use super::scatter::{Move, scatter};
-use super::tabled::Tabled;
-use super::tile::{Column, Row, Step};
+use super::tabled::{Lanes, Tabled};
+use super::tile::{Column, NR, Row, Step};
 use crate::context::Context;
 use crate::kernel::axis::{Offsets, Walk};
 use crate::kernel::scratch::Shelf;
@@ -60,7 +61,7 @@ pub(super) unsafe fn run<R: Tuned>(context: &Context<'_>, plan: &Plan<'_, R>, pr
             None => blocks = shrunk(plan, blocks),
         }
     };
-    let mut worker = Worker { plan, buffers };
+    let mut worker = Worker { plan, buffers, dense: false };
     // The tables serve every batch, so they are made again only for another block.
     let mut listed = [usize::MAX; 3];
     let mut is_new =
@@ -114,6 +115,8 @@ fn pieces(range: &Range<usize>, size: usize) -> impl Iterator<Item = Range<usize
 struct Worker<'a, R: 'static> {
     plan: &'a Plan<'a, R>,
     buffers: Buffers<'a, R>,
+    /// Whether the listed steps suit the [`dense`] tiles.
+    dense: bool,
 }
 
 impl<R: Tuned> Worker<'_, R> {
@@ -143,9 +146,12 @@ impl<R: Tuned> Worker<'_, R> {
             let indexed = steps.iter_mut().enumerate();
             elements
                 .fill(indexed.map(|(index, step)| core::mem::replace(&mut step.b, (index * mode.b.width()) as isize)));
-            let own = pieces(&(0..elements.len()), lanes >> mode.b.shift());
-            strips.fill(own.map(|own| Strip::new(&elements[..own.end], own.start, mode.b.width())));
+            strips.clear();
+            for own in pieces(&(0..elements.len()), lanes >> mode.b.shift()) {
+                strips.push(Strip::new(&elements[..own.end], own.start, mode.b.width()));
+            }
         }
+        self.dense = a.is_some() && dense::suits(steps, mode.b.width());
     }
 
     fn list_rows(&mut self, range: Range<usize>) {
@@ -244,6 +250,34 @@ impl<R: Tuned> Worker<'_, R> {
         unsafe { self.plan.machine.pack[storage.shift() as usize](&panel) }
     }
 
+    /// Computes all rows of some `columns`.
+    ///
+    /// # Safety
+    /// That of [`Worker::multiply`], for which `grid` was made.
+    unsafe fn tiles(&self, grid: &Tabled<R>, mut columns: Range<usize>) {
+        let (machine, shift, rows) = (self.plan.machine, self.plan.mode.b.shift(), self.buffers.rows.len());
+        let width = NR >> shift;
+        // SAFETY: the caller's contract. A packed operand is padded.
+        unsafe {
+            if self.dense && rows >= machine.mr && columns.len() >= 3 * width {
+                // The columns left over are enough for tiles that are not thin.
+                let spare = match columns.len() % width {
+                    spare if 0 < spare && 3 * spare < 2 * width => spare + width,
+                    spare => spare,
+                };
+                let (down, across) = (rows - rows % machine.mr, columns.end - spare);
+                machine.dense[shift as usize](grid, 0..down, columns.start..across);
+                if down < rows {
+                    machine.tabled.run(grid, down..rows, columns.start..across);
+                }
+                columns.start = across;
+            }
+            if !columns.is_empty() {
+                machine.tabled.run(grid, 0..rows, columns);
+            }
+        }
+    }
+
     /// The two innermost loops.
     ///
     /// # Safety
@@ -255,26 +289,29 @@ impl<R: Tuned> Worker<'_, R> {
         }
         // SAFETY: the caller's contract. Where an array is copied, the tables point into the copy.
         unsafe {
-            let mut grid = Tabled::new(*problem, rows, columns, steps, a.is_some());
+            let (mut tiled, lanes) =
+                (*problem, Lanes::new(rows.iter().all(|row| row.lanes == machine.lanes), a.is_some()));
             if let Some(packed) = a {
                 let period = (self.plan.rows.across == Some(Across::Operand)).then_some(self.plan.rows.vectors_per_run);
                 self.pack(problem.mode.a, packed, problem.a, [packed.stride, machine.lanes], period);
-                grid.problem.a = packed.copy;
+                tiled.a = packed.copy;
             }
             if let Some(packed) = b {
-                grid.problem.b = packed.copy;
+                tiled.b = packed.copy;
             }
             let Some(scattered) = c else {
+                let mut grid = Tabled::new(tiled, rows, columns, steps, lanes);
                 grid.far = self.plan.far_c;
-                return machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
+                return self.tiles(&grid, 0..columns.len());
             };
-            (grid.problem.c, grid.problem.mode.accumulate) = (scattered.sums, false);
+            (tiled.c, tiled.mode.accumulate) = (scattered.sums, false);
             if problem.mode.widens() {
-                (grid.problem.scale, grid.problem.mode.scaled) = ([R::one(), R::zero()], false);
+                (tiled.scale, tiled.mode.scaled) = ([R::one(), R::zero()], false);
             }
+            let grid = Tabled::new(tiled, rows, columns, steps, lanes);
             let gap = |moves: &[Move]| moves.get(1).map_or(usize::MAX, |second| second.to.abs_diff(moves[0].to));
             for columns in pieces(&(0..columns.len()), SCATTERED_COLUMNS) {
-                machine.tabled.run(&grid, 0..rows.len(), columns.clone());
+                self.tiles(&grid, columns.clone());
                 let (rows, columns) = (&*scattered.rows, &scattered.columns[columns]);
                 let (outer, inner) = if gap(columns) < gap(rows) { (rows, columns) } else { (columns, rows) };
                 scatter(problem, scattered.sums, outer, inner, self.plan.far_c);

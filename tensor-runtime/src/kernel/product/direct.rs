@@ -1,30 +1,89 @@
 //! Small matrix products, straight from their strides: no plan, no table and no copy.
 
+use super::cover::Rectangle;
 use super::machine::{Machine, Tuned};
 use super::problem::{Mode, Problem};
 use super::tile::{Column, Grid, Row, Step};
 use crate::kernel::Axis;
-use crate::kernel::simd::Isa;
 
-/// The most bytes in the first operand, which is read again for every few columns.
-const MOST_BYTES: usize = 40 << 10;
+/// The most bytes in the first operand.
+const MOST_BYTES: usize = 64 << 10;
 
 /// Each extent is at least 2, and less than this much more. Larger work may be worth threads.
 const EXTENTS: usize = 256;
 
-/// A matrix product whose rows are contiguous in the first operand and the destination.
-pub(super) struct Strided<R> {
-    problem: Problem<R>,
-    /// The lanes in all rows together.
+/// The loops of a matrix product whose rows are contiguous in the first operand and the destination.
+#[derive(Clone, Copy)]
+pub(super) struct Loops {
+    /// The elements, and the lanes, in all rows together.
+    elements: usize,
     lanes: usize,
     column: Column,
+    columns: usize,
     step: Step,
     steps: usize,
 }
 
-impl<R> Grid<R> for Strided<R> {
+impl Loops {
+    /// The loops with the operands exchanged, if it is the second that is contiguous along the
+    /// destination's rows, as it is for row-major matrices.
+    #[inline(always)]
+    pub fn along_columns(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Self> {
+        let (a, b) = (mode.a.shift(), mode.b.shift());
+        (n.b == 1 && n.c == 1 && !mode.widens()).then_some(Self {
+            elements: n.extent,
+            lanes: n.extent << b,
+            column: Column { b: m.a << a, c: m.c << mode.c.shift() },
+            columns: m.extent,
+            step: Step { a: k.b << b, b: k.a << a },
+            steps: k.extent,
+        })
+    }
+
+    /// The loops of a product that goes this way, and whether they are for exchanged operands.
+    #[inline(always)]
+    pub fn of<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<(Self, bool)> {
+        let straight = || Some((Self::along_columns(mode.swapped(), &n.swapped(), &m.swapped(), &k.swapped())?, false));
+        let exchanged = Self::along_columns(mode, m, n, k).map(|loops| (loops, true));
+        exchanged.or_else(straight).filter(|(loops, _)| loops.are_small::<R>())
+    }
+
+    #[inline(always)]
+    pub fn are_small<R>(&self) -> bool {
+        (self.elements.wrapping_sub(2) | self.columns.wrapping_sub(2) | self.steps.wrapping_sub(2)) < EXTENTS
+            && self.lanes * self.steps <= MOST_BYTES / size_of::<R>()
+    }
+}
+
+/// The grid of a product with such loops.
+#[derive(Clone, Copy)]
+pub(super) struct Strided<R> {
+    problem: Problem<R>,
+    pub loops: Loops,
+    plain: bool,
+    /// The lanes in the destination for each in the first operand.
+    widening: usize,
+}
+
+impl<R: Tuned> Strided<R> {
+    #[inline(always)]
+    pub fn new(problem: Problem<R>, loops: Loops) -> Self {
+        let mode = problem.mode;
+        Self { problem, loops, plain: mode.is_plain(), widening: mode.c.width() / mode.a.width() }
+    }
+
+    /// # Safety
+    /// The contract in [`crate::kernel`], the loops are small, and the CPU has `machine`.
+    #[inline(always)]
+    pub unsafe fn run(&self, machine: &Machine<R>) {
+        let machine = machine.narrowed_to(self.loops.lanes);
+        // SAFETY: the caller's contract.
+        unsafe { machine.strided.run(self, 0..machine.vectors(self.loops.lanes), 0..self.loops.columns) }
+    }
+}
+
+impl<R: Copy> Grid<R> for Strided<R> {
     const RAGGED_ONLY_AT_END: bool = true;
-    const LOOPS: bool = false;
 
     #[inline(always)]
     fn problem(&self) -> &Problem<R> {
@@ -32,8 +91,8 @@ impl<R> Grid<R> for Strided<R> {
     }
 
     #[inline(always)]
-    fn is_far(&self) -> bool {
-        false
+    fn is_plain(&self) -> bool {
+        self.plain
     }
 
     #[inline(always)]
@@ -44,89 +103,41 @@ impl<R> Grid<R> for Strided<R> {
     #[inline(always)]
     unsafe fn row(&self, index: usize, vector_lanes: usize) -> Row {
         let start = index * vector_lanes;
-        Row { a: start as isize, c: start as isize, lanes: vector_lanes.min(self.lanes - start) }
+        Row { a: start as isize, c: start as isize, lanes: vector_lanes.min(self.loops.lanes - start) }
     }
 
     #[inline(always)]
     unsafe fn column(&self, index: usize) -> Column {
-        Column { b: self.column.b * index as isize, c: self.column.c * index as isize }
+        Column { b: self.loops.column.b * index as isize, c: self.loops.column.c * index as isize }
     }
 
     #[inline(always)]
-    fn steps(&self) -> impl Iterator<Item = Step> {
-        // SAFETY: `orient` refuses an empty sum.
-        unsafe { core::hint::assert_unchecked(self.steps > 0) };
-        (0..self.steps).map(|index| Step { a: self.step.a * index as isize, b: self.step.b * index as isize })
+    fn each_step(&self, _: Step, _: bool, mut visit: impl FnMut(Step)) {
+        let Loops { step, steps, .. } = self.loops;
+        // SAFETY: small loops have no empty sum.
+        unsafe { core::hint::assert_unchecked(steps > 0) };
+        for index in 0..steps {
+            visit(Step { a: step.a * index as isize, b: step.b * index as isize });
+        }
     }
 }
 
-/// The loops of a product that goes this way, with the operand that fills the vectors first.
-pub(super) struct Oriented<R> {
-    swapped: bool,
-    lanes: usize,
-    column: Column,
-    columns: usize,
-    step: Step,
-    steps: usize,
-    lane: core::marker::PhantomData<R>,
-}
+impl<R: Copy> Rectangle<R> for Strided<R> {
+    const ROW_BY_ROW: bool = true;
 
-/// The product's loops, if it is small and one operand is contiguous along the destination's rows.
-#[inline(always)]
-pub(super) fn orient<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented<R>> {
-    along_columns(mode, m, n, k).or_else(|| {
-        let oriented = along_columns(mode.swapped(), &n.swapped(), &m.swapped(), &k.swapped())?;
-        Some(Oriented { swapped: false, ..oriented })
-    })
-}
-
-/// The same, where the second operand fills the vectors, as it does for row-major matrices.
-#[inline(always)]
-fn along_columns<R>(mode: Mode, m: &Axis, n: &Axis, k: &Axis) -> Option<Oriented<R>> {
-    let (a, b) = (mode.a.shift(), mode.b.shift());
-    if n.b != 1
-        || n.c != 1
-        || mode.widens()
-        || (m.extent.wrapping_sub(2) | n.extent.wrapping_sub(2) | k.extent.wrapping_sub(2)) >= EXTENTS
-        || (n.extent << b) * k.extent > MOST_BYTES / size_of::<R>()
-    {
-        return None;
-    }
-    Some(Oriented {
-        swapped: true,
-        lanes: n.extent << b,
-        column: Column { b: m.a << a, c: m.c << mode.c.shift() },
-        columns: m.extent,
-        step: Step { a: k.b << b, b: k.a << a },
-        steps: k.extent,
-        lane: core::marker::PhantomData,
-    })
-}
-
-impl<R: Tuned> Oriented<R> {
-    /// # Safety
-    /// The contract in [`crate::kernel`], on a CPU that has `machine`.
     #[inline(always)]
-    pub unsafe fn run(&self, machine: &Machine<R>, problem: &Problem<R>) {
-        let Self { lanes, column, step, steps, .. } = *self;
-        let problem = if self.swapped { problem.swapped() } else { *problem };
-        let machine = machine.narrowed_to(lanes);
-        let grid = Strided { problem, lanes, column, step, steps };
-        // SAFETY: the caller's contract.
-        unsafe { machine.strided.run(&grid, 0..machine.vectors(lanes), 0..self.columns) }
+    fn skip(mut self, rows: usize, columns: usize, vector_lanes: usize) -> Self {
+        let (Problem { a, b, c, .. }, lanes) = (self.problem, rows * vector_lanes);
+        let column = Column { b: self.loops.column.b * columns as isize, c: self.loops.column.c * columns as isize };
+        self.problem.a = a.wrapping_add(lanes);
+        self.problem.b = b.wrapping_offset(column.b);
+        self.problem.c = c.wrapping_offset(column.c).wrapping_add(lanes * self.widening);
+        self.loops.lanes -= lanes;
+        self
     }
-}
 
-/// Computes a product of row-major matrices if it goes this way, and says whether it did.
-///
-/// This is inlined into the caller, where the mode is a constant and most of the test folds away.
-///
-/// # Safety
-/// The contract in [`crate::kernel`].
-#[inline(always)]
-pub(super) unsafe fn try_run<R: Tuned>(problem: &Problem<R>, m: &Axis, n: &Axis, k: &Axis) -> bool {
-    let Some(oriented) = along_columns(problem.mode, m, n, k) else { return false };
-    // SAFETY: the caller's contract, and the CPU has the current set.
-    unsafe { oriented.run(R::machine(Isa::current()), problem) };
-    true
+    #[inline(always)]
+    fn is_far(&self) -> bool {
+        false
+    }
 }

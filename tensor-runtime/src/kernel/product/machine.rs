@@ -1,9 +1,11 @@
 //! The kernels and block sizes of each instruction set, as constants.
 
+use super::cover::{Tile, Tiles};
+use super::dense::DenseTiles;
 use super::direct::Strided;
 use super::pack::{self, Panel};
 use super::tabled::Tabled;
-use super::tile::{self, Tiles};
+use super::tile;
 use crate::kernel::simd::{Isa, Lane, Vector, with_vector};
 
 /// All that the code around the tiles knows of an instruction set.
@@ -18,7 +20,8 @@ pub(super) struct Machine<R: 'static> {
     pub block_bytes: usize,
     pub strided: Tiles<Strided<R>>,
     pub tabled: Tiles<Tabled<R>>,
-    /// For real elements, then complex ones.
+    /// Each for real elements, then complex ones.
+    pub dense: [Tile<Tabled<R>>; 2],
     pub pack: [unsafe fn(&Panel<'_, R>); 2],
 }
 
@@ -59,6 +62,11 @@ impl<R: Tuned> Machine<R> {
             block_bytes: if size_of::<V>() == 64 { 384 << 10 } else { 192 << 10 },
             strided: Tiles::new::<V>(),
             tabled: Tiles::new::<V>(),
+            dense: match tile::mr::<V>() {
+                1 => [V::call::<DenseTiles<1, 1>>, V::call::<DenseTiles<1, 2>>],
+                2 => [V::call::<DenseTiles<2, 1>>, V::call::<DenseTiles<2, 2>>],
+                _ => [V::call::<DenseTiles<4, 1>>, V::call::<DenseTiles<4, 2>>],
+            },
             pack: [pack::pack::<V, 1>, pack::pack::<V, 2>],
         }
     }

@@ -1,10 +1,12 @@
 //! Products of two arrays.
 //!
-//! For a product of floats, a user's crate instantiates only this file and the test in [`direct`].
-//! They lower the types to a [`Problem`], for kernels that are compiled here, once.
+//! For a product of floats, a user's crate instantiates only this file.
+//! It lowers the types to a [`Problem`], for kernels that are compiled here, once.
 
 mod blocked;
 mod buffers;
+mod cover;
+mod dense;
 mod direct;
 #[cfg(feature = "alloc")]
 mod external;
@@ -29,10 +31,10 @@ use crate::form::Form;
 use crate::scalar::{Float, Scalar};
 use crate::scale::Scale;
 use crate::write::Write;
+use core::slice::from_mut;
+use direct::{Loops, Strided};
 use problem::{Mode, Problem, Storage};
-use router::Entry;
-
-pub(crate) use router::Route;
+use router::{Entry, Route};
 
 /// Whether the product goes to plain loops, whatever its shape.
 const fn loops<T: Scalar, E: Backend>() -> bool {
@@ -109,7 +111,7 @@ pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
 ///
 /// # Safety
 /// The contract in [`super`].
-#[inline]
+#[inline(always)]
 pub(crate) unsafe fn matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
     context: &Context<'_>,
     [m, n, k]: [Axis; 3],
@@ -120,16 +122,30 @@ pub(crate) unsafe fn matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
 ) {
     // SAFETY: the caller's contract, and `T::NATIVE` proves which float `T` is.
     unsafe {
-        if const { !loops::<T, E>() && matches!(E::KIND, Kind::Native) } {
-            let done = if const { is_double::<T>() } {
-                direct::try_run(&problem::<f64, T, A, B, W, _>(scale, a, b, c), &m, &n, &k)
+        if const { !loops::<T, E>() && matches!(E::KIND, Kind::Native) }
+            && let Some(loops) = Loops::along_columns(const { mode::<T, A, B>(false, false) }, &m, &n, &k)
+            && if const { is_double::<T>() } {
+                f64::direct(&Strided::new(problem::<_, T, A, B, W, _>(scale, a, b, c).swapped(), loops))
             } else {
-                direct::try_run(&problem::<f32, T, A, B, W, _>(scale, a, b, c), &m, &n, &k)
-            };
-            if done {
-                return;
+                f32::direct(&Strided::new(problem::<_, T, A, B, W, _>(scale, a, b, c).swapped(), loops))
             }
+        {
+            return;
         }
-        gemm::<T, A, B, W, E>(context, Groups { batch: &mut [], m: &mut [m], n: &mut [n], k: &mut [k] }, scale, a, b, c)
+        any_matmul::<T, A, B, W, E>(context, &mut [m, n, k], scale, a, b, c)
     }
+}
+
+#[inline(never)]
+unsafe fn any_matmul<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(
+    context: &Context<'_>,
+    [m, n, k]: &mut [Axis; 3],
+    scale: impl Scale<T>,
+    a: *const A::Stored<T>,
+    b: *const B::Stored<T>,
+    c: *mut T,
+) {
+    let groups = Groups { batch: &mut [], m: from_mut(m), n: from_mut(n), k: from_mut(k) };
+    // SAFETY: the contract of `matmul`.
+    unsafe { gemm::<T, A, B, W, E>(context, groups, scale, a, b, c) }
 }

@@ -51,6 +51,9 @@ const LINES_AT_ONCE: usize = 8;
 /// So many lines stay in the cache, and are prefetched, in any order.
 const FEW_LINES: usize = 16;
 
+/// So do so many vectors.
+const FEW_VECTORS: usize = 256;
+
 /// Copies a panel of elements `WIDTH` lanes wide, reading along whichever way is contiguous: within
 /// strips, from line to line, or from strip to strip. Spare lanes get no particular value.
 ///
@@ -87,7 +90,11 @@ unsafe fn strip_by_strip<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lan
     let longest = first.max(run(&lines[first.min(lines.len() - 1)..lines.len().min(first + side)], WIDTH));
     // Up to four elements are put together as fast as they are transposed.
     let transposes = side > 4 && 4 * longest > side;
-    let at_once = if longest > 1 || lines.len() <= FEW_LINES { lines.len() } else { LINES_AT_ONCE };
+    let at_once = if longest > 1 || lines.len() <= FEW_LINES || lines.len() * panel.strips.len() <= FEW_VECTORS {
+        lines.len()
+    } else {
+        LINES_AT_ONCE
+    };
     for (chunk, all_lines) in lines.chunks(at_once).enumerate() {
         for (index, strip) in panel.strips.iter().enumerate() {
             let (elements, mut lines) = (panel.elements_of(index), all_lines);

@@ -18,6 +18,12 @@ const PANEL_BYTES: usize = 18 << 10;
 /// The bytes of the second operand that are to stay in the last-level cache. Bounds `nc`.
 const COLUMN_BLOCK_BYTES: usize = 4 << 20;
 
+/// An array above this size is not expected to be in the second-level cache.
+const FAR_BYTES: usize = 1 << 20;
+
+/// So many rows repay packing even contiguous columns, whose strides may crowd a few sets of the cache.
+const MANY_ROWS: usize = 128;
+
 /// Bounds on `mc` and `nc` that keep their tables small.
 const MOST_ROWS: usize = 128;
 const MOST_COLUMNS: usize = 2048;
@@ -114,7 +120,7 @@ impl<'a, R: Tuned> Plan<'a, R> {
         interleave(k, |axis| [axis.a, axis.b], [rows, columns]);
         let bytes = |elements: usize, width: usize| elements.saturating_mul(width * size_of::<R>());
         let (bytes_a, bytes_b) = (bytes(rows * steps, mode.a.width()), bytes(columns * steps, mode.b.width()));
-        let far = |bytes: usize| bytes.saturating_mul(volume(batch)) > 2 * machine.block_bytes;
+        let far = |bytes: usize| bytes.saturating_mul(volume(batch)) > FAR_BYTES;
         let far_c = far(bytes(rows * columns, mode.c.width()));
         // How many tiles read each vector of the first operand.
         let passes = (columns * mode.b.width()).div_ceil(NR);
@@ -132,7 +138,9 @@ impl<'a, R: Tuned> Plan<'a, R> {
             most_kc = most_kc.min(machine.block_bytes / bytes(runs * machine.mr, machine.lanes));
         }
         let whole = Blocks { mc: rows.runs * rows.vectors_per_run, nc: columns, kc: steps };
-        let pack_b = bytes_b > SMALL_BYTES && whole.mc > 2 * machine.mr && k.last().is_some_and(|axis| axis.b != 1);
+        let pack_b = bytes_b > SMALL_BYTES
+            && whole.mc > 2 * machine.mr
+            && k.last().is_some_and(|axis| axis.b != 1 || whole.mc >= MANY_ROWS);
 
         let kc = even_block(steps, most_kc, 8);
         // Read in place, a large operand may have strides that use only a few sets of the cache.

@@ -64,6 +64,12 @@ impl Mode {
         self.a != Storage::Real || self.b == Storage::Real
     }
 
+    /// Whether the sums overwrite the destination as they are.
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        !self.scaled && !self.accumulate && self.a != Storage::Conjugate
+    }
+
     /// Whether real sums go to a complex destination.
     #[inline(always)]
     pub fn widens(self) -> bool {

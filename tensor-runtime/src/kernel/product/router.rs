@@ -1,10 +1,11 @@
 //! Group, fuse, sort, then route: the choice of kernel for a product of floats.
 
+use super::direct::{Loops, Strided};
 use super::machine::{Machine, Tuned};
 use super::plan::Plan;
 use super::problem::{Mode, Problem, Storage};
 use super::small::Small;
-use super::{blocked, direct, parallel};
+use super::{blocked, parallel};
 use crate::backend::Kind;
 use crate::context::Context;
 use crate::kernel::axis::{Axis, Groups, MAX_GROUP_AXES, Walk, fuse, sort, volume};
@@ -56,6 +57,12 @@ pub(super) trait Entry: Sized {
         backend: Kind,
     ) -> Option<StreamRoute>;
 
+    /// Computes the product if it is small, and says whether it did.
+    ///
+    /// # Safety
+    /// The contract in [`crate::kernel`].
+    unsafe fn direct(grid: &Strided<Self>) -> bool;
+
     fn route(groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize);
 }
 
@@ -74,6 +81,12 @@ macro_rules! entry {
             }
 
             #[inline(never)]
+            unsafe fn direct(grid: &Strided<Self>) -> bool {
+                // SAFETY: the caller's contract, and the CPU has the current set.
+                grid.loops.are_small::<Self>().then(|| unsafe { grid.run(Self::machine(Isa::current())) }).is_some()
+            }
+
+            #[inline(never)]
             fn route(groups: Groups<'_>, mode: Mode, backend: Kind) -> (Route, usize) {
                 route::<Self>(groups, mode, backend)
             }
@@ -83,11 +96,12 @@ macro_rules! entry {
 
 entry!(f32, f64);
 
-enum Choice<R> {
+enum Choice {
     Nothing,
     Zero,
     Stream(StreamRoute),
-    Direct(direct::Oriented<R>),
+    /// With whether the operands change places.
+    Direct((Loops, bool)),
     Small(Small),
     Planned,
     #[cfg(feature = "alloc")]
@@ -96,7 +110,7 @@ enum Choice<R> {
 
 /// Normalises `groups`, unless an extent is zero, and chooses their kernel.
 #[inline(always)]
-fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, backend: Kind) -> Choice<R> {
+fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, backend: Kind) -> Choice {
     let kept = volume(groups.batch).saturating_mul(volume(groups.m)).saturating_mul(volume(groups.n));
     let multiplications = kept.saturating_mul(volume(groups.k));
     if multiplications == 0 {
@@ -126,7 +140,7 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
     }
     let (small, _, _) = (multiplications <= SMALL, machine, backend);
     match (&*groups.m, &*groups.n, &*groups.k) {
-        ([m], [n], [k]) if small || groups.batch.is_empty() => direct::orient(mode, m, n, k),
+        ([m], [n], [k]) if small || groups.batch.is_empty() => Loops::of::<R>(mode, m, n, k),
         _ => None,
     }
     .map(Choice::Direct)
@@ -167,7 +181,11 @@ unsafe fn gemm<R: Tuned>(
             Choice::Nothing => {}
             Choice::Zero => empty_sum(groups, problem),
             Choice::Stream(route) => return Some(route),
-            Choice::Direct(oriented) => Walk::all(groups.batch).for_each(|at| oriented.run(machine, &problem.at(at))),
+            Choice::Direct((loops, swapped)) => {
+                for problem in Walk::all(groups.batch).map(|at| problem.at(at)) {
+                    Strided::new(if swapped { problem.swapped() } else { problem }, loops).run(machine);
+                }
+            }
             Choice::Small(small) => small.run(machine, groups, problem),
             Choice::Planned => planned(context, machine, groups, problem),
             #[cfg(feature = "alloc")]

@@ -4,7 +4,7 @@ use super::machine::{Machine, Tuned};
 use super::pack::{Panel, Strip};
 use super::problem::{Mode, Problem};
 use super::table::Table;
-use super::tabled::Tabled;
+use super::tabled::{Lanes, Tabled};
 use super::tile::{Column, Row, Step, latest_start};
 use crate::kernel::axis::{Axis, Groups, Offsets, Walk, volume};
 use core::mem::MaybeUninit;
@@ -85,7 +85,7 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
 ) {
     let (mode, (m, n)) = (problem.mode, sides(groups, SWAPPED));
     let Some((run, outer)) = m.split_last() else { return };
-    let (shift, widening) = (mode.a.shift(), mode.c.shift() - mode.a.shift());
+    let shift = mode.a.shift();
     let turned = |at: Offsets| if SWAPPED { Offsets { a: at.b, b: at.a, c: at.c } } else { at };
     let in_lanes = |at: Offsets| mode.in_lanes(turned(at));
     let machine = machine.narrowed_to(run.extent << shift);
@@ -97,19 +97,23 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
     );
     let (mut rows, mut columns, mut steps) =
         (Table::over(&mut room.0), Table::over(&mut room.1), Table::over(&mut room.2));
-    columns.list_all(n, in_lanes, |at| Column { b: at.b, c: at.c });
-    steps.list_all(groups.k, in_lanes, |at| Step { a: at.a, b: at.b });
-    let (lanes, side) = (run.extent << shift, machine.lanes >> shift);
-    let last = ((machine.vectors(lanes) - 1) * machine.lanes).min(latest_start(lanes, machine.lanes, mode.accumulate));
-    let (to_next, to_last) = (in_lanes(run.at(side)), in_lanes(run.at(last >> shift)));
-    for start in Walk::all(outer).map(in_lanes) {
-        let mut at = start;
-        for _ in 1..machine.vectors(lanes) {
-            rows.push(Row { a: at.a, c: at.c >> widening, lanes: machine.lanes });
-            at = at + to_next;
-        }
-        rows.push(Row { a: start.a + to_last.a, c: (start.c + to_last.c) >> widening, lanes: lanes - last });
+    columns.push(Column { b: 0, c: 0 });
+    for axis in n.iter().rev() {
+        let Offsets { b, c, .. } = in_lanes(axis.at(1));
+        columns.repeat(axis.extent, Column { b, c });
     }
+    steps.push(Step { a: 0, b: 0 });
+    for axis in groups.k.iter().rev() {
+        let Offsets { a, b, .. } = in_lanes(axis.at(1));
+        steps.repeat(axis.extent, Step { a, b });
+    }
+    let row = |at: Offsets, lanes| Row { a: in_lanes(at).a, c: at.c << shift, lanes };
+    let (lanes, vectors) = (run.extent << shift, machine.vectors(run.extent << shift));
+    let last = ((vectors - 1) * machine.lanes).min(latest_start(lanes, machine.lanes, mode.accumulate));
+    rows.push(row(run.at(0), machine.lanes));
+    rows.repeat(vectors - 1, row(run.at(machine.lanes >> shift), 0));
+    rows.push(row(run.at(last >> shift), lanes - last));
+    outer.iter().rev().for_each(|axis| rows.repeat(axis.extent, row(axis.at(1), 0)));
 
     let mut room = (
         [MaybeUninit::uninit(); MOST_ROWS],
@@ -150,7 +154,7 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
                 });
                 problem.a = target;
             }
-            let grid = Tabled::new(problem, &rows, &columns, &steps, copies);
+            let grid = Tabled::new(problem, &rows, &columns, &steps, Lanes::new(lanes - last == machine.lanes, copies));
             machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
         }
     }

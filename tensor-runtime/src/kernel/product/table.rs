@@ -3,7 +3,7 @@
 use crate::kernel::axis::{Axis, Offsets, Walk, volume};
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
-use core::ops::{Deref, DerefMut, Range};
+use core::ops::{Add, Deref, DerefMut, Range};
 
 /// Room for values, filled from the front. Panics if overfilled.
 pub(super) struct Table<'a, T> {
@@ -40,15 +40,24 @@ impl<'a, T> Table<'a, T> {
         self.length += 1;
     }
 
+    #[inline(always)]
+    pub fn extend(&mut self, values: impl ExactSizeIterator<Item = T>) {
+        let end = self.length + values.len();
+        assert!(end <= self.capacity);
+        let mut length = self.length;
+        for (index, value) in (length..end).zip(values) {
+            // SAFETY: there is room for `end` values.
+            unsafe { self.start.add(index).write(value) };
+            length = index + 1;
+        }
+        self.length = length;
+    }
+
     /// Replaces the contents with `values`.
     #[inline(always)]
-    pub fn fill(&mut self, values: impl Iterator<Item = T>) {
-        // A local copy keeps the length in a register.
-        let mut table = Self { length: 0, ..*self };
-        for value in values {
-            table.push(value);
-        }
-        self.length = table.length;
+    pub fn fill(&mut self, values: impl ExactSizeIterator<Item = T>) {
+        self.clear();
+        self.extend(values);
     }
 
     /// Replaces the contents with an entry for each of the `positions` of a group, which it has.
@@ -83,11 +92,28 @@ impl<'a, T> Table<'a, T> {
         }
         self.length = done;
     }
+}
 
-    /// [`Table::list`] for every position.
+impl<T: Copy + Add<Output = T>> Table<'_, T> {
+    /// Makes the contents `count` times as long, with `step` added to each copy once more.
     #[inline(always)]
-    pub fn list_all(&mut self, axes: &[Axis], linear: impl Fn(Offsets) -> Offsets, entry: impl Fn(Offsets) -> T) {
-        self.list(axes, 0..volume(axes), linear, entry);
+    pub fn repeat(&mut self, count: usize, step: T) {
+        let (period, length) = (self.length, self.length.saturating_mul(count));
+        assert!(length <= self.capacity);
+        // SAFETY: there is room for `length` values, and each is written before it is read.
+        unsafe {
+            if period == 1 {
+                // The value stays in a register, and no step waits for a store.
+                let mut value = *self.start;
+                for index in 1..length {
+                    value = value + step;
+                    self.start.add(index).write(value);
+                }
+            } else {
+                (period..length).for_each(|index| self.start.add(index).write(*self.start.add(index - period) + step));
+            }
+        }
+        self.length = length;
     }
 }
 

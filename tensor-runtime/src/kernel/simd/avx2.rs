@@ -112,10 +112,6 @@ impl Vector for F64 {
             let [even, odd] = self.exchange::<1>(other);
             even.exchange::<2>(odd)
         }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            let [low, high] = self.exchange::<2>(other);
-            low.exchange::<1>(high)
-        }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             let (a, b) = (self.0, other.0);
             match BLOCK {
@@ -193,10 +189,6 @@ impl Vector for F32 {
         }
         fn zip(self, other: Self) -> [Self; 2] {
             Self(_mm256_unpacklo_ps(self.0, other.0)).exchange::<4>(Self(_mm256_unpackhi_ps(self.0, other.0)))
-        }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            let [Self(low), Self(high)] = self.exchange::<4>(other);
-            [Self(_mm256_shuffle_ps::<0b10_00_10_00>(low, high)), Self(_mm256_shuffle_ps::<0b11_01_11_01>(low, high))]
         }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             let (a, b) = (self.0, other.0);

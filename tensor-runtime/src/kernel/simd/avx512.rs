@@ -24,10 +24,6 @@ const fn zipped(lane: usize, lanes: usize) -> usize {
     lane % 2 * lanes + lane / 2
 }
 
-const fn unzipped(lane: usize, lanes: usize) -> usize {
-    lane % lanes * 2 + lane / lanes
-}
-
 const fn exchanged(lane: usize, lanes: usize, block: usize) -> usize {
     if (lane & block == 0) == (lane & lanes == 0) { lane } else { lane ^ block ^ lanes }
 }
@@ -99,9 +95,6 @@ impl Vector for F64 {
         }
         fn zip(self, other: Self) -> [Self; 2] {
             shuffle!(_mm512_permutex2var_pd, i64, self, other, |lane| zipped(lane, 8))
-        }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            shuffle!(_mm512_permutex2var_pd, i64, self, other, |lane| unzipped(lane, 8))
         }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             shuffle!(_mm512_permutex2var_pd, i64, self, other, |lane| exchanged(lane, 8, BLOCK))
@@ -176,9 +169,6 @@ impl Vector for F32 {
         }
         fn zip(self, other: Self) -> [Self; 2] {
             shuffle!(_mm512_permutex2var_ps, i32, self, other, |lane| zipped(lane, 16))
-        }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            shuffle!(_mm512_permutex2var_ps, i32, self, other, |lane| unzipped(lane, 16))
         }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             shuffle!(_mm512_permutex2var_ps, i32, self, other, |lane| exchanged(lane, 16, BLOCK))

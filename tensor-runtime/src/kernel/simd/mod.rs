@@ -92,48 +92,6 @@ macro_rules! with_vector {
 }
 pub(crate) use with_vector;
 
-/// A computation that [`dispatch`] can run in any instruction set. Where the lane type is concrete,
-/// [`with_vector`] does the same with less ceremony.
-pub(crate) trait Kernel<R: Lane> {
-    type Output;
-
-    /// The body, which must be `#[inline(always)]`.
-    ///
-    /// # Safety
-    /// The CPU has `V`'s instruction set, and whatever else the kernel states.
-    unsafe fn run<V: Vector<Lane = R>>(self) -> Self::Output;
-}
-
-/// Runs `kernel`, compiled for `isa`.
-///
-/// # Safety
-/// The CPU has `isa`, and whatever else the kernel states.
-#[inline(always)]
-pub(crate) unsafe fn dispatch<R: Lane, K: Kernel<R>>(isa: Isa, kernel: K) -> K::Output {
-    #[inline(always)]
-    unsafe fn enter<V: Vector, K: Kernel<V::Lane>>(kernel: K) -> K::Output {
-        // SAFETY: the contract of `dispatch`.
-        unsafe {
-            V::enter(
-                #[inline(always)]
-                move || kernel.run::<V>(),
-            )
-        }
-    }
-    // SAFETY: the caller's contract.
-    unsafe {
-        match isa {
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx512 => enter::<R::Avx512, K>(kernel),
-            #[cfg(target_arch = "x86_64")]
-            Isa::Avx2 => enter::<R::Avx2, K>(kernel),
-            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
-            Isa::Neon => enter::<R::Neon, K>(kernel),
-            Isa::Portable => enter::<R::Portable, K>(kernel),
-        }
-    }
-}
-
 /// A loop over two ranges, for [`Vector::call`].
 pub(crate) trait Routine<V> {
     type Data;
@@ -209,30 +167,9 @@ pub(crate) trait Vector: Copy + 'static {
     /// Interleaves lanes: `[a0, b0, a1, b1, ..]`, continued in the second vector.
     fn zip(self, other: Self) -> [Self; 2];
 
-    /// Undoes [`Vector::zip`]: the even lanes of both vectors, then the odd ones.
-    fn unzip(self, other: Self) -> [Self; 2];
-
     /// Swaps the odd blocks of `self` with the even blocks of `other`. A block is `BLOCK` lanes, a
     /// power of two below [`Vector::LANES`].
     fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2];
-
-    /// The sum of the even lanes, and that of the odd lanes.
-    #[inline(always)]
-    fn sum_pairs(mut self) -> [Self::Lane; 2] {
-        macro_rules! fold {
-            ($($block:literal)*) => {$(
-                if const { $block < Self::LANES } {
-                    let [low, high] = self.exchange::<$block>(self);
-                    self = low.add(high);
-                }
-            )*};
-        }
-        fold!(8 4 2);
-        let mut lanes = [Scalar::zero(); MAX_LANES];
-        // SAFETY: `self` proves the set, and no vector is longer than the array.
-        unsafe { self.store(lanes.as_mut_ptr()) };
-        [lanes[0], lanes[1]]
-    }
 }
 
 /// Defines [`Vector`] methods whose bodies are intrinsics. The trait's contract is their safety.
@@ -248,6 +185,7 @@ macro_rules! intrinsics {
     )*};
     ($(fn $name:ident $(<const $constant:ident: usize>)? ($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
         #[inline(always)]
+        #[allow(unused_unsafe)]
         fn $name $(<const $constant: usize>)? ($($parameters)*) -> $output {
             // SAFETY: `self` proves that the CPU has the instruction set.
             unsafe { $body }
@@ -295,6 +233,23 @@ pub(crate) fn prefetch<T>(address: *const T) {
     // SAFETY: a prefetch never faults, and changes no register or memory.
     unsafe {
         core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    let _ = address;
+}
+
+/// Asks for the line at `address`, which need not be valid, to be brought to the second cache.
+/// That one can wait for many more lines at once than the first.
+#[inline(always)]
+pub(crate) fn prefetch_to_l2<T>(address: *const T) {
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    // SAFETY: the target has SSE, and a prefetch never faults.
+    unsafe {
+        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(address.cast());
+    }
+    #[cfg(all(target_arch = "aarch64", not(miri)))]
+    // SAFETY: a prefetch never faults, and changes no register or memory.
+    unsafe {
+        core::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
 }

@@ -78,9 +78,6 @@ impl Vector for F64 {
         fn zip(self, other: Self) -> [Self; 2] {
             [Self(vzip1q_f64(self.0, other.0)), Self(vzip2q_f64(self.0, other.0))]
         }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            [Self(vuzp1q_f64(self.0, other.0)), Self(vuzp2q_f64(self.0, other.0))]
-        }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             [Self(vtrn1q_f64(self.0, other.0)), Self(vtrn2q_f64(self.0, other.0))]
         }
@@ -166,9 +163,6 @@ impl Vector for F32 {
         }
         fn zip(self, other: Self) -> [Self; 2] {
             [Self(vzip1q_f32(self.0, other.0)), Self(vzip2q_f32(self.0, other.0))]
-        }
-        fn unzip(self, other: Self) -> [Self; 2] {
-            [Self(vuzp1q_f32(self.0, other.0)), Self(vuzp2q_f32(self.0, other.0))]
         }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             if BLOCK == 1 {

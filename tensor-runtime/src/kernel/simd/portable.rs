@@ -22,7 +22,8 @@ impl<R: Lane, const N: usize> Vector for Array<R, N> {
 
     const ISA: Isa = Isa::Portable;
     const LANES: usize = N;
-    const REGISTERS: usize = 16;
+    // Each takes several where the target has no vectors.
+    const REGISTERS: usize = 8;
 
     #[inline(never)]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
@@ -94,10 +95,6 @@ impl<R: Lane, const N: usize> Vector for Array<R, N> {
     fn zip(self, other: Self) -> [Self; 2] {
         let index = |lane| lane % 2 * N + lane / 2;
         [self.pick(other, index), self.pick(other, |lane| index(lane) + N / 2)]
-    }
-    #[inline]
-    fn unzip(self, other: Self) -> [Self; 2] {
-        [self.pick(other, |lane| 2 * lane), self.pick(other, |lane| 2 * lane + 1)]
     }
     #[inline]
     fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {

@@ -6,7 +6,7 @@
 use super::ahead::{self, Footprint};
 use super::array::{Array, BUFFER_BYTES, Buffer, product_of, size};
 use super::copy::{self, DENSE, Side};
-use super::far::Distance;
+use super::far::{Distance, LINE_BYTES};
 use super::finish::Finish;
 use super::lanes::{self, BUFFERED_LANES, Layout, Outside, order, stride};
 use super::list::List;
@@ -87,6 +87,9 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
             // A buffered `b` keeps batch axes out of the rows.
             Tile::for_dots(rows, if b != Layout::Dense && rows > 1 { rows } else { rows * outside.batch })
         }
+        (Layout::Still, Layout::Dense) if a == Layout::Dense => {
+            Tile::for_multiples(volume(&axes[..chosen.count]) * element, outside.depth)
+        }
         (Layout::Still, _) => Tile::ScaledLine,
         _ if outside.rows.min(outside.columns).min(outside.depth) > 2 => Tile::Square,
         _ => Tile::Line,
@@ -97,7 +100,7 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
     let packs = tile == Tile::Square && scratch_bytes(work) > 0 && outside.rows.min(outside.columns) >= 12;
     let buffered = [
         a != Layout::Dense || packs,
-        b != Layout::Dense && tile != Tile::ScaledLine || packs,
+        b != Layout::Dense && !tile.splats() || packs,
         c == Layout::Scattered || c == Layout::Dense && widens,
     ];
     let sums_lanes = buffered[2] && axes[..chosen.count].iter().any(|axis| axis.c == 0);
@@ -189,10 +192,15 @@ impl Plan {
     fn limits(&self, extents: [usize; 4], rows_may_move_b: bool, element: usize, width: usize) -> [usize; 4] {
         let any_buffered = self.buffered != [false; 3];
         let most_lanes = match self.tile {
+            // The lines that one tile reads stay in the first-level cache.
+            Tile::Square if self.buffered[0] => {
+                ((4096 / extents[DEPTH].next_power_of_two()).max(LINE_BYTES) / element).min(BUFFERED_LANES)
+            }
             _ if any_buffered => BUFFERED_LANES,
             Tile::Dot if extents[ROWS] * extents[COLUMNS] == 1 => usize::MAX >> 8,
             _ if self.tile.sums_lanes() => (64 << 10) >> element.trailing_zeros(),
             _ if extents[ROWS].min(extents[COLUMNS]) > 1 => 2048 >> element.trailing_zeros(),
+            Tile::Sweep => (32 << 10) >> element.trailing_zeros(),
             _ => (16 << 10) >> element.trailing_zeros(),
         };
         // A line reads a little from each step of the depth in turn, and a CPU follows only so many streams.
@@ -214,12 +222,13 @@ impl Plan {
             let bytes = [rows * depth * line, b_lines * line, rows * columns * line];
             let reused = [
                 self.tile == Tile::Square,
-                self.tile != Tile::ScaledLine && rows > 1 && columns > 1,
+                !self.tile.splats() && rows > 1 && columns > 1,
                 depth < extents[DEPTH] && !self.tile.sums_lanes(),
             ];
+            let gaps = if self.tile == Tile::Square { 3 * rows.max(columns) * LINE_BYTES } else { 0 };
             let total =
                 |counts: [bool; 3]| (0..3).map(|array| if counts[array] { bytes[array] } else { 0 }).sum::<usize>();
-            total(self.buffered) <= self.room
+            total(self.buffered) + gaps <= self.room
                 && total([0, 1, 2].map(|array| reused[array] && !self.buffered[array])) <= CACHED_BYTES
         };
         if fits(most) && (self.tile != Tile::Square || !self.buffered[0]) {
@@ -291,6 +300,10 @@ impl Part {
                 self.moves[side] = nest.moves(self.spans[side], stride);
                 self.buffered[side].ramp(length, if self.moves[side] { (bytes / like.size()) as isize } else { 0 });
                 bytes *= if self.moves[side] { length } else { 1 };
+                if side == 0 && plan.tile == Tile::Square {
+                    // The rows of a tile must not all compete for the same sets of the cache.
+                    bytes += LINE_BYTES;
+                }
             }
             self.buffer = Some(Array { start: *free, ..like });
             *free = free.wrapping_add(bytes);
@@ -354,7 +367,7 @@ impl Job<'_> {
         let bytes = [0, 1, 2].map(|array| plan.sizes[array].saturating_mul(arrays[array].size()));
         let total = bytes.into_iter().fold(0, usize::saturating_add);
         for (array, footprint) in footprints.iter_mut().enumerate() {
-            if total >= ahead::LEAST_BYTES && bytes[array] >= ahead::LEAST_BYTES / 4 {
+            if plan.tile != Tile::Sweep && total >= ahead::LEAST_BYTES && bytes[array] >= ahead::LEAST_BYTES / 4 {
                 footprint.measure(nest, array, arrays[array].size());
             }
         }

@@ -81,7 +81,7 @@ pub(super) unsafe fn product(isa: Isa, product: &mut Product, axes: &mut [Axis])
     let [lanes, rows, depth] = loops;
     let tile = match (lanes.b, lanes.c) {
         (_, 0) => Tile::for_dots(if rows.b == 0 { rows.extent } else { 1 }, rows.extent),
-        (0, _) => Tile::ScaledLine,
+        (0, _) => Tile::for_multiples(lanes.extent * product.a.size(), depth.extent),
         _ => Tile::Line,
     };
     let kernel = tile.kernel(isa, product.a.float, product.b.float);

@@ -1,31 +1,16 @@
 //! Memory that is far beyond the caches: asking for it early, and writing it without reading it.
 
+use crate::kernel::simd::prefetch_to_l2;
+
 /// The bytes in a cache line.
 pub(super) const LINE_BYTES: usize = 64;
-
-/// Asks for the line at `address`, which need not be valid, to be brought to the second cache.
-/// That one can wait for many more lines at once than the first.
-#[inline(always)]
-pub(super) fn fetch_line<T>(address: *const T) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-    // SAFETY: the target has SSE, and a prefetch never faults.
-    unsafe {
-        core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(address.cast());
-    }
-    #[cfg(all(target_arch = "aarch64", not(miri)))]
-    // SAFETY: a prefetch never faults, and changes no register or memory.
-    unsafe {
-        core::arch::asm!("prfm pldl2keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
-    }
-    let _ = address;
-}
 
 /// Asks for each line that holds one of `bytes` bytes from `start` on.
 #[inline(always)]
 pub(super) fn fetch(start: *const u8, bytes: usize) {
     let mut line = start.map_addr(|address| address & !(LINE_BYTES - 1));
     while line < start.wrapping_add(bytes) {
-        fetch_line(line);
+        prefetch_to_l2(line);
         line = line.wrapping_add(LINE_BYTES);
     }
 }
@@ -35,7 +20,7 @@ pub(super) fn fetch(start: *const u8, bytes: usize) {
 pub(super) fn fetch_ahead<T>(address: *const T, bytes: usize) {
     const LEAD: usize = 1024;
     for line in 0..bytes.div_ceil(LINE_BYTES) {
-        fetch_line(address.wrapping_byte_add(LEAD + line * LINE_BYTES));
+        prefetch_to_l2(address.wrapping_byte_add(LEAD + line * LINE_BYTES));
     }
 }
 

@@ -127,6 +127,8 @@ impl Kind {
     pub const SCALE: u8 = 2;
     /// A real scale, and accumulating.
     pub const ADD: u8 = 3;
+    /// No scale, and accumulating.
+    pub const SUM: u8 = 4;
 }
 
 impl<V: Vector> Prepared<V> {
@@ -135,9 +137,21 @@ impl<V: Vector> Prepared<V> {
     pub fn known<const KIND: u8>(self) -> Self {
         match KIND {
             Kind::ANY => self,
-            Kind::COPY => Self { scaling: Scaling::None, accumulates: false, ..self },
+            Kind::COPY | Kind::SUM => Self { scaling: Scaling::None, accumulates: KIND == Kind::SUM, ..self },
             _ => Self { scaling: Scaling::ByPart, accumulates: KIND == Kind::ADD, ..self },
         }
+    }
+
+    /// As [`Finish::adding`].
+    #[inline(always)]
+    pub fn adding(self) -> Self {
+        Self { accumulates: true, ..self }
+    }
+
+    /// Whether it is a [`Kind::SUM`].
+    #[inline(always)]
+    pub fn only_adds(&self) -> bool {
+        self.accumulates && self.scaling == Scaling::None
     }
 
     /// Finishes a vector of elements `WIDTH` lanes wide, and writes the lanes in `mask`, or all.

@@ -9,7 +9,7 @@ use super::list::List;
 use super::nest::{Axes, Cursor, Nest, share};
 use crate::context::Context;
 use crate::kernel::axis::{Axis, Offsets, drop_units, fuse, sort, volume};
-use crate::kernel::simd::Isa;
+use crate::kernel::simd::{Isa, prefetch_to_l2};
 use crate::kernel::threads::{self, Shared};
 use core::mem::MaybeUninit;
 use core::ops::Range;
@@ -227,8 +227,8 @@ impl Job<'_> {
             unsafe {
                 if sends {
                     // Only the lines at the ends are shared with other rows, and so must be read.
-                    far::fetch_line(coming.1.start);
-                    far::fetch_line(coming.1.start.wrapping_add(bytes - 1));
+                    prefetch_to_l2(coming.1.start);
+                    prefetch_to_l2(coming.1.start.wrapping_add(bytes - 1));
                     Grid { to: staged, ..line }.runs(self.isa, run, self.finish);
                     far::send(staged.start, line.to.start, bytes);
                 } else {

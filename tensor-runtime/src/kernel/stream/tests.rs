@@ -179,6 +179,20 @@ fn batches_of_small_products_match_plain_loops() {
 }
 
 #[test]
+fn sums_of_many_long_lines_match_plain_loops() {
+    let mut random = Rng::with_seed(10);
+    Isa::for_each(|_| {
+        for (types, runner) in runners::<Native>() {
+            let (length, depth) = (random.usize(128..150), random.usize(16..30));
+            let layout = Layout::new(&mut random, [&[], &[], &[length], &[depth]], Disorder::None);
+            let case = Case::new(&mut random, layout, types, Values::Whole);
+            runner(&Context::SERIAL, Step::Product, &case);
+            case.assert_sums(case.factor(), |a, b, _| a * b);
+        }
+    });
+}
+
+#[test]
 fn steps_of_many_blocks_match_plain_loops() {
     let (mut random, runners) = (Rng::with_seed(8), runners::<Native>());
     Isa::for_each(|_| {

@@ -4,7 +4,7 @@
 //! The CPU has the instruction set, and each element that a [`Block`] names is one of its array.
 
 use super::array::Array;
-use super::finish::{Finish, Precision};
+use super::finish::{Finish, Kind, Precision, Prepared};
 use super::pair::{Edge, Pair, Sums, with_parts};
 use super::{dot, far};
 use crate::kernel::simd::{Isa, Vector, with_vector};
@@ -39,6 +39,8 @@ pub(super) enum Tile {
     Line,
     /// The same, where `b` is one element for all lanes.
     ScaledLine,
+    /// The same for many lanes: a few steps of the depth at a time, from the first lane to the last.
+    Sweep,
     /// One vector of a few rows and columns at a time. Rows do not move `b`.
     Square,
     /// The lanes are summed too, one row at a time.
@@ -106,6 +108,18 @@ impl Tile {
         }
     }
 
+    /// The way to sum `depth` multiples of lines of so many `bytes`.
+    #[inline(always)]
+    pub fn for_multiples(bytes: usize, depth: usize) -> Self {
+        if bytes >= 512 && depth >= 16 { Self::Sweep } else { Self::ScaledLine }
+    }
+
+    /// Whether `b` is one element for all lanes.
+    #[inline(always)]
+    pub fn splats(self) -> bool {
+        matches!(self, Self::ScaledLine | Self::Sweep)
+    }
+
     #[inline(always)]
     pub fn sums_lanes(self) -> bool {
         matches!(self, Self::Dot | Self::Dots | Self::SharedDots)
@@ -120,16 +134,18 @@ impl Tile {
     #[inline(never)]
     fn code(self, isa: Isa, a: Float, b: Float) -> Code {
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
-                    Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
-        Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
-                    Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
-                    Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
-                    Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
-                    Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
-                    Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
-                    Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
-                    Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
-                }))
+                            Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
+                Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
+        Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
+        Self::Sweep => Pair::<V, A, B>::sweeps::<4>,
+                            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
+                            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
+                            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
+                            Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
+                            Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
+                            Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
+                            Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
+                        }))
     }
 }
 
@@ -279,6 +295,84 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                     }
                 },
             )
+        }
+    }
+
+    /// Adds `STEPS` steps to the destination in each pass, and the last few one by one.
+    unsafe fn sweeps<const STEPS: usize>(block: &Block<'_>) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            V::enter(
+                #[inline(always)]
+                move || {
+                    let Block { a, b, c, lanes, rows, columns, depth, .. } = *block;
+                    let signs = Self::signs(block.conjugates_a);
+                    let first = block.finish.for_vectors::<V>();
+                    for row in 0..rows[0].len() {
+                        for (&j, &k) in columns[0].iter().zip(columns[1]) {
+                            let (a, b, c) = (a.at(rows[0][row]), b.at(rows[1][row] + j), c.at(rows[2][row] + k));
+                            let (mut step, mut finish) = (0, first);
+                            while step < depth[0].len() {
+                                macro_rules! pass {
+                                    ($steps:expr) => {{
+                                        let a = pointers::<_, $steps>(a.start.cast(), &depth[0][step..][..$steps], 0);
+                                        let b = pointers::<_, $steps>(b.start.cast(), &depth[1][step..][..$steps], 0);
+                                        Self::sweep(a, b, c.start.cast(), lanes, signs, &finish);
+                                        step += $steps;
+                                    }};
+                                }
+                                if step + STEPS <= depth[0].len() {
+                                    pass!(STEPS)
+                                } else {
+                                    pass!(1)
+                                }
+                                finish = first.adding();
+                            }
+                        }
+                    }
+                },
+            )
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn sweep<const STEPS: usize>(
+        a: [*mut [V::Lane; A]; STEPS],
+        b: [*mut [V::Lane; B]; STEPS],
+        c: *mut V::Lane,
+        lanes: usize,
+        signs: V,
+        finish: &Prepared<V>,
+    ) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            let mut factors = [signs; STEPS];
+            for step in 0..STEPS {
+                factors[step] = Self::splat(b[step]);
+            }
+            let mut lane = 0;
+            macro_rules! vector {
+                ($finish:expr, $edge:expr) => {{
+                    let (mut sums, edge): (_, Option<Edge<V>>) = (Self::start(), $edge);
+                    for step in 0..STEPS {
+                        Self::add_product(&mut sums, Self::load(a[step].add(lane), edge), factors[step]);
+                    }
+                    let mask = edge.map(|edge| edge.product);
+                    $finish.store(Self::WIDTH, Self::total(sums, signs), c.add(lane * Self::WIDTH), mask);
+                    lane += Self::COUNT;
+                }};
+            }
+            if finish.only_adds() {
+                while lane + Self::COUNT <= lanes {
+                    vector!(finish.known::<{ Kind::SUM }>(), None);
+                }
+            }
+            while lane + Self::COUNT <= lanes {
+                vector!(finish, None);
+            }
+            while lane < lanes {
+                vector!(finish, Some(Self::edge(lanes - lane)));
+            }
         }
     }
 

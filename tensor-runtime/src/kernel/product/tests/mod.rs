@@ -94,13 +94,14 @@ fn matrices_of_every_tile_shape_match_plain_loops() {
 #[test]
 fn products_of_many_blocks_match_plain_loops() {
     let random = &mut Rng::with_seed(3);
-    let shapes: [[&[usize]; 4]; 6] = [
+    let shapes: [[&[usize]; 4]; 7] = [
         [&[], &[5], &[9], &[811]],
         [&[2], &[3, 2], &[7], &[29, 31]],
         [&[], &[3], &[2201], &[2]],
         [&[], &[53, 41], &[5], &[3]],
         [&[], &[50], &[9, 8], &[97]],
         [&[], &[9, 301], &[14], &[15]],
+        [&[], &[7, 11], &[5, 19], &[83]],
     ];
     for (index, extents) in shapes.into_iter().enumerate() {
         for round in 0..if index < 4 { 5 } else { 2 } {
