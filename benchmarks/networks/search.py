@@ -6,7 +6,7 @@ The argument, if any, is the number of trials for `deep_search`.
 import random
 import sys
 
-import cotengra  # type: ignore[import-untyped]
+import cotengra
 from driver import ask, print_table
 
 Labels = list[list[int]]

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import geometric_mean
 
 import numpy as np
-import opt_einsum  # type: ignore[import-untyped]
+import opt_einsum
 from driver import ask, print_table
 
 # Name, subscripts, extents, and whether the elements are complex.

@@ -2,6 +2,14 @@
 //!
 //! Depend on `einsmith` instead: this crate's interface changes without notice.
 #![no_std]
+#![cfg_attr(
+    not(all(feature = "rayon", feature = "ndarray-0_17")),
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "threads, plans and networks use parts of the kernels that nothing else does"
+    )
+)]
 #![deny(unsafe_code)]
 
 #[cfg(feature = "alloc")]

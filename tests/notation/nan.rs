@@ -82,6 +82,6 @@ fn a_term_with_an_empty_sum_is_exactly_zero() {
         tensor!([i] = bad[i] * (fixed[i,k] * fixed[i,k])),
         tensor!([i] = NAN * fixed[i,k] * fixed[i,k]).into_iter().collect(),
     ];
-    assert_eq!(results, [(); 9].map(|()| Array1::zeros(3)));
+    assert_eq!(results, [(); 9].map(|()| Array1::<f64>::zeros(3)));
     assert_eq!(tensor!(NAN * none[k,l] * none[l,k] + NAN * empty[{0},k] * empty[{1},k] + 1), 1.0);
 }

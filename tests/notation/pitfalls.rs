@@ -33,7 +33,7 @@ fn an_outer_product_may_interleave_its_axes() {
 fn an_empty_sum_leaves_no_garbage() {
     let (a, b, mut c) = (real((2, 0)), real((3, 0)), Array2::from_elem((2, 3), f64::NAN));
     tensor! { c[j,m] = a[j,n] * b[m,n]; }
-    assert_eq!(c, Array2::zeros((2, 3)));
+    assert_eq!(c, Array2::<f64>::zeros((2, 3)));
     c.fill(7.0);
     tensor! { c[j,m] += a[j,n] * b[m,n]; }
     assert_eq!(c, Array2::from_elem((2, 3), 7.0));
@@ -70,7 +70,7 @@ fn an_extent_of_one_survives_a_permutation() {
 fn extents_are_checked_in_every_build() {
     let (a, b, mut c) = (real((2, 3)), real((4, 2)), Array2::zeros((2, 2)));
     assert!(try_tensor!(c[i,k] = a[i,j] * b[j,k]).unwrap_err().to_string().starts_with("label `j`"));
-    assert_eq!(c, Array2::zeros((2, 2)));
+    assert_eq!(c, Array2::<f64>::zeros((2, 2)));
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn nested_duals_give_a_mixed_derivative() {
 
 #[test]
 fn complex_duals_differentiate_a_norm() {
-    let z = vec![Complex::new(Dual64::from(1.0), Dual64::new(3.0, 1.0)), Complex::from(Dual64::new(5.0, 1.0))];
+    let z: &[_] = &[Complex::new(Dual64::from(1.0), Dual64::new(3.0, 1.0)), Complex::from(Dual64::new(5.0, 1.0))];
     let weights = [Dual64::from(1.0), Dual64::from(10.0)];
     let norm = tensor!(sum[i](conj(z[i]) * weights[i] * z[i]) / 2);
     assert_eq!((norm.re.re, norm.re.eps, norm.im.re, norm.im.eps), (130.0, 53.0, 0.0, 0.0));

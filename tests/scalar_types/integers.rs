@@ -11,7 +11,7 @@ fn signed_unsigned_and_gaussian() {
 
 #[test]
 fn values_past_the_precision_of_floats_stay_exact() {
-    let v = vec![(1i128 << 60) + 1, 3];
+    let v: &[_] = &[(1i128 << 60) + 1, 3];
     assert_eq!(tensor!(v[i] * v[i]), (1 << 120) + (1 << 61) + 10);
 }
 

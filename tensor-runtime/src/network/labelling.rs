@@ -80,7 +80,7 @@ impl Labelling {
         sorted.sort_unstable();
         let mut output = Vec::new();
         for same in sorted.chunk_by(i32::eq).rev() {
-            let (label, next_open) = (same[0], output.last().map_or(-1, |last| last - 1));
+            let (label, next_open) = (same[0], output.last().map_or(-1, |&last: &i32| last - 1));
             if label == next_open {
                 output.push(label);
             } else if label < 0 {
