@@ -151,7 +151,7 @@ fn updates_in_place_and_distinct_fields_make_no_copy() {
     }
     on_a_new_thread(|account| {
         let (mut own, beta) = (Fields { a: Array2::ones((100, 100)), c: Array2::ones((100, 100)) }, Complex64::I);
-        let mut list = vec![own.a.clone()];
+        let mut list = Vec::from([own.a.clone()]);
         let bytes = account.bytes_in(|| {
             tensor! {
                 #![serial]
@@ -203,7 +203,7 @@ fn a_thread_keeps_at_most_128_mebibytes() {
         type Output = Self;
 
         fn add(self, other: Self) -> Self {
-            Self(self.0 | other.0)
+            Self(self.0.wrapping_add(other.0))
         }
     }
 
@@ -211,7 +211,7 @@ fn a_thread_keeps_at_most_128_mebibytes() {
         type Output = Self;
 
         fn mul(self, other: Self) -> Self {
-            Self(self.0 & other.0)
+            Self(self.0.wrapping_mul(other.0))
         }
     }
 
@@ -222,7 +222,7 @@ fn a_thread_keeps_at_most_128_mebibytes() {
             Self(0)
         }
         fn one() -> Self {
-            Self(u8::MAX)
+            Self(1)
         }
         fn conj(self) -> Self {
             self
@@ -237,18 +237,8 @@ fn a_thread_keeps_at_most_128_mebibytes() {
 
     on_a_new_thread(|account| {
         let v = vec![Page(5); 182];
-        let bytes = account.bytes_in(|| {
-            assert_eq!(
-                tensor!(
-                    #[serial]
-                    (v[i] * v[j])
-                        * v[i]
-                        * v[j]
-                )
-                .0,
-                5
-            )
-        });
+        let total = || tensor! { #[serial] (v[i] * v[j]) * v[i] * v[j] };
+        let bytes = account.bytes_in(|| assert_eq!(total().0, (5u32.pow(4) * 182 * 182) as u8));
         assert!(bytes > 128 << 20);
         assert!(account.held.load(Relaxed) < 2 << 20);
     });

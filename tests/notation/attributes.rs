@@ -12,14 +12,7 @@ fn check_on(backend: impl Backend) {
     tensor! { #[backend(backend)] c[l,n,i] -= 2 * conj(a[i,n,j]) * b[j,n,k] * r[k,l]; }
     let product = |l, n, i| sum(7, |j| sum(11, |k| a[[i, n, j]].conj() * b[[j, n, k]] * r[[k, l]]));
     assert_each(&c, &[5, 3, 9], |(l, n, i)| old[[l, n, i]] - 2.0 * product(l, n, i));
-    assert_eq!(
-        tensor!(
-            #[backend(backend)]
-            vec![1, 2][i]
-                * vec![3, 4][i]
-        ),
-        11
-    );
+    assert_eq!(tensor! { #[backend(backend)] Vec::from([1, 2])[i] * Vec::from([3, 4])[i] }, 11);
 }
 
 #[test]

@@ -93,10 +93,7 @@ fn a_result_too_large_to_address_is_refused() {
 fn try_tensor_gives_what_tensor_would() -> Result<(), Box<dyn std::error::Error + Send + Sync>> {
     let (v, mut c, mut total) = (array![1.0, 2.0], Array1::zeros(2), 1.0);
     let () = try_tensor!(c[i] += 3 * v[i];)?;
-    try_tensor!(
-        #[serial]
-        total -= c[i] * v[i]
-    )?;
+    (try_tensor! { #[serial] total -= c[i] * v[i] })?;
     assert_eq!((try_tensor!([i] = c[i] + total)?, try_tensor!(v[i] * v[i])?), (array![-11.0, -8.0], 5.0));
     Ok(())
 }

@@ -158,6 +158,7 @@ fn variables_and_functions_named_like_an_expansions_own_are_the_users() {
 mod under_strict_lints {
     use einsmith::{Error, Workspace, explain, tensor, try_tensor};
 
+    #[expect(clippy::trivially_copy_pass_by_ref, reason = "a scalar may be a reference")]
     fn run(mat: &[[i32; 2]; 2], list: &mut [[[i32; 2]; 2]], scale: &i32, space: &mut Workspace) -> Result<i32, Error> {
         let (first, second) = (&mut [[0; 2]; 2], 1);
         tensor! {

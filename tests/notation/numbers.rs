@@ -59,7 +59,7 @@ fn max_plus_numbers_find_the_longest_path() {
         paths.fold(f64::NEG_INFINITY, f64::max) - 1.0
     });
     assert_eq!(tensor!([i, i] = [toll; 2][i]), [[toll, MaxPlus::zero()], [MaxPlus::zero(), toll]]);
-    assert_eq!(tensor!(sum[i](vec![toll; 0][i])), MaxPlus::zero());
+    assert_eq!(tensor!(sum[i](Vec::<MaxPlus>::new()[i])), MaxPlus::zero());
 }
 
 #[test]

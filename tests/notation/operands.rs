@@ -17,16 +17,8 @@ fn any_postfix_expression_is_an_operand() {
     assert_eq!(tensor!([i] = m.slice(s![.., ..;-1])[{0},i]), array![2, 1]);
     assert_eq!(tensor!([i] = pair.0.1[i] * SIGNS[i] + named["key"][i]), [12, 2]);
     assert_eq!(tensor!([i] = { if n == 0 { SIGNS } else { pair.0.1 } }[i]), SIGNS);
-    assert_eq!(
-        tensor!(
-            [i] = {
-                let tripled = SIGNS.map(|x| 3 * x);
-                tripled
-            }[i]
-        ),
-        [3, -3]
-    );
-    assert_eq!(tensor!(vec![2, 3][i] * (1..3).collect::<Vec<i32>>()[i]), 8);
+    assert_eq!(tensor! { [i] = { let factor = 3; SIGNS.map(|x| factor * x) }[i] }, [3, -3]);
+    assert_eq!(tensor!(array![2, 3][i] * (1..3).collect::<Vec<i32>>()[i]), 8);
     assert_eq!(tensor!(Array2::<i32>::eye(2)[i,j] * (&m + &m)[i,j]), 10);
     assert_eq!(tensor!(arr0(3)[] * m[i,i]), 15);
 }

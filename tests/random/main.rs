@@ -8,8 +8,10 @@ mod arrays;
 mod draw;
 mod dual;
 #[rustfmt::skip]
+#[allow(clippy::type_complexity)]
 mod generated;
 #[rustfmt::skip]
+#[allow(clippy::type_complexity)]
 mod generated_gradients;
 mod generator;
 mod gradients;

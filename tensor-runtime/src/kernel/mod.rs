@@ -9,7 +9,7 @@
 //!   array's elements may belong to someone else: it is neither read nor written.
 //! - Distinct indices of the loops that are not summed give distinct elements of the destination,
 //!   which is initialised if the step accumulates.
-//! - No group has more than [`MAX_GROUP_AXES`] axes. The number of elements of each array, and so
+//! - No group has more than `MAX_GROUP_AXES` axes. The number of elements of each array, and so
 //!   the product of any one group's extents, fits `isize`; the product over all groups may not.
 //!
 //! An empty sum is exactly zero, whatever the scale.

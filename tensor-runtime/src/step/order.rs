@@ -7,7 +7,7 @@ use crate::tuples::MAX_RANK;
 use core::marker::PhantomData;
 
 /// For each order, the labels on either operand of each step in turn. A step has a number for every
-/// [`GROUP`] labels, with one bit for each of those.
+/// `GROUP` labels, with one bit for each of those.
 pub type OrderTable = &'static [&'static [u8]];
 
 /// The labels whose products are all worked out beforehand, so that a step takes one factor for them.

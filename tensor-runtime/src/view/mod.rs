@@ -39,7 +39,7 @@ impl<X, Dims> Strided<X, Dims> {
 
 /// A shared borrow of an array whose elements stand for `T`s in form `F`, with the labels `L`.
 ///
-/// Invariant: `array` meets the contract of [`Array`](crate::array::Array), and each
+/// Invariant: `array` meets the contract of [`Array`], and each
 /// fixed label has its extent there.
 #[derive(Clone, Copy)]
 pub struct View<'a, T: Scalar, F: Form, L: Labels> {
@@ -91,7 +91,7 @@ impl<T: Scalar, F: Form, L: Labels> HasElement for View<'_, T, F, L> {
 }
 
 /// An exclusive borrow of an array: as [`View`], under the contract of
-/// [`ArrayMut`](crate::array::ArrayMut).
+/// [`ArrayMut`].
 pub struct ViewMut<'a, T: Scalar, F: Form, L: Labels> {
     pub(crate) array: Strided<F::Stored<T>, L::Dims>,
     borrow: PhantomData<&'a mut T>,
