@@ -287,3 +287,21 @@ fn the_deep_search_repeats_and_is_no_dearer() {
     assert!(deep.explain().multiplications() <= case.network().plan::<f64>().unwrap().explain().multiplications());
     case.check(&deep, &case.loop_nest(&[]), random);
 }
+
+#[test]
+fn slicing_rearranges_a_lattice_to_suit_the_limit() {
+    let side = 16;
+    let bonds = |site: i32| {
+        let (row, column) = (site / side, site % side);
+        let across = [(column > 0, 2 * site - 2), (column + 1 < side, 2 * site)];
+        let down = [(row > 0, 2 * (site - side) + 1), (row + 1 < side, 2 * site + 1)];
+        across.into_iter().chain(down).filter_map(|(inside, bond)| inside.then_some(bond)).collect::<Vec<_>>()
+    };
+    let labels: Vec<_> = (0..side * side).map(bonds).collect();
+    let network = Network::new(&labels.iter().map(|bonds| vec![2; bonds.len()]).collect::<Vec<_>>(), &labels, &[]);
+    // Integers, for their kernels take the same scratch on every CPU.
+    let limit = network.plan::<i64>().unwrap().peak_bytes() / 64;
+    let overhead = network.memory_limit(limit).plan::<i64>().unwrap().slicing_overhead();
+    // Rearranged for arithmetic alone, it costs 127 times as much as unsliced.
+    assert!(overhead < 100.0, "{overhead}");
+}

@@ -12,6 +12,11 @@ use alloc::{vec, vec::Vec};
 /// More slices than this would take years.
 pub const MOST_SLICES: u64 = 1 << 40;
 
+/// Bounds on the search for a better choice of labels.
+const MOST_ROUNDS: usize = 64;
+const MOST_RESTORED: usize = 6;
+const LEAST_WORK: u64 = 1 << 24;
+
 /// How many slices it is worth fitting at once, what that may cost, and the multiplications that each must keep.
 const ROOM: f64 = 16.0;
 const ROOM_OVERHEAD: f64 = 1.15;
@@ -49,14 +54,12 @@ impl Network {
         peak: &dyn Fn(&Sliced) -> f64,
     ) -> Result<Sliced, f64> {
         let slicer = Slicer { graph: Graph::new(self), extents, limit, peak };
-        let kept = slicer.slice(order, Rearrange::Never);
-        let fitting = match (kept, (rearrange == Rearrange::Freely).then(|| slicer.slice(order, rearrange))) {
-            (kept, None) => kept,
-            (Ok(a), Some(Ok(b))) => Ok(if slicer.cost(&a) <= slicer.cost(&b) { a } else { b }),
-            (Err(a), Some(Err(b))) => Err(a.min(b)),
-            (a, Some(b)) => a.or(b),
-        };
-        fitting.map(|plan| slicer.make_room(plan))
+        let whole = Sliced { order: order.clone(), labels: Vec::new() };
+        let mut best = slicer.fit(whole.clone(), &mut |_| {});
+        if rearrange == Rearrange::Freely {
+            best = slicer.improve(&whole, best);
+        }
+        best.map(|plan| slicer.make_room(plan))
     }
 }
 
@@ -68,18 +71,46 @@ struct Slicer<'a> {
 }
 
 impl Slicer<'_> {
-    fn slice(&self, order: &Order, rearrange: Rearrange) -> Result<Sliced, f64> {
-        let mut plan = Sliced { order: order.clone(), labels: Vec::new() };
-        let (mut lowest, random) = (f64::INFINITY, &mut Random(0));
+    /// Slices and anneals in turn, many times. The outcome varies widely, so half the work goes to fresh starts from
+    /// the `whole` network, and the rest to the best plan with a few labels restored.
+    fn improve(&self, whole: &Sliced, mut best: Result<Sliced, f64>) -> Result<Sliced, f64> {
+        let (random, mut spent) = (&mut Random(0), 0);
+        let rounds = if self.graph.inputs.len() <= EXACT_LIMIT { 1 } else { MOST_ROUNDS };
+        for _ in 0..rounds {
+            let cost = self.cost(best.as_ref().unwrap_or(whole));
+            let budget = work_worth(cost).clamp(LEAST_WORK, 2 * MOST_WORK);
+            let mut start = match &best {
+                _ if spent < budget / 2 => whole.clone(),
+                Ok(best) if spent < budget => best.clone(),
+                _ => break,
+            };
+            for _ in 0..start.labels.len().min(1 + random.below(MOST_RESTORED)) {
+                start.labels.swap_remove(random.below(start.labels.len()));
+            }
+            let mut rearrange = |plan: &mut Sliced| {
+                let work = (budget / 512).max(1 << 20);
+                (plan.order, spent) = (self.rearranged(plan, work, random), spent + work);
+            };
+            rearrange(&mut start);
+            best = match (best, self.fit(start, &mut rearrange)) {
+                (Ok(old), Ok(new)) => Ok(if self.cost(&new) < cost { new } else { old }),
+                (Err(old), Err(new)) => Err(old.min(new)),
+                (old, new) => old.or(new),
+            };
+        }
+        best
+    }
+
+    /// Slices one label after another until the plan fits.
+    fn fit(&self, mut plan: Sliced, rearrange: &mut dyn FnMut(&mut Sliced)) -> Result<Sliced, f64> {
+        let mut lowest = f64::INFINITY;
         loop {
             lowest = lowest.min((self.peak)(&plan));
             if lowest <= self.limit {
                 break;
             }
             plan.labels.push(self.best_label(&plan).ok_or(lowest)?);
-            if rearrange == Rearrange::Freely {
-                plan.order = self.rearranged(&plan, random);
-            }
+            rearrange(&mut plan);
         }
         // A later choice may have made an earlier one needless.
         for label in plan.labels.clone() {
@@ -122,6 +153,16 @@ impl Slicer<'_> {
         sizes
     }
 
+    /// The elements in the largest temporary.
+    fn largest(&self, plan: &Sliced) -> f64 {
+        let (sizes, mut frontier) = (self.sizes(plan), Frontier::new(&self.graph));
+        let size = |&(left, right): &(usize, usize)| {
+            let result = frontier.contract(left, right);
+            product(&frontier.tensors[result], &sizes)
+        };
+        plan.order.pairs.iter().map(size).fold(1.0, f64::max)
+    }
+
     fn cost(&self, plan: &Sliced) -> f64 {
         self.graph.cost(&plan.order, &self.sizes(plan)) * volume(&plan.labels, self.extents)
     }
@@ -158,8 +199,8 @@ impl Slicer<'_> {
         edges.min_by_key(price).map(|edge| self.graph.labels[edge])
     }
 
-    /// An order that suits the sizes within a slice. Annealing starts cool, to keep the tree's overall shape.
-    fn rearranged(&self, plan: &Sliced, random: &mut Random) -> Order {
+    /// An order that suits the sizes within a slice, and the limit.
+    fn rearranged(&self, plan: &Sliced, work: u64, random: &mut Random) -> Order {
         let (sizes, tensors) = (self.sizes(plan), self.graph.inputs.len());
         if tensors <= EXACT_LIMIT {
             return self.graph.search(&sizes, 0, random);
@@ -167,11 +208,12 @@ impl Slicer<'_> {
         if tensors.saturating_mul(sizes.len()) > TREE_LIMIT {
             return plan.order.clone();
         }
-        let work = (work_worth(self.cost(plan)) / 16).clamp(1 << 20, MOST_WORK / 16);
-        let scales = Scales::new(&sizes);
+        let mut scales = Scales::new(&sizes);
+        // Judged by arithmetic alone, annealing would grow the tensors back that slicing has just shrunk.
+        scales.ceiling = (self.largest(plan) * self.limit / (self.peak)(plan)).max(1.0);
         let mut kept = Tree::new(&self.graph, &plan.order, &scales);
         let mut annealed = kept.clone();
-        annealed.anneal(work / (tensors as u64 * scales.rotation_work()), [4.0, 14.0], random);
+        annealed.anneal(work / (tensors as u64 * scales.rotation_work()), [1.5 + 3.0 * random.unit(), 14.0], random);
         for tree in [&mut kept, &mut annealed] {
             tree.refine(8, work / 8, random);
         }

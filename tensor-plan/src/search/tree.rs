@@ -18,6 +18,8 @@ pub(crate) struct Scales {
     words: usize,
     /// The mean logarithm of the sizes, which sets the scale of temperatures.
     typical_log: f64,
+    /// A step whose result is larger than this counts as that many times dearer, for it will have to be sliced.
+    pub ceiling: f64,
 }
 
 impl Scales {
@@ -35,7 +37,17 @@ impl Scales {
             powers.extend(core::iter::successors(Some(first), |power| Some(power * word[0])).take(65));
         }
         let typical_log = (sizes.iter().map(|&size| rough_log2(size)).sum::<f64>() / sizes.len() as f64).max(1.0);
-        Self { bit_of_edge, size_of_bit, powers, words: sizes.len().div_ceil(64), typical_log }
+        Self { bit_of_edge, size_of_bit, powers, words: sizes.len().div_ceil(64), typical_log, ceiling: f64::INFINITY }
+    }
+
+    /// The factor on the cost of a step whose result has the edges that `bits` gives for each word.
+    fn penalty(&self, bits: impl Fn(usize) -> u64) -> f64 {
+        if self.ceiling == f64::INFINITY { 1.0 } else { (self.size(bits) / self.ceiling).max(1.0) }
+    }
+
+    fn size(&self, bits: impl Fn(usize) -> u64) -> f64 {
+        let size = |(word, bits)| if bits == 0 { 1.0 } else { word_size(&self.powers, &self.size_of_bit, word, bits) };
+        (0..self.words).map(bits).enumerate().map(size).product()
     }
 
     /// The work of trying one rotation, in the units of [`Optimum::work`].
@@ -66,8 +78,9 @@ pub(crate) struct Tree<'a> {
     children: Vec<[usize; 2]>,
     /// The edges of each node's tensor, `scales.words` words each.
     edges: Vec<u64>,
-    /// The multiplications of each node's own step.
+    /// The multiplications of each node's own step, times its penalty.
     costs: Vec<f64>,
+    penalties: Vec<f64>,
 }
 
 impl<'a> Tree<'a> {
@@ -86,7 +99,8 @@ impl<'a> Tree<'a> {
                 edges[node * scales.words + bit / 64] |= 1 << (bit % 64);
             }
         }
-        let mut tree = Self { scales, inputs, costs: vec![0.0; children.len()], children, edges };
+        let (costs, penalties) = (vec![0.0; children.len()], vec![1.0; children.len()]);
+        let mut tree = Self { scales, inputs, children, edges, costs, penalties };
         for node in inputs..tree.children.len() {
             tree.update_cost(node);
         }
@@ -118,10 +132,9 @@ impl<'a> Tree<'a> {
     }
 
     fn update_cost(&mut self, node: usize) {
-        let Scales { powers, size_of_bit, words, .. } = self.scales;
-        let [left, right] = self.children[node];
-        let bits = |word| self.edges[left * words + word] | self.edges[right * words + word];
-        self.costs[node] = (0..*words).map(|word| word_size(powers, size_of_bit, word, bits(word))).product();
+        let ([left, right], bits) = (self.children[node], |node, word| self.edges[node * self.scales.words + word]);
+        self.penalties[node] = self.scales.penalty(|word| bits(node, word));
+        self.costs[node] = self.penalties[node] * self.scales.size(|word| bits(left, word) | bits(right, word));
     }
 
     /// Tries a rotation at every step, `passes` times, while the inverse temperature rises through `coldness`.
@@ -136,6 +149,7 @@ impl<'a> Tree<'a> {
     fn pass(&mut self, temperature: f64, random: &mut Random) {
         let (powers, size_of_bit, words) = (&self.scales.powers[..], &self.scales.size_of_bit[..], self.scales.words);
         let (children, edges, costs) = (&mut self.children[..], &mut self.edges[..], &mut self.costs[..]);
+        let (penalties, ceiling) = (&mut self.penalties[..], self.scales.ceiling);
         let mut outer = children.len();
         while outer > self.inputs {
             outer -= 1;
@@ -161,10 +175,16 @@ impl<'a> Tree<'a> {
                 }
                 word += 1;
             }
+            let mut penalty = 1.0;
+            if inner_cost > ceiling {
+                let carried = |first: usize, second: usize, word: usize| edges[first + word] | edges[second + word];
+                penalty = self.scales.penalty(|word| carried(at_a, at_c, word) & carried(at_b, at_outer, word));
+            }
+            (inner_cost, outer_cost) = (inner_cost * penalty, outer_cost * penalties[outer]);
             let growth = (inner_cost + outer_cost) / (costs[inner] + costs[outer]);
             if growth <= 1.0 || rough_log2(growth) < temperature * (32.0 - rough_log2((choice >> 32) as f64)) {
                 (children[inner][stays ^ 1], children[outer][side ^ 1]) = (c, b);
-                (costs[inner], costs[outer]) = (inner_cost, outer_cost);
+                (costs[inner], costs[outer], penalties[inner]) = (inner_cost, outer_cost, penalty);
                 while word > 0 {
                     word -= 1;
                     edges[inner * words + word] =
@@ -219,23 +239,38 @@ impl<'a> Tree<'a> {
             }
         }
         let optimum = Optimum::search(leaves.len(), &edges, &sizes);
-        if optimum.cost >= steps.iter().map(|&node| self.costs[node]).sum::<f64>() * (1.0 - 1e-14) {
+        let to_beat = steps.iter().map(|&node| self.costs[node]).sum::<f64>() * (1.0 - 1e-14);
+        if optimum.cost >= to_beat {
             return false;
         }
-
+        let pairs = optimum.order().pairs;
         let mut covered: Vec<usize> = (0..leaves.len()).map(|leaf| 1 << leaf).collect();
+        pairs.iter().for_each(|&(left, right)| covered.push(covered[left] | covered[right]));
+        let carries = |edge: &Edge, set: usize| edge.carriers & set != 0 && (edge.open || edge.carriers & !set != 0);
+        if self.scales.ceiling < optimum.cost {
+            let size = |sets: [usize; 2]| -> f64 {
+                let carried = edges.iter().zip(&sizes).filter(|(edge, _)| sets.iter().any(|&set| carries(edge, set)));
+                carried.map(|(_, size)| size).product()
+            };
+            let cost = |[left, right]: [usize; 2]| {
+                size([left, right]) * (size([left | right; 2]) / self.scales.ceiling).max(1.0)
+            };
+            if pairs.iter().map(|&(left, right)| cost([covered[left], covered[right]])).sum::<f64>() >= to_beat {
+                return false;
+            }
+        }
+
         let mut nodes = leaves;
-        for ((left, right), node) in optimum.order().pairs.into_iter().zip(steps.into_iter().rev()) {
+        for ((left, right), node) in pairs.into_iter().zip(steps.into_iter().rev()) {
             let set = covered[left] | covered[right];
             self.children[node] = [nodes[left], nodes[right]];
             self.edges[node * words..][..words].fill(0);
             for (edge, bit) in edges.iter().zip(&bits) {
-                if edge.carriers & set != 0 && (edge.open || edge.carriers & !set != 0) {
+                if carries(edge, set) {
                     self.edges[node * words + bit / 64] |= 1 << (bit % 64);
                 }
             }
             self.update_cost(node);
-            covered.push(set);
             nodes.push(node);
         }
         true
