@@ -26,4 +26,6 @@ pub(crate) mod threads;
 
 pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
 pub(crate) use product::{gemm, matmul, route};
+#[cfg(feature = "alloc")]
+pub(crate) use stream::permutation_scratch_bytes;
 pub(crate) use stream::{TINY_EXTENT, dot, permute, tiny_products, trace, update, zero};

@@ -3,12 +3,9 @@
 //! Expansions are safe code, so nothing here trusts that the groups match the arrays.
 
 use super::signature::{Signature, StepLabels, Untyped};
-use crate::kernel::{self, Axis};
+use crate::kernel::Axis;
 use crate::label::{AnyLabel, Labels, Tag};
 use crate::shape::Dim;
-use crate::tuples::MAX_RANK;
-use crate::view::Layout;
-use core::mem::MaybeUninit;
 
 /// The labels of a product, as four tuples.
 #[derive(Clone, Copy)]
@@ -39,7 +36,7 @@ pub(crate) const fn axes_with(tags: &[Tag], id: usize) -> u64 {
 
 /// Whether the kernels' contract lets a label of this group be on these arrays, given as one bit each
 /// for `a`, `b` and `c`. Each label that is not summed may be missing from the operands, which broadcasts.
-const fn may_carry(group: usize, carriers: u8) -> bool {
+pub(super) const fn may_carry(group: usize, carriers: u8) -> bool {
     let [a, b, c] = [1, 2, 4];
     let (needed, barred) = [(c, 0), (c, b), (c, a), (a, c)][group];
     carriers & (needed | barred) == needed
@@ -94,7 +91,7 @@ const fn covers(seen: u64, tags: &[Tag]) -> bool {
 
 #[cold]
 #[inline(never)]
-fn mismatch() -> ! {
+pub(super) fn mismatch() -> ! {
     panic!("a step's groups do not match its arrays' labels")
 }
 
@@ -165,81 +162,4 @@ fn on_axis(dim: Dim, extent: usize) -> isize {
         mismatch();
     }
     dim.stride
-}
-
-/// Room for the loops of one step: those of the result, and the summed ones of the first operand.
-pub(crate) struct Loops([MaybeUninit<Axis>; 2 * MAX_RANK]);
-
-impl Loops {
-    pub(crate) const UNINIT: Self = Self([MaybeUninit::uninit(); 2 * MAX_RANK]);
-
-    /// The loops of a step, found at run time so that the caller's crate compiles none of this.
-    ///
-    /// # Safety
-    /// The arrays must have the signature's labels.
-    #[inline(never)]
-    pub(crate) unsafe fn gather(&mut self, signature: &Signature, arrays: [Untyped; 3]) -> kernel::Groups<'_> {
-        // SAFETY: the caller's contract.
-        self.gather_from(
-            &signature.groups,
-            &[0, 1, 2].map(|array| unsafe { arrays[array].layout(signature.arrays[array]) }),
-        )
-    }
-
-    /// Panics unless the groups walk every axis once.
-    #[inline(always)]
-    pub(crate) fn gather_from(&mut self, groups: &[&[Tag]; 4], arrays: &[Layout<'_>; 3]) -> kernel::Groups<'_> {
-        let mut len = 0;
-        let mut ids = [MaybeUninit::uninit(); 2 * MAX_RANK];
-        // Where a label is, unless a later one has the same remainder.
-        let mut hints = [0u8; 32];
-        for labels in groups {
-            for label in *labels {
-                ids[len].write(label.id);
-                self.0[len].write(Axis::UNIT);
-                hints[label.id % hints.len()] = len as u8;
-                len += 1;
-            }
-        }
-        // SAFETY: the first `len` of each were just written.
-        let (ids, axes) = unsafe {
-            let axes = core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast::<Axis>(), len);
-            (core::slice::from_raw_parts(ids.as_ptr().cast::<usize>(), len), axes)
-        };
-        // One bit for each array that carries the label. A label listed twice gets none in one of its places.
-        let mut carriers = [0u8; 2 * MAX_RANK];
-        macro_rules! walk {
-            ($($array:literal $stride:ident),*) => {$(
-                for (tag, dim) in arrays[$array].tags.iter().zip(arrays[$array].dims) {
-                    let hint = usize::from(hints[tag.id % hints.len()]);
-                    match if ids.get(hint) == Some(&tag.id) { Some(hint) } else { find(ids, tag.id) } {
-                        Some(index) if carriers[index] == 0 || axes[index].extent == dim.extent => {
-                            let axis = &mut axes[index];
-                            (axis.extent, carriers[index]) = (dim.extent, carriers[index] | 1 << $array);
-                            // The stride of an axis that takes no step is arbitrary.
-                            axis.$stride = axis.$stride.wrapping_add(if dim.extent > 1 { dim.stride } else { 0 });
-                        }
-                        None if tag.is_position() => {}
-                        _ => mismatch(),
-                    }
-                }
-            )*};
-        }
-        walk!(0 a, 1 b, 2 c);
-        let mut carriers = carriers.iter();
-        for (group, labels) in groups.iter().enumerate() {
-            if !carriers.by_ref().take(labels.len()).all(|&bits| may_carry(group, bits)) {
-                mismatch();
-            }
-        }
-        let (axes, k) = axes.split_at_mut(len - groups[SUMMED].len());
-        let (batch, axes) = axes.split_at_mut(groups[0].len());
-        let (m, n) = axes.split_at_mut(groups[1].len());
-        kernel::Groups { batch, m, n, k }
-    }
-}
-
-#[cold]
-fn find(ids: &[usize], id: usize) -> Option<usize> {
-    ids.iter().position(|&own| own == id)
 }

@@ -3,7 +3,8 @@
 //! Each public function here is a [`Route`](super::signature::Route), under its contract. All but
 //! [`matrix_product`] are generic over types and not over labels, so a statement's steps share them.
 
-use super::groups::{Arrays, Loops};
+use super::groups::Arrays;
+use super::loops::Loops;
 use super::signature::{Signature, StepLabels, Untyped};
 use crate::backend::Backend;
 use crate::context::Context;

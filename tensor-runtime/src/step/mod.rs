@@ -6,6 +6,7 @@ mod groups;
 mod inline;
 mod library;
 mod like;
+mod loops;
 mod order;
 mod primitives;
 #[cfg(feature = "alloc")]

@@ -1,7 +1,8 @@
 //! What `explain!` calls in place of the primitives: it notes each step, and runs none.
 
 use super::blocks::Footprint;
-use super::groups::Loops;
+use super::groups::SUMMED;
+use super::loops::Loops;
 use super::{Like, Resources, inline};
 use crate::backend::Backend;
 use crate::element::Element;
@@ -126,6 +127,10 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
             _ if inline::takes(&groups) => ("inlined", 0),
             [a, b] => self.route(&groups, [a, b, result]),
             _ if T::NATIVE.float().is_none() || E::KIND == crate::backend::Kind::Loops => ("loops", 0),
+            [a] if a != result && groups[SUMMED].is_empty() => {
+                let bytes = |bytes: usize, label: &Tag| bytes.saturating_mul(self.extent(label.id));
+                ("streaming", kernel::permutation_scratch_bytes(groups[1].iter().fold(size_of::<T>(), bytes)))
+            }
             _ => ("streaming", 0),
         };
         self.kernel_bytes = self.kernel_bytes.max(kernel_bytes);

@@ -121,7 +121,8 @@ fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -
 
 #[inline(never)]
 fn place_run_time<X>(slot: &mut Slot<'_>, tags: &[Tag], dims: &mut [Dim]) -> *mut X {
-    assert!(is_distinct(tags), "a temporary repeats a label");
+    let remainders = tags.iter().try_fold(0u64, |seen, tag| Some(seen ^ 1 << (tag.id % 64)).filter(|&now| now > seen));
+    assert!(remainders.is_some() || is_distinct(tags), "a temporary repeats a label");
     slot.place_any(Layout::new::<X>(), dims).cast()
 }
 

@@ -23,6 +23,9 @@ pub(super) trait Rectangle<R>: Grid<R> {
     /// Whether rows go through all columns before the next rows start, and not the other way round.
     const ROW_BY_ROW: bool;
 
+    /// Whether it suits [`Tiles::run_column`].
+    const HAS_TALL_TILES: bool;
+
     /// What is left without so many first rows and columns.
     fn skip(self, rows: usize, columns: usize, vector_lanes: usize) -> Self;
 
@@ -32,14 +35,16 @@ pub(super) trait Rectangle<R>: Grid<R> {
 
 pub(super) type Tile<G> = unsafe fn(&G, Range<usize>, Range<usize>);
 
+type Many<G> = unsafe fn(&Tiles<G>, &G, Range<usize>, Range<usize>);
+
 /// The tiles of every shape for one instruction set and one kind of grid.
 pub(super) struct Tiles<G> {
     mr: usize,
     /// By rows, then columns, each less one.
     real: [[Tile<G>; WIDE_NR]; MAX_MR],
     complex: [[Tile<G>; WIDE_NR / 2]; MAX_MR],
-    /// [`Tiles::run_many`], which is thus compiled only in this crate.
-    many: unsafe fn(&Self, &G, Range<usize>, Range<usize>),
+    /// [`Tiles::run_many`] for real columns, then complex ones. It is thus compiled only in this crate.
+    many: [Many<G>; 2],
 }
 
 impl<G> Tiles<G> {
@@ -55,17 +60,17 @@ impl<G> Tiles<G> {
                 shapes!(4, $width: $($columns)*),
             ]};
             ($rows:literal, $width:literal: $($columns:literal)*) => {[$(
-                if $rows <= mr::<V>() && $columns <= nr($rows, mr::<V>()) {
+                if $rows <= mr::<V>() && $columns <= nr($rows, mr::<V>()) || G::HAS_TALL_TILES && $columns == $width {
                     V::call::<Shape<G, $rows, $columns, $width>>
                 } else {
                     |_, _, _| unreachable!("a tile of this shape does not fit the registers")
                 }
             ),*]};
         }
-        let many = match mr::<V>() {
-            1 => Self::run_many::<V::Lane, 1>,
-            2 => Self::run_many::<V::Lane, 2>,
-            _ => Self::run_many::<V::Lane, MAX_MR>,
+        let many: [Many<G>; 2] = match mr::<V>() {
+            1 => [Self::run_many::<V::Lane, 1, false>, Self::run_many::<V::Lane, 1, true>],
+            2 => [Self::run_many::<V::Lane, 2, false>, Self::run_many::<V::Lane, 2, true>],
+            _ => [Self::run_many::<V::Lane, MAX_MR, false>, Self::run_many::<V::Lane, MAX_MR, true>],
         };
         Self { mr: mr::<V>(), many, real: shapes!(1: 1 2 3 4 5 6 7 8), complex: shapes!(2: 2 4 6 8) }
     }
@@ -85,8 +90,24 @@ impl<G> Tiles<G> {
             if height <= self.mr && width << b.shift() <= nr(height, self.mr) {
                 self.tile(b, height, width)(grid, rows, columns)
             } else {
-                (self.many)(self, grid, rows, columns)
+                self.many[b.shift() as usize](self, grid, rows, columns)
             }
+        }
+    }
+
+    /// Computes the first column, in tiles so tall that their sums need not wait for each other.
+    ///
+    /// # Safety
+    /// That of [`Tiles::run`].
+    #[inline(always)]
+    pub unsafe fn run_column<R>(&self, grid: &G, rows: Range<usize>)
+    where
+        G: Rectangle<R>,
+    {
+        const { assert!(G::HAS_TALL_TILES) };
+        for (height, rows) in cut::<MAX_MR>(rows).into_iter().filter(|(_, rows)| !rows.is_empty()) {
+            // SAFETY: the caller's contract; each range is a whole number of these tiles.
+            unsafe { self.tile(grid.problem().mode.b, height, 1)(grid, rows, 0..1) }
         }
     }
 
@@ -96,11 +117,15 @@ impl<G> Tiles<G> {
         if b == Storage::Real { self.real[row][column % WIDE_NR] } else { self.complex[row][column % (WIDE_NR / 2)] }
     }
 
-    unsafe fn run_many<R, const MR: usize>(&self, grid: &G, rows: Range<usize>, columns: Range<usize>)
-    where
+    unsafe fn run_many<R, const MR: usize, const COMPLEX: bool>(
+        &self,
+        grid: &G,
+        rows: Range<usize>,
+        columns: Range<usize>,
+    ) where
         G: Rectangle<R>,
     {
-        let b = grid.problem().mode.b;
+        let b = if COMPLEX { Storage::Complex } else { Storage::Real };
         for (height, rows) in cut::<MR>(rows) {
             if rows.is_empty() {
                 break;
@@ -171,9 +196,12 @@ unsafe fn run_far<R, G: Rectangle<R>>(
 #[inline(always)]
 fn cut<const MOST: usize>(Range { start, end }: Range<usize>) -> [(usize, Range<usize>); 2] {
     let length = end - start;
-    let (pieces, mut smaller) = (length.div_ceil(MOST), MOST.min(length) - 1);
-    while smaller * pieces >= length {
-        smaller -= 1;
+    let (pieces, mut smaller) = ((length + (MOST - 1)) / MOST, MOST - 1);
+    if length < MOST * (MOST - 1) {
+        smaller = smaller.min(length - 1);
+        while smaller * pieces >= length {
+            smaller -= 1;
+        }
     }
     let middle = start + (length - smaller * pieces) * (smaller + 1);
     [(smaller + 1, start..middle), (smaller, middle..end)]

@@ -9,7 +9,7 @@ use crate::kernel::Axis;
 /// The most bytes in the first operand.
 const MOST_BYTES: usize = 64 << 10;
 
-/// Each extent is at least 2, and less than this much more. Larger work may be worth threads.
+/// Each extent is at least 2, or 1 for the columns, and less than this much more. Larger work may be worth threads.
 const EXTENTS: usize = 256;
 
 /// The loops of a matrix product whose rows are contiguous in the first operand and the destination.
@@ -50,7 +50,7 @@ impl Loops {
 
     #[inline(always)]
     pub fn are_small<R>(&self) -> bool {
-        (self.elements.wrapping_sub(2) | self.columns.wrapping_sub(2) | self.steps.wrapping_sub(2)) < EXTENTS
+        (self.elements.wrapping_sub(2) | self.columns.wrapping_sub(1) | self.steps.wrapping_sub(2)) < EXTENTS
             && self.lanes * self.steps <= MOST_BYTES / size_of::<R>()
     }
 }
@@ -77,8 +77,14 @@ impl<R: Tuned> Strided<R> {
     #[inline(always)]
     pub unsafe fn run(&self, machine: &Machine<R>) {
         let machine = machine.narrowed_to(self.loops.lanes);
+        let rows = 0..machine.vectors(self.loops.lanes);
         // SAFETY: the caller's contract.
-        unsafe { machine.strided.run(self, 0..machine.vectors(self.loops.lanes), 0..self.loops.columns) }
+        unsafe {
+            match self.loops.columns {
+                1 => machine.strided.run_column(self, rows),
+                columns => machine.strided.run(self, rows, 0..columns),
+            }
+        }
     }
 }
 
@@ -124,6 +130,7 @@ impl<R: Copy> Grid<R> for Strided<R> {
 
 impl<R: Copy> Rectangle<R> for Strided<R> {
     const ROW_BY_ROW: bool = true;
+    const HAS_TALL_TILES: bool = true;
 
     #[inline(always)]
     fn skip(mut self, rows: usize, columns: usize, vector_lanes: usize) -> Self {

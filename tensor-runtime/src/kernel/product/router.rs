@@ -9,7 +9,7 @@ use super::{blocked, parallel};
 use crate::backend::Kind;
 use crate::context::Context;
 use crate::kernel::axis::{Axis, Groups, MAX_GROUP_AXES, Walk, fuse, sort, volume};
-use crate::kernel::simd::Isa;
+use crate::kernel::simd::{Isa, inlined};
 use crate::kernel::stream::{self, StreamRoute};
 use crate::scalar::Float;
 
@@ -108,22 +108,38 @@ enum Choice {
     External,
 }
 
-/// Normalises `groups`, unless an extent is zero, and chooses their kernel.
+/// Normalises `groups`, and chooses their kernel.
 #[inline(always)]
 fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, backend: Kind) -> Choice {
-    let kept = volume(groups.batch).saturating_mul(volume(groups.m)).saturating_mul(volume(groups.n));
-    let multiplications = kept.saturating_mul(volume(groups.k));
+    let volumes @ [batch, m, n, k] = [
+        normalise(&mut groups.batch, |axis| axis.c),
+        normalise(&mut groups.m, |axis| axis.c),
+        normalise(&mut groups.n, |axis| axis.c),
+        normalise(&mut groups.k, |axis| axis.a),
+    ];
+    let kept = batch.saturating_mul(m).saturating_mul(n);
+    let multiplications = kept.saturating_mul(k);
     if multiplications == 0 {
         return if kept == 0 { Choice::Nothing } else { Choice::Zero };
     }
-    normalise(&mut groups.batch, |axis| axis.c);
-    normalise(&mut groups.m, |axis| axis.c);
-    normalise(&mut groups.n, |axis| axis.c);
-    normalise(&mut groups.k, |axis| axis.a);
 
     #[cfg(feature = "alloc")]
     if backend == Kind::MatrixMultiply {
         return Choice::External;
+    }
+    let matrix = inlined(
+        #[inline(always)]
+        || match (&*groups.m, &*groups.n, &*groups.k) {
+            (m @ ([] | [_]), n @ ([] | [_]), [k]) => {
+                Loops::of::<R>(mode, m.first().unwrap_or(&Axis::UNIT), n.first().unwrap_or(&Axis::UNIT), k)
+            }
+            _ => None,
+        },
+    );
+    if batch == 1
+        && let Some(direct) = matrix()
+    {
+        return Choice::Direct(direct);
     }
     let floats = [mode.a, mode.b, mode.c].map(|storage| match (size_of::<R>(), storage) {
         (4, Storage::Real) => Float::F32,
@@ -131,7 +147,7 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
         (_, Storage::Real) => Float::F64,
         _ => Float::C64,
     });
-    if let Some(route) = stream::takes(groups, floats) {
+    if let Some(route) = stream::takes(groups, volumes, floats) {
         return Choice::Stream(route);
     }
     #[cfg(feature = "alloc")]
@@ -139,20 +155,43 @@ fn choose<R: Tuned>(machine: &Machine<R>, groups: &mut Groups<'_>, mode: Mode, b
         return Choice::External;
     }
     let (small, _, _) = (multiplications <= SMALL, machine, backend);
-    match (&*groups.m, &*groups.n, &*groups.k) {
-        ([m], [n], [k]) if small || groups.batch.is_empty() => Loops::of::<R>(mode, m, n, k),
-        _ => None,
+    if small
+        && batch > 1
+        && let Some(direct) = matrix()
+    {
+        Choice::Direct(direct)
+    } else if small && let Some(small) = Small::new(machine, groups, volumes, mode) {
+        Choice::Small(small)
+    } else {
+        Choice::Planned
     }
-    .map(Choice::Direct)
-    .or_else(|| small.then(|| Small::new(machine, groups, mode)).flatten().map(Choice::Small))
-    .unwrap_or(Choice::Planned)
 }
 
+/// Sorts and fuses a group, unless an extent is zero, and returns its volume.
 #[inline(always)]
-fn normalise(group: &mut &mut [Axis], stride: impl Fn(&Axis) -> isize) {
-    if !matches!(group, [] | [Axis { extent: 2.., .. }]) {
-        sort(group, |axis| if axis.extent == 1 { usize::MAX } else { stride(axis).unsigned_abs() });
-        *group = fuse(core::mem::take(group));
+fn normalise(group: &mut &mut [Axis], stride: impl Fn(&Axis) -> isize) -> usize {
+    match group {
+        [] => 1,
+        [only @ Axis { extent: 2.., .. }] => only.extent,
+        [outer @ Axis { extent: 2..=0xffff, .. }, inner @ Axis { extent: 2..=0xffff, .. }] => {
+            if stride(outer).unsigned_abs() < stride(inner).unsigned_abs() {
+                core::mem::swap(outer, inner);
+            }
+            let extent = outer.extent * inner.extent;
+            if outer.continues(*inner) {
+                (*outer, inner.extent) = (Axis::UNIT, extent);
+                *group = &mut core::mem::take(group)[1..];
+            }
+            extent
+        }
+        _ => {
+            let volume = volume(group);
+            if volume > 0 {
+                sort(group, |axis| if axis.extent == 1 { usize::MAX } else { stride(axis).unsigned_abs() });
+                *group = fuse(core::mem::take(group));
+            }
+            volume
+        }
     }
 }
 

@@ -6,7 +6,8 @@ use super::problem::{Mode, Problem};
 use super::table::Table;
 use super::tabled::{Lanes, Tabled};
 use super::tile::{Column, Row, Step, latest_start};
-use crate::kernel::axis::{Axis, Groups, Offsets, Walk, volume};
+use crate::kernel::axis::{Axis, Groups, Offsets, Walk};
+use crate::kernel::simd::inlined;
 use core::mem::MaybeUninit;
 
 const MOST_ROWS: usize = 128;
@@ -41,13 +42,14 @@ fn sides<'a>(groups: &'a Groups<'_>, swapped: bool) -> (&'a [Axis], &'a [Axis]) 
 }
 
 impl Small {
-    /// Takes normalised groups whose destination has contiguous rows that mostly fill their vectors.
+    /// Takes normalised groups, of these `volumes` and little work, whose destination has contiguous rows that mostly fill their vectors.
     #[inline(always)]
-    pub fn new<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, mode: Mode) -> Option<Self> {
+    pub fn new<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, volumes: [usize; 4], mode: Mode) -> Option<Self> {
+        let [batch, in_m, in_n, steps] = volumes;
         let swapped = groups.n.last().is_some_and(|axis| axis.c == 1);
-        let ((m, n), mode) = (sides(groups, swapped), if swapped { mode.swapped() } else { mode });
+        let (m, columns, mode) = if swapped { (&*groups.n, in_m, mode.swapped()) } else { (&*groups.m, in_n, mode) };
         let (run, outer) = m.split_last().filter(|(run, _)| run.c == 1 && !mode.widens())?;
-        let (runs, columns, steps, lanes) = (volume(outer), volume(n), volume(groups.k), run.extent << mode.a.shift());
+        let (runs, lanes) = (outer.iter().map(|axis| axis.extent).product::<usize>(), run.extent << mode.a.shift());
         if runs.max(steps) > MOST_STEPS || columns > MOST_COLUMNS {
             return None;
         }
@@ -57,8 +59,7 @@ impl Small {
             && rows * machine.lanes * steps * size_of::<R>() <= if copies { MOST_COPIED_BYTES } else { MOST_BYTES }
             && (!copies || (rows * machine.lanes) >> mode.a.shift() <= MOST_COPIED_ELEMENTS);
         let full = || 3 * runs * lanes >= 2 * rows * machine.lanes;
-        (fits && (full() || rows * columns * steps * volume(groups.batch) <= TOO_FEW_TO_PLAN))
-            .then_some(Self { swapped, copies })
+        (fits && (full() || rows * columns * steps * batch <= TOO_FEW_TO_PLAN)).then_some(Self { swapped, copies })
     }
 
     /// # Safety
@@ -136,26 +137,27 @@ unsafe fn run<R: Tuned, const SWAPPED: bool>(
         lines.fill(indexed.map(|(index, step)| core::mem::replace(&mut step.a, (index * line_stride) as isize)));
     }
 
-    for at in Walk::all(groups.batch) {
-        let mut problem = problem.at(turned(at));
-        // SAFETY: the caller's contract, and `Small::new` saw that the copy has room.
-        unsafe {
-            if copies {
-                let (source, strips, elements, lines) = (problem.a, &*strips, &*elements, &*lines);
-                machine.pack[shift as usize](&Panel {
-                    source,
-                    strips,
-                    elements,
-                    lines,
-                    target,
-                    strip_stride,
-                    line_stride,
-                    period: None,
-                });
-                problem.a = target;
+    let multiply = inlined(
+        #[inline(always)]
+        |mut problem: Problem<R>| {
+            // SAFETY: the caller's contract, and `Small::new` saw that the copy has room.
+            unsafe {
+                if copies {
+                    let (source, strips, elements, lines) = (problem.a, &*strips, &*elements, &*lines);
+                    let panel =
+                        Panel { source, strips, elements, lines, target, strip_stride, line_stride, period: None };
+                    machine.pack[shift as usize](&panel);
+                    problem.a = target;
+                }
+                let grid =
+                    Tabled::new(problem, &rows, &columns, &steps, Lanes::new(lanes - last == machine.lanes, copies));
+                machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
             }
-            let grid = Tabled::new(problem, &rows, &columns, &steps, Lanes::new(lanes - last == machine.lanes, copies));
-            machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
-        }
+        },
+    );
+    if groups.batch.is_empty() {
+        multiply(*problem)
+    } else {
+        Walk::all(groups.batch).for_each(|at| multiply(problem.at(turned(at))))
     }
 }

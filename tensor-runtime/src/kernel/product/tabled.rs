@@ -101,6 +101,7 @@ impl<R: Copy> Grid<R> for Tabled<R> {
 
 impl<R: Copy> Rectangle<R> for Tabled<R> {
     const ROW_BY_ROW: bool = false;
+    const HAS_TALL_TILES: bool = false;
 
     #[inline(always)]
     fn skip(self, rows: usize, columns: usize, _: usize) -> Self {

@@ -146,7 +146,16 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
             sum!(false, i, from => if may_be_ragged(i) { V::load_masked(from, V::first(grid.row(i, V::LANES).lanes)) } else { V::load(from) });
         }
 
+        let plain = grid.is_plain() && (whole || !G::RAGGED_ONLY_AT_END);
         if WIDTH == 2 && problem.mode.a == Storage::Real {
+            if plain && problem.mode.b == Storage::Complex {
+                return each!(j < COLUMNS / WIDTH => each!(i < ROWS => {
+                    let c = problem.c.wrapping_offset(grid.column(j).c + 2 * grid.row(i, V::LANES).c);
+                    let [low, high] = sums[j * WIDTH][i].zip(sums[j * WIDTH + WIDTH - 1][i]);
+                    low.store(c);
+                    high.store(c.add(V::LANES));
+                }));
+            }
             // A copy, so that indexing it at run time does not keep the sums out of registers.
             let mut copy = [[V::zero(); ROWS]; COLUMNS];
             each!(j < COLUMNS => each!(i < ROWS => copy[j][i] = sums[j][i]));
@@ -172,7 +181,7 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
         }
         let mut c = [problem.c; COLUMNS];
         each!(j < COLUMNS / WIDTH => c[j] = c[j].wrapping_offset(grid.column(j).c));
-        if grid.is_plain() && (whole || !G::RAGGED_ONLY_AT_END) {
+        if plain {
             return each!(i < ROWS => {
                 let offset = grid.row(i, V::LANES).c;
                 each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store(c[j].wrapping_offset(offset)));

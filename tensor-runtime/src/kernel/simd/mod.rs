@@ -198,6 +198,12 @@ macro_rules! intrinsics {
 ))]
 use intrinsics;
 
+/// Lets a closure be `#[inline(always)]`, for it takes attributes only as an argument.
+#[inline(always)]
+pub(crate) fn inlined<F>(closure: F) -> F {
+    closure
+}
+
 /// The most lanes in any vector.
 pub(crate) const MAX_LANES: usize = 16;
 

@@ -83,9 +83,20 @@ pub(super) unsafe fn run(context: &Context<'_>, isa: Isa, mut product: Product, 
     }
     let tile = match (b, c) {
         (_, Layout::Still) => {
-            let rows = outside.rows.max(outside.columns);
-            // A buffered `b` keeps batch axes out of the rows.
-            Tile::for_dots(rows, if b != Layout::Dense && rows > 1 { rows } else { rows * outside.batch })
+            let (rows, lanes) = (outside.rows.max(outside.columns), volume(&axes[..chosen.count]));
+            let batch_follows =
+                axes[chosen.count..].iter().any(|axis| axis.a == lanes as isize && axis.b != 0 && axis.c != 0);
+            if b == Layout::Dense
+                && batch_follows
+                && outside.columns == 1
+                && volume(axes).saturating_mul(element) >= ahead::LEAST_BYTES
+            {
+                // Reading `a` in order is worth more than sharing `b`.
+                Tile::for_dots(1, rows * outside.batch)
+            } else {
+                // A buffered `b` keeps batch axes out of the rows.
+                Tile::for_dots(rows, if b != Layout::Dense && rows > 1 { rows } else { rows * outside.batch })
+            }
         }
         (Layout::Still, Layout::Dense) if a == Layout::Dense => {
             Tile::for_multiples(volume(&axes[..chosen.count]) * element, outside.depth)

@@ -6,7 +6,7 @@
 
 use super::array::{Array, is_complex};
 use super::finish::{Finish, Kind, Precision, parts};
-use crate::kernel::simd::{Isa, Vector, with_vector};
+use crate::kernel::simd::{Isa, Vector, inlined, with_vector};
 use crate::scalar::Float;
 
 /// One dimension of a block: equally many offsets in the source and the destination.
@@ -209,12 +209,6 @@ impl Grid<'_> {
             }
         }
     }
-}
-
-/// A closure takes attributes only as an argument.
-#[inline(always)]
-fn inlined<F>(closure: F) -> F {
-    closure
 }
 
 /// Finishes a block of three dimensions, by the fastest means that its offsets allow.

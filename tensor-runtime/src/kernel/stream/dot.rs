@@ -1,7 +1,6 @@
 //! Dot products: one, with as little as possible between the call and the loop, or a block of them.
 
 use super::array::{Array, is_complex, product_of};
-use super::far;
 use super::finish::{Finish, Precision, parts};
 use super::pair::{Pair, with_parts};
 use super::product::{LEAST_SPLIT, Product};
@@ -10,9 +9,6 @@ use crate::context::Context;
 use crate::kernel::axis::Axis;
 use crate::kernel::simd::{Isa, Vector, with_vector};
 use crate::scalar::Float;
-
-/// The least length at which operands are likely to lie beyond the caches.
-const LONG: usize = 1 << 16;
 
 /// The real and imaginary parts of a sum, in registers.
 pub(super) struct Sum(pub f64, pub f64);
@@ -66,10 +62,6 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                 move || {
                     let (mut sums, mut done) = ([Self::start(); 4], 0);
                     while done + 4 * Self::COUNT <= length {
-                        if length >= LONG {
-                            far::fetch_ahead(a.add(done), 4 * Self::COUNT * size_of::<[V::Lane; A]>());
-                            far::fetch_ahead(b.add(done), 4 * Self::COUNT * size_of::<[V::Lane; B]>());
-                        }
                         for sums in &mut sums {
                             Self::add_product(sums, Self::load(a.add(done), None), Self::load(b.add(done), None));
                             done += Self::COUNT;

@@ -8,9 +8,14 @@ pub(super) const LINE_BYTES: usize = 64;
 /// Asks for each line that holds one of `bytes` bytes from `start` on.
 #[inline(always)]
 pub(super) fn fetch(start: *const u8, bytes: usize) {
+    each_line(start, bytes, prefetch_to_l2);
+}
+
+#[inline(always)]
+pub(super) fn each_line(start: *const u8, bytes: usize, visit: impl Fn(*const u8)) {
     let mut line = start.map_addr(|address| address & !(LINE_BYTES - 1));
     while line < start.wrapping_add(bytes) {
-        prefetch_to_l2(line);
+        visit(line);
         line = line.wrapping_add(LINE_BYTES);
     }
 }

@@ -20,6 +20,7 @@ mod pair;
 mod permute;
 mod product;
 mod route;
+mod staged;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -38,6 +39,8 @@ use dot::{Kinds, Sum};
 use finish::Finish;
 use product::Product;
 
+#[cfg(feature = "alloc")]
+pub(crate) use permute::permutation_scratch_bytes;
 pub(crate) use route::{StreamRoute, takes};
 
 /// The sum of `a * b` along one axis.

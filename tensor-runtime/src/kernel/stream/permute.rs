@@ -7,8 +7,10 @@ use super::far::{self, Distance, LINE_BYTES};
 use super::finish::Finish;
 use super::list::List;
 use super::nest::{Axes, Cursor, Nest, share};
+use super::staged;
 use crate::context::Context;
 use crate::kernel::axis::{Axis, Offsets, drop_units, fuse, sort, volume};
+use crate::kernel::scratch::Shelf;
 use crate::kernel::simd::{Isa, prefetch_to_l2};
 use crate::kernel::threads::{self, Shared};
 use core::mem::MaybeUninit;
@@ -74,17 +76,20 @@ pub(super) unsafe fn permute(context: &Context<'_>, axes: &mut [Axis], mut a: Ar
     // SAFETY: the caller's contract.
     unsafe {
         if job.distance == Distance::Far {
-            let limits = [
-                ROW_BYTES / c.size(),
-                fitting(ROW_BYTES, FAR_SIDE),
-                if run.extent > 1 { FAR_SIDE / 4 } else { fitting(ROW_BYTES, FAR_SIDE) },
-            ];
+            let row_bytes = if run.extent > 1 { ROW_BYTES } else { staged::ROW_BYTES };
+            let limits = [ROW_BYTES / c.size(), fitting(row_bytes, FAR_SIDE), staged::ROWS];
             job.in_blocks::<FAR_SIDE>(context, threads, rest, limits);
         } else {
             let side = if run.extent > 1 { NEAR_SIDE / 2 } else { NEAR_SIDE };
             job.in_blocks::<NEAR_SIDE>(context, threads, rest, [(64 << 10) / c.size(), side, side]);
         }
     }
+}
+
+/// The most scratch that a permutation into so many `bytes` leases on each thread.
+#[cfg(feature = "alloc")]
+pub(crate) fn permutation_scratch_bytes(bytes: usize) -> usize {
+    if Distance::of(bytes.saturating_mul(2)) == Distance::Far { staged::BUFFER_BYTES } else { 0 }
 }
 
 /// Writes zero to `c`.
@@ -159,19 +164,21 @@ impl Job<'_> {
         // SAFETY: the caller's contract, and blocks share no element of the destination.
         unsafe {
             let shared = Shared::new((self, Grid { from: self.a, to: self.c, outer, inner }));
-            share(context, threads, nest.counts()[0], &|_, blocks| {
-                shared.get().0.blocks(&nest, &shared.get().1, blocks)
+            share(context, threads, nest.counts()[0], &|context, blocks| {
+                shared.get().0.blocks(context, &nest, &shared.get().1, blocks)
             });
         }
     }
 
     /// # Safety
     /// That of [`permute`], and `whole` is the first block of `nest`.
-    unsafe fn blocks(&self, nest: &Nest, whole: &Grid<'_>, blocks: Range<usize>) {
+    unsafe fn blocks(&self, context: &Context<'_>, nest: &Nest, whole: &Grid<'_>, blocks: Range<usize>) {
         let Self { isa, finish, distance, .. } = *self;
         let transposes = self.run.extent == 1 && whole.transposes();
+        let stages = transposes && distance == Distance::Far;
+        let mut buffer = stages.then(|| context.scratch.lease(Shelf::kernel(0), staged::BUFFER_BYTES)).flatten();
         let mut cursor = Cursor::new(nest);
-        cursor.start(nest, |step| step.c.unsigned_abs(), blocks.start);
+        cursor.start(nest, |step| if stages { step.a } else { step.c }.unsigned_abs(), blocks.start);
         for _ in blocks {
             let (origin, lengths) = (cursor.origin, cursor.lengths);
             cursor.advance();
@@ -189,15 +196,16 @@ impl Job<'_> {
                     || distance == Distance::Near && self.c.size() == 16 && !finish.is_copy()
                 {
                     grid.elements(finish);
-                } else if finish.is_copy() && distance == Distance::Near {
+                } else if let Some(buffer) = &mut buffer {
+                    grid.transposed_through(buffer.start().as_ptr(), isa, finish, self.a.at(cursor.origin.a));
+                } else if finish.is_copy() {
                     grid.transposed(isa);
                 } else {
-                    let next = Offsets { a: cursor.origin.a - origin.a, b: 0, c: cursor.origin.c - origin.c };
-                    grid.transposed_in_patches(isa, finish, (distance == Distance::Far).then_some(next));
+                    grid.transposed_in_patches(isa, finish);
                 }
             }
         }
-        if distance == Distance::Far && self.run.extent > 1 {
+        if distance == Distance::Far {
             far::settle();
         }
     }

@@ -43,16 +43,21 @@ impl StreamRoute {
 
 /// The streaming route of a product of floats, if that beats a register tile.
 ///
-/// The types are those of the two operands and the destination. The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are.
-#[inline]
-pub(crate) fn takes(groups: &Groups<'_>, [a, b, float]: [Float; 3]) -> Option<StreamRoute> {
-    let [batch, m, n, k] = [&groups.batch, &groups.m, &groups.n, &groups.k].map(|group| volume(group));
+/// The groups are normalised: no axis has extent 0 or 1, and axes that can be fused are. `volumes`
+/// are theirs, and `floats` are the types of the two operands and the destination.
+#[inline(always)]
+pub(crate) fn takes(groups: &Groups<'_>, volumes: [usize; 4], floats: [Float; 3]) -> Option<StreamRoute> {
+    let [batch, m, n, k] = volumes;
     if batch == 1 && m.min(n).min(k) > MOST && m.saturating_mul(n) > 32 {
         return None;
     }
     if batch == 1 && m.min(n) == 1 && k > MOST {
         return Some(StreamRoute::MatrixVector);
     }
+    by_strides(groups, volumes, floats)
+}
+
+fn by_strides(groups: &Groups<'_>, [batch, m, n, k]: [usize; 4], [a, b, float]: [Float; 3]) -> Option<StreamRoute> {
     let work = batch.checked_mul(m)?.checked_mul(n)?.checked_mul(k)?;
     let across = |stride: fn(&Axis) -> isize| groups.batch.iter().any(|axis| stride(axis) == 1 && axis.extent >= 4);
     let dense_batches = [across(|axis| axis.a), across(|axis| axis.b), across(|axis| axis.c)];

@@ -67,7 +67,9 @@ fn run<T: Scalar, A: Form, B: Form, W: Write, E: Backend>(context: &Context<'_>,
                 let [batch, m, n, k] = [batch, m, n, k].map(drop_units);
                 let groups = Groups { batch, m, n, k };
                 // Any route but the tiny one runs any product.
-                let route = takes(&groups, Types::of::<T, A, B>().floats).unwrap_or(StreamRoute::Thin);
+                let volumes =
+                    [&groups.batch, &groups.m, &groups.n, &groups.k].map(|group| crate::kernel::axis::volume(group));
+                let route = takes(&groups, volumes, Types::of::<T, A, B>().floats).unwrap_or(StreamRoute::Thin);
                 product::<T, A, B, W>(context, route, groups, scale, a, b, c);
             }
             Step::Dot => {

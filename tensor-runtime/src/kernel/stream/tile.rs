@@ -134,18 +134,18 @@ impl Tile {
     #[inline(never)]
     fn code(self, isa: Isa, a: Float, b: Float) -> Code {
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
-                            Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
-                Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
-        Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
-        Self::Sweep => Pair::<V, A, B>::sweeps::<4>,
-                            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
-                            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
-                            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
-                            Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
-                            Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
-                            Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
-                            Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
-                        }))
+            Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
+            Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
+            Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
+            Self::Sweep => Pair::<V, A, B>::sweeps::<4>,
+            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
+            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
+            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
+            Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
+            Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
+            Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
+            Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
+        }))
     }
 }
 

@@ -5,10 +5,9 @@
 
 use super::array::Array;
 use super::copy::{Grid, Run, Side, is_dense};
-use super::far::{self, LINE_BYTES};
+use super::far::LINE_BYTES;
 use super::finish::Finish;
 use super::list::List;
-use crate::kernel::axis::Offsets;
 use crate::kernel::simd::{Isa, MAX_LANES, Vector, transpose, with_vector};
 use crate::scalar::Float;
 use core::mem::MaybeUninit;
@@ -19,7 +18,7 @@ const NARROWEST: usize = 16;
 
 /// The widest set up to `isa` whose vectors have at most `bytes` bytes.
 #[inline(always)]
-fn narrowed(isa: Isa, bytes: usize) -> Isa {
+pub(super) fn narrowed(isa: Isa, bytes: usize) -> Isa {
     debug_assert!(bytes >= NARROWEST);
     match isa {
         #[cfg(target_arch = "x86_64")]
@@ -59,43 +58,26 @@ impl Grid<'_> {
     }
 
     /// Finishes a grid in patches of a few cache lines each way.
-    ///
-    /// If the grid is far, `next` is the way from it to the next one. Then each patch asks for the
-    /// one that follows it along `inner`: so few rows of the source are read at once, each from end
-    /// to end, and requests never come in bursts.
-    pub unsafe fn transposed_in_patches(&self, isa: Isa, finish: &Finish, next: Option<Offsets>) {
+    pub unsafe fn transposed_in_patches(&self, isa: Isa, finish: &Finish) {
         /// The bytes of the largest patch, which is short of twice the usual size each way.
         const PATCH_BYTES: usize = 2 * LINE_BYTES * 8 * LINE_BYTES / size_of::<f32>();
-        // Wider vectors would wait for two lines in nearly every load.
-        let isa = if next.is_some() { narrowed(isa, 32) } else { isa };
         let (size, length) = (self.to.size(), self.inner.to.len());
         let line = LINE_BYTES / size;
-        let (height, breadth) = if next.is_some() { (line, 2 * line) } else { (4 * line, line) };
+        let (height, breadth) = (4 * line, line);
         let (mut patch, mut pitches) = (MaybeUninit::<[u128; PATCH_BYTES / 16]>::uninit(), List::<isize, 64>::new());
         let patch = Array { start: patch.as_mut_ptr().cast(), ..self.to };
-        let pitches = if finish.is_copy() { &[] } else { pitches.ramp(2 * breadth, 2 * height as isize) };
+        let pitches = pitches.ramp(2 * breadth, 2 * height as isize);
         for rows in pieces(length, height) {
             for columns in pieces(self.outer.to.len(), breadth) {
                 let (outer, inner) = (self.outer.part(columns.clone()), self.inner.part(rows.clone()));
                 // The kernel counts each dense side from its array's start.
                 let (from, to) = (self.from.at(columns.start as isize), self.to.at(rows.start as isize));
-                if let Some(next) = next {
-                    let (shift, first) = if rows.end < length { (Offsets::default(), rows.end) } else { (next, 0) };
-                    let coming = &self.inner.from[first..if first + 2 * line > length { length } else { first + line }];
-                    coming.iter().for_each(|offset| far::fetch(from.at(shift.a + offset).start, columns.len() * size));
-                    let to = self.to.at(shift.c + first as isize);
-                    outer.to.iter().for_each(|&offset| far::fetch(to.at(offset).start, coming.len() * size));
-                }
                 // SAFETY: the contract of this module, and a patch fits its buffer.
                 unsafe {
-                    if finish.is_copy() {
-                        Grid { from, to, outer, inner }.transposed(isa);
-                    } else {
-                        let pitches = &pitches[..columns.len()];
-                        Grid { from, to: patch, outer: Side { to: pitches, ..outer }, inner }.transposed(isa);
-                        let grid = Grid { from: patch, to, outer: Side::POINT, inner: Side { from: pitches, ..outer } };
-                        grid.runs(isa, Run { length: rows.len(), repeats: false }, finish);
-                    }
+                    let pitches = &pitches[..columns.len()];
+                    Grid { from, to: patch, outer: Side { to: pitches, ..outer }, inner }.transposed(isa);
+                    let grid = Grid { from: patch, to, outer: Side::POINT, inner: Side { from: pitches, ..outer } };
+                    grid.runs(isa, Run { length: rows.len(), repeats: false }, finish);
                 }
             }
         }
@@ -134,7 +116,7 @@ impl Grid<'_> {
 
 /// Cuts `0..length` into pieces of `size`, of which the last also takes what is left over.
 #[inline(always)]
-fn pieces(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn pieces(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     let count = (length >> size.trailing_zeros()).max(1);
     (0..count).map(move |index| index * size..if index + 1 < count { (index + 1) * size } else { length })
 }

@@ -80,7 +80,7 @@ fn scrambled_products_match_plain_loops() {
 #[test]
 fn matrices_of_every_tile_shape_match_plain_loops() {
     let random = &mut Rng::with_seed(2);
-    for rows in 2..=7 {
+    for rows in 1..=7 {
         for columns in (2..=9).chain([15, 16, 17, 25, 32, 33, 47, 49, 64, 67]) {
             for form in [0, 1, random.usize(2..10)] {
                 let steps = random.usize(2..5);
