@@ -128,8 +128,8 @@ fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmi
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut numbers = std::env::args().skip(1).map(|argument| argument.parse::<usize>());
-    let depth = numbers.next().unwrap_or(Ok(16))?;
-    let limit = numbers.next().unwrap_or(Ok(32 << 10))?.saturating_mul(1 << 10);
+    let depth = numbers.next().unwrap_or(Ok(14))?;
+    let limit = numbers.next().unwrap_or(Ok(16 << 10))?.saturating_mul(1 << 10);
     #[cfg(feature = "mpi-0_8")]
     let _universe = initialize_with_threading(Threading::Funneled);
 

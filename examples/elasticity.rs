@@ -54,12 +54,14 @@ fn stress_by_loops(strain: &Matrix, r: &Matrix) -> Matrix {
 }
 
 fn run(points: usize) {
+    let launch = Instant::now();
     let (r, strain, mut stress) = (rotation(), random_strains(points), vec![[[f64::NAN; 3]; 3]; points]);
 
     let start = Instant::now();
     let c = rotate(&cubic_stiffness(), &r);
     tensor! { stress[n,i,j] = c[i,j,k,l] * strain[n,k,l]; }
     let elapsed = start.elapsed();
+    let share = 100.0 * elapsed.div_duration_f64(launch.elapsed());
 
     let along_diagonal = (C11 + 2.0 * C12 + 4.0 * C44) / 3.0;
     println!("stiffness along [111]: {:.6} GPa, in theory {along_diagonal:.6}", c[0][0][0][0]);
@@ -68,7 +70,7 @@ fn run(points: usize) {
         let expected = stress_by_loops(strain, &r);
         assert!(stress.as_flattened().iter().zip(expected.as_flattened()).all(|(x, y)| (x - y).abs() < 1e-13));
     }
-    println!("stress at {points} points in {elapsed:.1?}, equal to plain loops");
+    println!("stress at {points} points in {elapsed:.1?} ({share:.0}% of the time, with set-up), equal to plain loops");
 }
 
 fn main() {

@@ -66,13 +66,15 @@ fn random_su3(rng: &mut Rng) -> Su3 {
 
 /// Checks that a random gauge transformation changes the links and not the plaquette, and returns that.
 fn invariant_plaquette(name: &str, mut lattice: Lattice, rng: &mut Rng) -> f64 {
+    let launch = Instant::now();
     let g: Vec<Su3> = lattice.links.iter().map(|_| random_su3(rng)).collect();
     let old_link = lattice.links[0][0];
     let start = Instant::now();
     let before = lattice.plaquette();
     lattice.gauge_transform(&g);
     let after = lattice.plaquette();
-    println!("{name}: {before:.12} before, {after:.12} after, in {:.1?}", start.elapsed());
+    let (total, share) = (launch.elapsed(), 100.0 * start.elapsed().div_duration_f64(launch.elapsed()));
+    println!("{name}: {before:.12} before, {after:.12} after; {total:.1?}, {share:.0}% of it in contractions");
     assert!((lattice.links[0][0][0][0] - old_link[0][0]).norm() > 1e-3, "the links did not change");
     assert!((after - before).abs() < 1e-11, "the plaquette is not gauge invariant");
     after

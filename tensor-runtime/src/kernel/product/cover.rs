@@ -194,6 +194,7 @@ unsafe fn run_far<R, G: Rectangle<R>>(
 /// last piece would waste the multipliers. Gives each size with the part that it covers, of which
 /// only the second may be empty.
 #[inline(always)]
+#[expect(clippy::manual_div_ceil, reason = "no extent is near overflow, and this needs no remainder")]
 fn cut<const MOST: usize>(Range { start, end }: Range<usize>) -> [(usize, Range<usize>); 2] {
     let length = end - start;
     let (pieces, mut smaller) = ((length + (MOST - 1)) / MOST, MOST - 1);
