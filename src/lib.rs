@@ -36,8 +36,8 @@ pub use einsmith_runtime::Explanation;
 ///
 pub use einsmith_runtime::array::Array;
 pub use einsmith_runtime::array::{ArrayMut, NewArray, Shaped, ShapedMut};
+pub use einsmith_runtime::cpu::scratch::Workspace;
 pub use einsmith_runtime::error::Error;
-pub use einsmith_runtime::kernel::scratch::Workspace;
 #[cfg(feature = "ndarray-0_17")]
 pub use einsmith_runtime::ndarray;
 pub use einsmith_runtime::num_complex;
@@ -46,14 +46,14 @@ pub use einsmith_runtime::scalar::{Field, FromFloat, FromInteger, Scalar};
 /// The back ends that `#[backend(...)]` selects.
 pub mod backend {
     #[cfg(feature = "alloc")]
-    pub use einsmith_runtime::backend::MatrixMultiply;
-    pub use einsmith_runtime::backend::{Backend, Loops, Native};
+    pub use einsmith_runtime::cpu::backend::MatrixMultiply;
+    pub use einsmith_runtime::cpu::backend::{Backend, Loops, Native};
 }
 
 /// What an [`Array`]'s type says about its axes.
 pub mod shape {
-    pub use einsmith_runtime::extent::{Extent, Fixed};
-    pub use einsmith_runtime::shape::{AnyRank, Shape};
+    pub use einsmith_runtime::array::extent::{Extent, Fixed};
+    pub use einsmith_runtime::array::shape::{AnyRank, Shape};
 }
 
 /// Runs statements in index notation, separated by `;`.
@@ -161,21 +161,22 @@ macro_rules! grad {
 #[doc(hidden)]
 pub mod __private {
     pub use einsmith_macros as macros;
-    pub use einsmith_runtime::array::result::{Rank, check_size, named_type, new_array, operand_types};
-    pub use einsmith_runtime::element::{LITERALS, element_of};
     pub use einsmith_runtime::error::Error;
-    pub use einsmith_runtime::form::{Conj, Plain};
-    pub use einsmith_runtime::label::{POSITION, label};
-    pub use einsmith_runtime::number::{float, integer, one};
-    pub use einsmith_runtime::scale::{One, Then, minus, over};
-    pub use einsmith_runtime::step::*;
-    pub use einsmith_runtime::view::{destination, operand};
-    pub use einsmith_runtime::write::{Accumulate, Overwrite};
+    pub use einsmith_runtime::scalar::form::{Conj, Plain};
+    pub use einsmith_runtime::scalar::scale::One;
+    pub use einsmith_runtime::scalar::write::{Accumulate, Overwrite};
+    pub use einsmith_runtime::typed::element::{LITERALS, element_of};
+    pub use einsmith_runtime::typed::label::{POSITION, label};
+    pub use einsmith_runtime::typed::number::{float, integer, one};
+    pub use einsmith_runtime::typed::result::{Rank, check_size, named_type, new_array, operand_types};
+    pub use einsmith_runtime::typed::scales::{Then, minus, over};
+    pub use einsmith_runtime::typed::steps::*;
+    pub use einsmith_runtime::typed::view::{destination, operand};
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
-        pub use einsmith_runtime::number::AsScalar as _;
+        pub use einsmith_runtime::typed::number::AsScalar as _;
     }
 }
 

@@ -19,27 +19,16 @@ extern crate std;
 
 #[allow(unsafe_code)]
 pub mod array;
-pub mod backend;
-pub mod context;
-pub mod element;
-pub mod error;
-pub mod extent;
-pub mod form;
 #[allow(unsafe_code)]
-pub mod kernel;
-pub mod label;
+pub mod cpu;
+pub mod error;
+#[allow(unsafe_code)]
+pub mod executor;
 #[cfg(feature = "ndarray-0_17")]
 pub mod network;
-pub mod number;
 pub mod scalar;
-pub mod scale;
-pub mod shape;
 #[allow(unsafe_code)]
-pub mod step;
-pub mod tuples;
-#[allow(unsafe_code)]
-pub mod view;
-pub mod write;
+pub mod typed;
 
 #[cfg(feature = "alloc")]
 pub use einsmith_plan::Explanation;

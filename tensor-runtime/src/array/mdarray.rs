@@ -1,9 +1,9 @@
 //! `mdarray`'s arrays and views, all of which dereference to `Slice`. Their constant dimensions stay fixed.
 
 use super::{Array, ArrayMut, NewArray, check_addressable};
-use crate::extent::{Extent, Fixed};
+use crate::array::extent::{Extent, Fixed};
+use crate::array::shape::{AnyRank, HasRank, Shape};
 use crate::scalar::Scalar;
-use crate::shape::{AnyRank, HasRank, Shape};
 use mdarray::{Const, Dim, DynRank, Layout, Slice};
 
 /// The extent that one of `mdarray`'s dimension types stands for.

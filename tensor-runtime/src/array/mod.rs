@@ -1,5 +1,6 @@
 //! The traits that make a type an operand, a destination or a result, and their implementations.
 
+pub mod extent;
 #[cfg(feature = "faer-0_24")]
 mod faer;
 #[cfg(feature = "mdarray-0_8")]
@@ -8,14 +9,15 @@ mod mdarray;
 mod nalgebra;
 #[cfg(feature = "ndarray-0_17")]
 mod ndarray;
-mod nested;
-pub mod result;
+pub(crate) mod nested;
+pub mod shape;
 mod shaped;
+pub mod tuples;
 
 pub use shaped::{Shaped, ShapedMut};
 
+use crate::array::shape::Shape;
 use crate::scalar::Scalar;
-use crate::shape::Shape;
 
 /// An array that statements can read: elements at a pointer, with a stride for each axis.
 ///
@@ -29,8 +31,8 @@ use crate::shape::Shape;
 ///   `i[axis] * stride(axis)` must be initialised, aligned, inside one allocation, and not written
 ///   by anyone else;
 /// - the product of the non-zero extents must fit `isize`;
-/// - unless `Shape` is [`AnyRank`](crate::shape::AnyRank), `rank()` must be its length, and each
-///   [`Fixed`](crate::extent::Fixed) axis must have that extent.
+/// - unless `Shape` is [`AnyRank`](crate::array::shape::AnyRank), `rank()` must be its length, and each
+///   [`Fixed`](crate::array::extent::Fixed) axis must have that extent.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an array that `einsmith` can use",
     label = "labels follow this expression, so it must be an array",

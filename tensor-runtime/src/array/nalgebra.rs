@@ -1,10 +1,10 @@
 //! `nalgebra`'s matrices, vectors and views. Their fixed dimensions stay fixed.
 
 use super::{Array, ArrayMut, NewArray, check_addressable};
-use crate::extent::{Extent, Fixed};
+use crate::array::extent::{Extent, Fixed};
+use crate::array::shape::{self, HasRank, Shape};
 use crate::scalar::Scalar;
 use crate::sealed::Sealed;
-use crate::shape::{self, HasRank, Shape};
 use nalgebra::allocator::Allocator;
 use nalgebra::{Const, DefaultAllocator, Dim, Dyn, Matrix, OMatrix, RawStorage, RawStorageMut};
 

@@ -1,10 +1,8 @@
 //! `ndarray`'s arrays and views, all of which dereference to `ArrayRef`.
 
-use super::result::{DefaultArray, Rank};
 use super::{Array, ArrayMut, NewArray};
+use crate::array::shape::{AnyRank, Shape};
 use crate::scalar::Scalar;
-use crate::shape::{AnyRank, Shape};
-use crate::tuples::for_each_rank;
 use ndarray::{ArrayRef, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn};
 
 /// The shape that one of `ndarray`'s dimension types stands for.
@@ -72,41 +70,3 @@ impl<T: Scalar, D: Axes, const RANK: usize> NewArray<RANK> for ndarray::Array<T,
         Self::from_elem(shape, T::zero())
     }
 }
-
-macro_rules! dimension {
-    (0) => {
-        Ix0
-    };
-    (1) => {
-        Ix1
-    };
-    (2) => {
-        Ix2
-    };
-    (3) => {
-        Ix3
-    };
-    (4) => {
-        Ix4
-    };
-    (5) => {
-        Ix5
-    };
-    (6) => {
-        Ix6
-    };
-    ($rank:tt) => {
-        IxDyn
-    };
-}
-
-macro_rules! default_array {
-    ($rank:tt; $($axes:tt)*) => {
-        impl DefaultArray for Rank<$rank> {
-            type Of<T> = ndarray::Array<T, dimension!($rank)>;
-        }
-    };
-}
-
-default_array!(0;);
-for_each_rank!(default_array);

@@ -1,10 +1,10 @@
 //! Numbers, nested Rust arrays, and slices of either.
 
 use super::{Array, ArrayMut, NewArray};
-use crate::extent::Fixed;
+use crate::array::extent::Fixed;
+use crate::array::shape::{Prepend, Shape};
+use crate::array::tuples::for_each_rank;
 use crate::scalar::Scalar;
-use crate::shape::{Prepend, Shape};
-use crate::tuples::for_each_rank;
 
 /// A number, or a Rust array of such: `LEN` elements in row-major order, with no padding.
 ///

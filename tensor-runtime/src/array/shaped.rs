@@ -1,9 +1,9 @@
 //! Plain slices with a shape.
 
 use super::{Array, ArrayMut, span};
+use crate::array::shape::{AnyRank, HasRank, Shape};
 use crate::error::{Error, Fault};
 use crate::scalar::Scalar;
-use crate::shape::{AnyRank, HasRank, Shape};
 
 /// A slice read as an array of `RANK` axes: a buffer from C, Fortran or NumPy, with no copy.
 #[derive(Clone, Copy, Debug)]

@@ -1,16 +1,16 @@
 //! A program bound to the caller's arrays: the one place where run-time networks use pointers.
 
-use super::fault::NetworkFault as Fault;
 use super::labelling::{Labelling, Leg, shape};
 use super::program::{Kernels, MOST_LOOPS, Place, Program, Step, standard_strides};
-use crate::backend::Native;
-use crate::context::Context;
-use crate::form::{Conj, Form, Plain};
-use crate::kernel::scratch::{ALIGNMENT, Lease, Scratch, Shelf};
-use crate::kernel::{self, Axis, Groups};
+use crate::cpu::backend::Native;
+use crate::cpu::context::Context;
+use crate::cpu::scratch::{ALIGNMENT, Lease, Scratch, Shelf};
+use crate::cpu::{self, Axis, Groups};
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
-use crate::scale::{One, Scale, Times};
-use crate::write::{Accumulate, Overwrite, Write};
+use crate::scalar::form::{Conj, Form, Plain};
+use crate::scalar::scale::{One, Scale, Times};
+use crate::scalar::write::{Accumulate, Overwrite, Write};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -80,8 +80,8 @@ impl<'a, T: Scalar> Destination<'a, T> {
         // SAFETY: the loops cover `elements` in standard layout, and each element of the destination once.
         self.with_loops(|loops| unsafe {
             match self.mode {
-                Mode::Overwrite => kernel::permute::<T, Plain, Overwrite, Native>(context, loops, One, from, to),
-                Mode::Accumulate => kernel::permute::<T, Plain, Accumulate, Native>(context, loops, One, from, to),
+                Mode::Overwrite => cpu::permute::<T, Plain, Overwrite, Native>(context, loops, One, from, to),
+                Mode::Accumulate => cpu::permute::<T, Plain, Accumulate, Native>(context, loops, One, from, to),
             }
         });
     }
@@ -89,7 +89,7 @@ impl<'a, T: Scalar> Destination<'a, T> {
     fn store_zeros(self) {
         if self.mode == Mode::Overwrite {
             // SAFETY: the loops cover each element of the destination once.
-            self.with_loops(|loops| unsafe { kernel::zero(loops, self.start) });
+            self.with_loops(|loops| unsafe { cpu::zero(loops, self.start) });
         }
     }
 
@@ -98,7 +98,7 @@ impl<'a, T: Scalar> Destination<'a, T> {
         if self.shape.contains(&0) {
             return;
         }
-        let (mut loops, mut first, mut a) = ([Axis::UNIT; kernel::MAX_GROUP_AXES], kernel::MAX_GROUP_AXES, 1);
+        let (mut loops, mut first, mut a) = ([Axis::UNIT; cpu::MAX_GROUP_AXES], cpu::MAX_GROUP_AXES, 1);
         for (&extent, &c) in self.shape.iter().zip(self.strides).rev().filter(|&(&extent, _)| extent > 1) {
             first -= 1;
             loops[first] = Axis { extent, a, b: 0, c };
@@ -276,7 +276,7 @@ struct Call<'a, T> {
 
 impl<T: Scalar> Call<'_, T> {
     /// # Safety
-    /// The contract in [`kernel`].
+    /// The contract in [`cpu`].
     unsafe fn run<W: Write>(self, scale: impl Scale<T>, c: *mut T) {
         // SAFETY: the caller's contract.
         unsafe {
@@ -290,7 +290,7 @@ impl<T: Scalar> Call<'_, T> {
     }
 
     /// # Safety
-    /// The contract in [`kernel`].
+    /// The contract in [`cpu`].
     unsafe fn run_as<A, B, W>(self, scale: impl Scale<T>, c: *mut T)
     where
         A: Form<Stored<T> = T>,
@@ -301,9 +301,9 @@ impl<T: Scalar> Call<'_, T> {
         // SAFETY: the caller's contract.
         unsafe {
             match (self.b, self.step.groups(self.loops)) {
-                (Some(b), groups) => kernel::gemm::<T, A, B, W, Native>(context, groups, scale, a, b.start, c),
-                (None, Groups { m, k: [], .. }) => kernel::permute::<T, A, W, Native>(context, m, scale, a, c),
-                (None, Groups { m, k, .. }) => kernel::trace::<T, A, W, Native>(context, m, k, scale, a, c),
+                (Some(b), groups) => cpu::gemm::<T, A, B, W, Native>(context, groups, scale, a, b.start, c),
+                (None, Groups { m, k: [], .. }) => cpu::permute::<T, A, W, Native>(context, m, scale, a, c),
+                (None, Groups { m, k, .. }) => cpu::trace::<T, A, W, Native>(context, m, k, scale, a, c),
             }
         }
     }

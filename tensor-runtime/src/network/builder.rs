@@ -1,12 +1,12 @@
 //! From shapes and labels to a plan.
 
-use super::fault::NetworkFault as Fault;
 use super::footprint::Footprint;
 use super::labelling::Labelling;
 use super::plan::{Outline, Plan, Recipe};
 use super::program::{Kernels, Program};
 use super::slices::Tasks;
 use crate::error::Error;
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 use einsmith_plan::{Order, Rearrange, Reuse, Sliced};

@@ -1,12 +1,12 @@
 //! Planning and running on an MPI communicator. Only the calling thread makes MPI calls.
 
-use super::fault::NetworkFault as Fault;
 use super::labelling::Labelling;
 use super::plan::{Outline, Recipe};
 use super::program::Kernels;
 use super::ranks::Ranks;
 use super::{Network, Plan, Run};
 use crate::error::Error;
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use alloc::string::{String, ToString};
 use alloc::{vec, vec::Vec};

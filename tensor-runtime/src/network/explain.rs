@@ -49,7 +49,7 @@ impl Recipe {
             });
         }
 
-        let label = |(name, &extent): (&super::labelling::Name, _)| NamedLabel { name: name.to_string(), extent };
+        let label = |(name, &extent): (&crate::error::network::Name, _)| NamedLabel { name: name.to_string(), extent };
         let given = (self.path_given && sliced.is_empty() && !steps.is_empty()).then(|| Product {
             network: labelling.network.clone(),
             order: outline.sliced.order.clone(),

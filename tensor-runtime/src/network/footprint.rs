@@ -1,8 +1,8 @@
 //! The memory that a run takes, and the concurrency that a limit leaves.
 
-use super::fault::NetworkFault as Fault;
 use super::labelling::Labelling;
 use super::program::{Kernels, Program};
+use crate::error::network::NetworkFault as Fault;
 
 /// Covers a workspace's list of buffers, a result's shape, and `rayon`'s record of a task.
 const BOOKKEEPING: usize = 1024;

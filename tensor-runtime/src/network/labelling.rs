@@ -1,29 +1,8 @@
 //! Checks shapes against labels, in each of the three notations.
 
-use super::fault::{NetworkFault as Fault, Site};
+use crate::error::network::{Name, NetworkFault as Fault, Site};
 use alloc::{vec, vec::Vec};
-use core::fmt;
 use einsmith_plan::{Label, Subscripts, Term};
-
-/// A label as the user wrote it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Name {
-    Number(i32),
-    Letter(char),
-    /// An axis under `...`, counted from the right.
-    Ellipsis(usize),
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Number(number) => number.fmt(out),
-            Self::Letter(letter) => letter.fmt(out),
-            Self::Ellipsis(0) => out.write_str("..."),
-            Self::Ellipsis(axis) => write!(out, "...{axis}"),
-        }
-    }
-}
 
 /// Whether an extent of 1 agrees with any extent on another operand.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,7 +11,6 @@ mod deep;
 #[cfg(feature = "mpi-0_8")]
 mod distributed;
 mod explain;
-mod fault;
 mod footprint;
 mod labelling;
 mod plan;
@@ -23,15 +22,14 @@ mod slices;
 pub use builder::Network;
 #[cfg(feature = "mpi-0_8")]
 pub use distributed::Reducible;
-pub(crate) use fault::NetworkFault;
 #[cfg(feature = "mpi-0_8")]
 pub use mpi;
 pub use plan::Plan;
 pub use run::{Progress, Run};
 
-use crate::context::{Context, Threads};
+use crate::cpu::context::{Context, Threads};
+use crate::cpu::scratch::Scratch;
 use crate::error::Error;
-use crate::kernel::scratch::Scratch;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 use einsmith_plan::{Label, Order, Reuse, Sliced};

@@ -3,19 +3,19 @@
 //! Steps run depth first. Results at even depths stack up from one end of the arena and those at odd depths from the
 //! other, so a step's operands are always the top of one stack and its result the top of the other. Nothing fragments.
 
-use super::fault::NetworkFault as Fault;
 use super::labelling::{Labelling, Leg};
-use crate::backend::Native;
-use crate::form::Plain;
-use crate::kernel::scratch::ALIGNMENT;
-use crate::kernel::{self, Axis, Groups};
+use crate::cpu::backend::Native;
+use crate::cpu::scratch::ALIGNMENT;
+use crate::cpu::{self, Axis, Groups};
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
+use crate::scalar::form::Plain;
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 use einsmith_plan::{Label, Network, Sliced};
 
 /// No array has more than 62 axes longer than 1, and each loop of a step belongs to one of its two operands.
-pub(super) const MOST_LOOPS: usize = 2 * kernel::MAX_GROUP_AXES;
+pub(super) const MOST_LOOPS: usize = 2 * cpu::MAX_GROUP_AXES;
 
 /// What planning needs to know of an element type.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ pub(super) struct Kernels {
 impl Kernels {
     pub fn of<T: Scalar>() -> Self {
         let route = |groups: Groups<'_>| {
-            let (route, bytes) = kernel::route::<T, Plain, Plain, Native>(groups);
+            let (route, bytes) = cpu::route::<T, Plain, Plain, Native>(groups);
             (route.name(), bytes)
         };
         Self { element_bytes: size_of::<T>().max(1), route }

@@ -1,7 +1,7 @@
 //! The processes that share a run: one, unless the caller gives a communicator.
 
-use super::fault::NetworkFault as Fault;
 use super::plan::Recipe;
+use crate::error::network::NetworkFault as Fault;
 
 /// Every method but `place` is collective: all ranks call it, in the same sequence.
 pub(super) trait Ranks<T> {

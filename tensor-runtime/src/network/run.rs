@@ -1,12 +1,12 @@
 //! The options of one run.
 
 use super::bound::{Bound, Destination, Mode, into_array};
-use super::fault::NetworkFault as Fault;
 use super::plan::Recipe;
 use super::ranks::{Alone, Ranks};
-use crate::context::{Context, Threads};
+use crate::cpu::context::{Context, Threads};
+use crate::cpu::scratch::{Scratch, Workspace};
 use crate::error::Error;
-use crate::kernel::scratch::{Scratch, Workspace};
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use core::ops::ControlFlow;
 use ndarray::{ArrayD, ArrayRef, ArrayViewD, Dimension};

@@ -4,13 +4,13 @@
 //! total in task order, so the rounding is the same for any number of workers.
 
 use super::bound::{Bound, Destination, Memory, Mode, reserve_result};
-use super::fault::NetworkFault as Fault;
 use super::labelling::Leg;
 use super::plan::Recipe;
 use super::program::Program;
 use super::run::Job;
-use crate::context::{Context, Threads};
-use crate::kernel::scratch::{Scratch, Workspace};
+use crate::cpu::context::{Context, Threads};
+use crate::cpu::scratch::{Scratch, Workspace};
+use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 use core::ops::Range;

@@ -1,5 +1,9 @@
 //! The element types of arrays.
 
+pub mod form;
+pub mod scale;
+pub mod write;
+
 use core::marker::PhantomData;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 use num_complex::Complex;

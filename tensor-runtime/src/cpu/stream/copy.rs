@@ -1,0 +1,235 @@
+//! Moving one block of elements: as runs of vectors, transposed in registers, or one by one.
+//!
+//! # Safety of every function here
+//! The CPU has the instruction set, and each sum of one offset from every [`Side`] names an element
+//! of its array. The arrays have one precision, and the source is real if the destination is.
+
+use super::array::{Array, is_complex};
+use super::finish::{Finish, Kind, Precision, parts};
+use crate::cpu::simd::{Isa, Vector, inlined, with_vector};
+use crate::scalar::Float;
+
+/// One dimension of a block: equally many offsets in the source and the destination.
+#[derive(Clone, Copy)]
+pub(super) struct Side<'a> {
+    pub from: &'a [isize],
+    pub to: &'a [isize],
+}
+
+impl<'a> Side<'a> {
+    /// A dimension of length 1.
+    pub const POINT: Self = Self { from: &[0], to: &[0] };
+
+    #[inline(always)]
+    pub fn reversed(self) -> Self {
+        Self { from: self.to, to: self.from }
+    }
+
+    #[inline(always)]
+    pub fn part(self, positions: core::ops::Range<usize>) -> Self {
+        Self { from: &self.from[positions.clone()], to: &self.to[positions] }
+    }
+
+    #[inline(always)]
+    fn pairs(self) -> impl Iterator<Item = (isize, isize)> + 'a {
+        self.from.iter().copied().zip(self.to.iter().copied())
+    }
+}
+
+/// The offsets of neighbouring elements.
+pub(super) static DENSE: [isize; 512] = {
+    let mut offsets = [0; 512];
+    let mut index = 0;
+    while index < offsets.len() {
+        offsets[index] = index as isize;
+        index += 1;
+    }
+    offsets
+};
+
+#[inline(always)]
+pub(super) fn is_dense(offsets: &[isize]) -> bool {
+    offsets.iter().zip(0..).all(|(&offset, index)| offset == index)
+}
+
+/// A block of two dimensions, on its way from one array to another.
+#[derive(Clone, Copy)]
+pub(super) struct Grid<'a> {
+    pub from: Array,
+    pub to: Array,
+    pub outer: Side<'a>,
+    pub inner: Side<'a>,
+}
+
+/// Neighbouring elements of the destination, at each position of a [`Grid`].
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub length: usize,
+    /// Whether they all come from one element of the source, and not from neighbours.
+    pub repeats: bool,
+}
+
+impl Grid<'_> {
+    /// Finishes a run at each position. The source may be the destination itself.
+    pub unsafe fn runs(&self, isa: Isa, run: Run, finish: &Finish) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            match self.to.float {
+                Float::F32 | Float::C32 => with_vector!(isa, f32, V => self.vector_runs::<V>(run, finish)),
+                Float::F64 | Float::C64 => with_vector!(isa, f64, V => self.vector_runs::<V>(run, finish)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn vector_runs<V: Vector<Lane: Precision>>(&self, run: Run, finish: &Finish) {
+        let [from_width, width] = [self.from, self.to].map(|array| 1 + usize::from(is_complex(array.float)));
+        // SAFETY: the contract of this module. Each source reads the elements behind the lanes asked for.
+        unsafe {
+            let neighbours = inlined(
+                #[inline(always)]
+                |from: *const V::Lane, lane, count| match count {
+                    Some(count) => V::load_masked(from.add(lane), V::first(count)),
+                    None => V::load(from.add(lane)),
+                },
+            );
+            if run.repeats {
+                self.runs_from::<V, { Kind::ANY }>(
+                    run.length,
+                    finish,
+                    #[inline(always)]
+                    |from, _, _| {
+                        let [re, im] = parts(from_width, from);
+                        V::splat_pair(re, if width == 1 { re } else { im })
+                    },
+                );
+            } else if from_width < width {
+                self.runs_from::<V, { Kind::ANY }>(
+                    run.length,
+                    finish,
+                    #[inline(always)]
+                    |from, lane, count| {
+                        let half = V::first(count.unwrap_or(V::LANES) / 2);
+                        V::load_masked(from.add(lane / 2), half).zip(V::zero())[0]
+                    },
+                );
+            } else if finish.is_copy() {
+                self.runs_from::<V, { Kind::COPY }>(run.length, finish, neighbours);
+            } else if finish.is_real() && finish.accumulates {
+                self.runs_from::<V, { Kind::ADD }>(run.length, finish, neighbours);
+            } else if finish.is_real() {
+                self.runs_from::<V, { Kind::SCALE }>(run.length, finish, neighbours);
+            } else {
+                self.runs_from::<V, { Kind::ANY }>(run.length, finish, neighbours);
+            }
+        }
+    }
+
+    /// `source` takes a run's start, a lane of the destination's run, and a count if it is short of a vector.
+    #[inline(always)]
+    unsafe fn runs_from<V: Vector<Lane: Precision>, const KIND: u8>(
+        &self,
+        length: usize,
+        finish: &Finish,
+        source: impl Fn(*const V::Lane, usize, Option<usize>) -> V,
+    ) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            V::enter(
+                #[inline(always)]
+                move || {
+                    let Self { from, to, outer, inner } = *self;
+                    let (finish, width) =
+                        (finish.for_vectors::<V>().known::<KIND>(), 1 + usize::from(is_complex(to.float)));
+                    let rest = length * width % V::LANES;
+                    let whole = length * width - rest;
+                    let [from_size, to_size] = [from.size() as isize, to.size() as isize];
+                    for (i, j) in outer.pairs() {
+                        let (from, to) = (from.at(i).start, to.at(j).start);
+                        for (k, l) in inner.pairs() {
+                            let (from, to) =
+                                (from.offset(k * from_size).cast(), to.offset(l * to_size).cast::<V::Lane>());
+                            let mut lane = 0;
+                            while lane < whole {
+                                finish.store(width, source(from, lane, None), to.add(lane), None);
+                                lane += V::LANES;
+                            }
+                            if rest > 0 {
+                                let value = source(from, whole, Some(rest));
+                                finish.store(width, value, to.add(whole), Some(V::first(rest)));
+                            }
+                        }
+                    }
+                },
+            )
+        }
+    }
+
+    /// Finishes the element at each position. The source may be the destination itself.
+    pub unsafe fn elements(&self, finish: &Finish) {
+        /// Below this length, the inner loop is mostly overhead.
+        const SHORT: usize = 8;
+        let turns = self.inner.to.len() < SHORT.min(self.outer.to.len());
+        let grid = if turns { Self { outer: self.inner, inner: self.outer, ..*self } } else { *self };
+        // SAFETY: the contract of this module.
+        unsafe {
+            match (self.from.float, self.to.float, finish.is_copy()) {
+                (Float::F32, Float::F32, true) => grid.each::<f32, f32>(|from, to| *to = *from),
+                (Float::F64, Float::F64, true) | (Float::C32, Float::C32, true) => {
+                    grid.each::<f64, f64>(|from, to| to.write_unaligned(from.read_unaligned()));
+                }
+                (Float::C64, Float::C64, true) => grid.each::<[f64; 2], [f64; 2]>(|from, to| *to = *from),
+                (_, Float::F32, _) => grid.finish_each::<f32, 1, 1>(finish),
+                (_, Float::F64, _) => grid.finish_each::<f64, 1, 1>(finish),
+                (Float::F32, Float::C32, _) => grid.finish_each::<f32, 1, 2>(finish),
+                (Float::F64, Float::C64, _) => grid.finish_each::<f64, 1, 2>(finish),
+                (_, Float::C32, _) => grid.finish_each::<f32, 2, 2>(finish),
+                (_, Float::C64, _) => grid.finish_each::<f64, 2, 2>(finish),
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn finish_each<R: Precision, const FROM: usize, const TO: usize>(&self, finish: &Finish) {
+        let finish = finish.for_elements::<R>();
+        // SAFETY: the contract of this module.
+        unsafe {
+            self.each::<[R; FROM], [R; TO]>(move |from, to| finish.put(FROM, parts(FROM, from.cast()), TO, to.cast()))
+        }
+    }
+
+    #[inline(never)]
+    unsafe fn each<F, T>(&self, visit: impl Fn(*const F, *mut T)) {
+        let Self { from, to, outer, inner } = *self;
+        for (i, j) in outer.pairs() {
+            // SAFETY: the contract of this module.
+            unsafe {
+                let (from, to) = (from.start.cast::<F>().offset(i), to.start.cast::<T>().offset(j));
+                inner.pairs().for_each(|(k, l)| visit(from.offset(k), to.offset(l)));
+            }
+        }
+    }
+}
+
+/// Finishes a block of three dimensions, by the fastest means that its offsets allow.
+pub(super) unsafe fn block(isa: Isa, from: Array, to: Array, [inner, second, third]: [Side<'_>; 3], finish: &Finish) {
+    let length = inner.to.len();
+    // SAFETY: the contract of this module.
+    unsafe {
+        if length >= 4 && is_dense(inner.from) && is_dense(inner.to) {
+            return Grid { from, to, outer: third, inner: second }.runs(isa, Run { length, repeats: false }, finish);
+        }
+        let slices = |grid: Grid<'_>, along: Side<'_>, action: &dyn Fn(&Grid<'_>)| {
+            along.pairs().for_each(|(i, j)| action(&Grid { from: from.at(i), to: to.at(j), ..grid }));
+        };
+        for (other, along) in [(second, third), (third, second)] {
+            for grid in [Grid { from, to, outer: other, inner }, Grid { from, to, outer: inner, inner: other }] {
+                if finish.is_copy() && grid.transposes() {
+                    return slices(grid, along, &|grid| grid.transposed(isa));
+                }
+            }
+        }
+        let (outer, along) = if second.to.len() > 1 { (second, third) } else { (third, second) };
+        slices(Grid { from, to, outer, inner }, along, &|grid| grid.elements(finish));
+    }
+}

@@ -1,0 +1,145 @@
+//! What `grad!` adds to the steps: temporaries that last until the backward pass, and a target
+//! that keeps the real part for a real variable.
+
+use super::target::{Open, Target};
+use super::{Like, Resources, zeros};
+use crate::array::shape::Dim;
+use crate::cpu::backend::Backend;
+use crate::scalar::Scalar;
+use crate::scalar::form::{Form, Plain};
+use crate::scalar::write::{Accumulate, Overwrite};
+use crate::sealed::Sealed;
+use crate::typed::label::Labels;
+use crate::typed::view::{Slot, Strided, View, ViewMut};
+use core::any::TypeId;
+
+/// A slot whose temporary can be read again after its view is gone.
+pub struct KeptSlot<'a> {
+    slot: Slot<'a>,
+    /// The type and number of the elements that were last written in full.
+    filled: Option<(TypeId, usize)>,
+}
+
+/// A temporary that the next step will fill, in a [`KeptSlot`].
+pub struct KeptTemporary<'s, 'a, L>(&'s mut KeptSlot<'a>, L);
+
+impl<'a, E: Backend> Resources<'a, E> {
+    /// As [`Self::slot`], for a temporary that the backward pass reads.
+    #[inline(always)]
+    pub fn kept_slot(&self, index: u16) -> KeptSlot<'a> {
+        KeptSlot { slot: self.slot(index), filled: None }
+    }
+}
+
+#[inline(always)]
+fn contents<X: 'static>(dims: &[Dim]) -> Option<(TypeId, usize)> {
+    Some((TypeId::of::<X>(), dims.iter().fold(1usize, |len, dim| len.saturating_mul(dim.extent))))
+}
+
+impl<'a> KeptSlot<'a> {
+    /// A row-major temporary with these labels.
+    #[inline(always)]
+    pub fn temporary<L: Labels>(&mut self, labels: L) -> KeptTemporary<'_, 'a, L> {
+        KeptTemporary(self, labels)
+    }
+
+    /// As [`zeros`].
+    #[inline(always)]
+    pub fn zeros<T: Scalar, F: Form, L: Labels>(&mut self, labels: L, like: Like<T, F>) -> ViewMut<'_, T, F, L> {
+        self.filled = None;
+        let view = zeros(self.slot.temporary(labels), like);
+        self.filled = contents::<F::Stored<T>>(view.array.dims.as_ref());
+        view
+    }
+
+    /// The temporary that it last held. Panics unless that had this form and size.
+    #[inline(always)]
+    pub fn recall<T: Scalar, F: Form, L: Labels>(&mut self, labels: L, _: Like<T, F>) -> View<'_, T, F, L> {
+        assert!(
+            self.filled == contents::<F::Stored<T>>(labels.dims().as_ref()),
+            "a slot does not hold what is recalled"
+        );
+        // SAFETY: a slot gives the same place for the same type and size, and all of it was written.
+        unsafe { View::new(self.slot.place(labels)) }
+    }
+}
+
+impl<L> Sealed for KeptTemporary<'_, '_, L> {}
+
+impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for KeptTemporary<'s, '_, L> {
+    type Form = Natural;
+    type Labels = L;
+    type Write = Overwrite;
+    type Written = View<'s, T, Natural, L>;
+
+    #[inline(always)]
+    fn open(&mut self) -> Open<T, Natural, L> {
+        self.0.filled = None;
+        self.0.slot.place(self.1)
+    }
+
+    #[inline(always)]
+    unsafe fn close(self, open: Open<T, Natural, L>) -> Self::Written {
+        self.0.filled = contents::<Natural::Stored<T>>(open.dims.as_ref());
+        // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
+        unsafe { View::new(open) }
+    }
+}
+
+/// The gradient of a variable of form `F`, and room for what a step gives it if that is real.
+pub struct Gradient<'s, 'a, 'v, T: Scalar, F: Form, L: Labels>(ViewMut<'v, T, F, L>, &'s mut Slot<'a>);
+
+/// The target that adds to `array`: the real part only, if it is real.
+#[inline(always)]
+pub fn gradient<'s, 'a, 'v, T: Scalar, F: Form, L: Labels>(
+    array: ViewMut<'v, T, F, L>,
+    spare: &'s mut Slot<'a>,
+) -> Gradient<'s, 'a, 'v, T, F, L> {
+    Gradient(array, spare)
+}
+
+impl<T: Scalar, F: Form, L: Labels> Sealed for Gradient<'_, '_, '_, T, F, L> {}
+
+impl<T: Scalar, Natural: Form, F: Form, L: Labels> Target<T, Natural> for Gradient<'_, '_, '_, T, F, L> {
+    type Form = Plain;
+    type Labels = L;
+    type Write = Accumulate;
+    type Written = ();
+
+    #[inline(always)]
+    fn open(&mut self) -> Open<T, Plain, L> {
+        if !F::IS_REAL {
+            return self.0.array.cast();
+        }
+        let mut dims = self.0.array.dims;
+        let start = self.1.place_any(core::alloc::Layout::new::<T>(), dims.as_mut()).cast::<T>();
+        for offset in 0..dims.as_ref().iter().map(|dim| dim.extent).product() {
+            // SAFETY: the slot has room for this many.
+            unsafe { start.add(offset).write(T::zero()) };
+        }
+        Strided { start, dims }
+    }
+
+    #[inline(always)]
+    unsafe fn close(self, open: Open<T, Plain, L>) {
+        if F::IS_REAL && open.dims.as_ref().iter().all(|dim| dim.extent > 0) {
+            let array = self.0.array;
+            // SAFETY: both arrays are initialised and have the same extents, and `F` stores `T::Real`.
+            unsafe { add_real_parts(open.start, open.dims.as_ref(), array.start.cast(), array.dims.as_ref()) }
+        }
+    }
+}
+
+/// # Safety
+/// Each pointer and its dims must be those of an array, not empty, and the extents equal.
+unsafe fn add_real_parts<T: Scalar>(from: *const T, from_dims: &[Dim], to: *mut T::Real, to_dims: &[Dim]) {
+    // SAFETY: each offset is that of an element.
+    unsafe {
+        let ([from_dim, from_rest @ ..], [to_dim, to_rest @ ..]) = (from_dims, to_dims) else {
+            return to.write(*to + (*from).real());
+        };
+        for index in 0..from_dim.extent as isize {
+            add_real_parts(from.offset(index * from_dim.stride), from_rest, to.offset(index * to_dim.stride), to_rest);
+        }
+    }
+}

@@ -1,0 +1,151 @@
+//! Labels as types: a number that tells them apart, and an extent.
+
+use crate::array::extent::{Agree, Extent, Fixed};
+use crate::array::shape::{Dim, Shape};
+use crate::array::tuples::for_each_rank;
+use crate::error::{Checked, Fault, Sites};
+use crate::executor::signature::Tag;
+use crate::sealed::Sealed;
+
+/// The label numbered `ID` in its statement.
+#[derive(Clone, Copy, Debug)]
+pub struct Label<const ID: usize, E>(E);
+
+/// Stands in the place of a position: an axis cut down to one element, which no loop walks.
+pub const POSITION: Label<{ usize::MAX }, Fixed<1>> = Label(Fixed);
+
+/// A label with the extent of its first axis.
+#[inline(always)]
+pub fn label<const ID: usize, E: Extent>(extent: E) -> Label<ID, E> {
+    Label(extent)
+}
+
+impl<const ID: usize, E: Extent> Label<ID, E> {
+    /// Checks the extent of another axis with this label.
+    #[inline(always)]
+    pub fn agree<Other: Extent>(self, other: Other, sites: &'static Sites) -> Checked<Label<ID, E::Both>>
+    where
+        E: Agree<Other>,
+    {
+        let (first, second) = (self.0.get(), other.get());
+        Checked(if first == second { Ok(Label(Extent::new(first))) } else { Err(Fault::Extent(sites, first, second)) })
+    }
+
+    /// Whether the extent is zero.
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.get() == 0
+    }
+
+    /// Another label with this extent.
+    #[inline(always)]
+    pub fn numbered<const OTHER: usize>(self) -> Label<OTHER, E> {
+        Label(self.0)
+    }
+
+    /// The extent.
+    #[inline(always)]
+    pub fn extent(self) -> usize {
+        self.0.get()
+    }
+}
+
+/// Any [`Label`].
+pub trait AnyLabel: Sealed + Copy + Send + Sync + 'static {
+    /// The type of its extent.
+    type Extent: Extent;
+    /// Its number and fixed extent.
+    const TAG: Tag;
+
+    /// The extent.
+    fn get(self) -> usize;
+}
+
+impl<const ID: usize, E> Sealed for Label<ID, E> {}
+
+impl<const ID: usize, E: Extent> AnyLabel for Label<ID, E> {
+    type Extent = E;
+    const TAG: Tag = Tag { id: ID, fixed: E::FIXED };
+
+    #[inline(always)]
+    fn get(self) -> usize {
+        self.0.get()
+    }
+}
+
+/// A tuple of labels.
+pub trait Labels: Sealed + Copy + Send + Sync + 'static {
+    /// One [`Dim`] for each label.
+    type Dims: Copy + Send + Sync + AsRef<[Dim]> + AsMut<[Dim]>;
+    /// The tuple of their extents' types.
+    type Shape: Shape;
+    /// The first label, or [`POSITION`]'s type if there is none.
+    type Head: AnyLabel;
+    /// The other labels.
+    type Tail: Labels;
+
+    /// What each label's type says.
+    const TAGS: &'static [Tag];
+    /// The number of run-time extents.
+    const RUN_TIME: usize = summary(Self::TAGS).0;
+    /// The product of the fixed extents, saturated.
+    const FIXED_WORK: usize = summary(Self::TAGS).1;
+
+    /// The extents, with zero strides.
+    fn dims(self) -> Self::Dims;
+
+    /// Whether `dims` has these extents.
+    fn fit(self, dims: &Self::Dims) -> bool;
+}
+
+const fn summary(mut tags: &[Tag]) -> (usize, usize) {
+    let (mut run_time, mut work) = (0, 1usize);
+    while let [tag, rest @ ..] = tags {
+        match tag.fixed {
+            Some(extent) => work = work.saturating_mul(extent),
+            None => run_time += 1,
+        }
+        tags = rest;
+    }
+    (run_time, work)
+}
+
+impl Labels for () {
+    type Dims = [Dim; 0];
+    type Shape = ();
+    type Head = Label<{ usize::MAX }, Fixed<1>>;
+    type Tail = ();
+    const TAGS: &'static [Tag] = &[];
+
+    #[inline(always)]
+    fn dims(self) -> [Dim; 0] {
+        []
+    }
+    #[inline(always)]
+    fn fit(self, _: &[Dim; 0]) -> bool {
+        true
+    }
+}
+
+macro_rules! tuple_labels {
+    ($rank:tt; 0 $head:ident, $($index:tt $name:ident,)*) => {
+        impl<$head: AnyLabel, $($name: AnyLabel),*> Labels for ($head, $($name,)*) {
+            type Dims = [Dim; $rank];
+            type Shape = ($head::Extent, $($name::Extent,)*);
+            type Head = $head;
+            type Tail = ($($name,)*);
+            const TAGS: &'static [Tag] = &[$head::TAG, $($name::TAG),*];
+
+            #[inline(always)]
+            fn dims(self) -> [Dim; $rank] {
+                [Dim { extent: self.0.get(), stride: 0 }, $(Dim { extent: self.$index.get(), stride: 0 }),*]
+            }
+            #[inline(always)]
+            fn fit(self, dims: &[Dim; $rank]) -> bool {
+                (self.0.get() == dims[0].extent) $(& (self.$index.get() == dims[$index].extent))*
+            }
+        }
+    };
+}
+
+for_each_rank!(tuple_labels);

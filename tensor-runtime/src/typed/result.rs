@@ -1,0 +1,194 @@
+//! The type of a new array, and its allocation.
+
+use crate::array::NewArray;
+use crate::array::extent::Fixed;
+use crate::array::nested::Nested;
+use crate::array::tuples::for_each_rank;
+use crate::error::{Checked, Fault};
+use crate::scalar::Scalar;
+use crate::typed::element::{Element, HasElement};
+use crate::typed::label::Label;
+use core::marker::PhantomData;
+use core::ops::Deref;
+
+/// The type `A` of a result with `RANK` axes.
+pub struct ResultType<A, const RANK: usize>(PhantomData<fn() -> A>);
+
+/// The type that the statement names. If that is no [`NewArray`], method lookup goes on to [`Misnamed`].
+pub struct Named<A, const RANK: usize>(Misnamed<A, RANK>);
+
+/// Reports a type that cannot be a result.
+pub struct Misnamed<A, const RANK: usize>(PhantomData<fn() -> A>);
+
+/// The type that the statement names.
+#[inline(always)]
+pub fn named_type<A, const RANK: usize>() -> Named<A, RANK> {
+    Named(Misnamed(PhantomData))
+}
+
+impl<A, const RANK: usize> Deref for Named<A, RANK> {
+    type Target = Misnamed<A, RANK>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<A: NewArray<RANK>, const RANK: usize> Named<A, RANK> {
+    /// The type, as that of a result.
+    #[inline(always)]
+    pub fn checked(&self) -> ResultType<A, RANK> {
+        ResultType(PhantomData)
+    }
+}
+
+/// Implemented for nothing: it carries a message.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot hold a new array of rank {RANK}",
+    label = "the type named for the result",
+    note = "name an owned array type with one axis for each label, such as `Array2<_>` or `[[f64; 3]; 3]` for two"
+)]
+pub trait HoldsResult<const RANK: usize> {
+    /// Never called.
+    fn anything<Any>() -> Any;
+}
+
+impl<A, const RANK: usize> Misnamed<A, RANK> {
+    /// Never compiles. Its type stays unknown, which silences the errors that would follow.
+    pub fn checked<Any>(&self) -> Any
+    where
+        A: HoldsResult<RANK>,
+    {
+        A::anything()
+    }
+}
+
+impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
+    type Element = A::Element;
+}
+
+/// Checks that an array of these extents can be addressed.
+#[inline(always)]
+pub fn check_size<T, const RANK: usize>(_: Element<T>, extents: [usize; RANK]) -> Checked<[usize; RANK]> {
+    let mut bytes = size_of::<T>().max(1);
+    for extent in extents {
+        bytes = bytes.saturating_mul(extent.max(1));
+    }
+    Checked(if bytes <= isize::MAX as usize { Ok(extents) } else { Err(Fault::TooLarge) })
+}
+
+/// A new array of zeros.
+#[inline(always)]
+pub fn new_array<A: NewArray<RANK>, const RANK: usize>(_: ResultType<A, RANK>, extents: [usize; RANK]) -> A {
+    A::zeros(extents)
+}
+
+/// A number of axes.
+pub struct Rank<const RANK: usize>;
+
+/// The type of a result that names none, when not every operand is a nested array.
+#[diagnostic::on_unimplemented(
+    message = "this result must name its type, because `einsmith` is built without `ndarray`",
+    label = "add a type, as in `let c[i]: Vec<_> = ...`",
+    note = "or enable the feature `ndarray-0_17`"
+)]
+pub trait DefaultArray {
+    /// The array of `T`s.
+    type Of<T>;
+}
+
+/// Nested arrays, in pairs of pairs.
+pub trait AllNested {}
+
+impl AllNested for () {}
+impl<X: Nested> AllNested for &X {}
+impl<First: AllNested, Second: AllNested> AllNested for (First, Second) {}
+
+/// Labels whose extents are all fixed.
+pub trait FixedLabels {
+    /// The nested array with these extents.
+    type Nest<T>;
+}
+
+impl FixedLabels for () {
+    type Nest<T> = T;
+}
+
+macro_rules! fixed_labels {
+    ($rank:tt; 0 $head:ident, $($index:tt $name:ident,)*) => {
+        impl<const ID: usize, const N: usize, $($name),*> FixedLabels for (Label<ID, Fixed<N>>, $($name,)*)
+        where
+            ($($name,)*): FixedLabels,
+        {
+            type Nest<T> = [<($($name,)*) as FixedLabels>::Nest<T>; N];
+        }
+    };
+}
+
+for_each_rank!(fixed_labels);
+
+/// The types of a statement's operands. Its `result_type` applies if all are nested arrays;
+/// otherwise method lookup goes on to [`MixedOperands`].
+pub struct OperandTypes<List>(PhantomData<List>);
+
+/// Operands that are not all nested arrays.
+pub struct MixedOperands;
+
+/// The types in pairs of pairs of operands.
+#[inline(always)]
+pub fn operand_types<List>(_: List) -> OperandTypes<List> {
+    OperandTypes(PhantomData)
+}
+
+impl<List> Deref for OperandTypes<List> {
+    type Target = MixedOperands;
+
+    #[inline(always)]
+    fn deref(&self) -> &MixedOperands {
+        &MixedOperands
+    }
+}
+
+impl<List: AllNested> OperandTypes<List> {
+    /// A nested array.
+    #[inline(always)]
+    pub fn result_type<T: Scalar, L: FixedLabels, const RANK: usize>(
+        &self,
+        _: Element<T>,
+        _: Rank<RANK>,
+        _: L,
+    ) -> ResultType<L::Nest<T>, RANK> {
+        ResultType(PhantomData)
+    }
+}
+
+impl MixedOperands {
+    /// An `ndarray` array.
+    #[inline(always)]
+    pub fn result_type<T: Scalar, R: DefaultArray, L, const RANK: usize>(
+        &self,
+        _: Element<T>,
+        _: R,
+        _: L,
+    ) -> ResultType<R::Of<T>, RANK> {
+        ResultType(PhantomData)
+    }
+}
+
+#[cfg(feature = "ndarray-0_17")]
+macro_rules! default_arrays {
+    ($($rank:literal $dimension:ident),*) => {$(
+        impl DefaultArray for Rank<$rank> {
+            type Of<T> = ndarray::Array<T, ndarray::$dimension>;
+        }
+    )*};
+    ($rank:literal; 0 $a:ident, 1 $b:ident, 2 $c:ident, 3 $d:ident, 4 $e:ident, 5 $f:ident, 6 $($more:tt)*) => {
+        default_arrays!($rank IxDyn);
+    };
+    ($rank:literal; $($six_axes_at_most:tt)*) => {};
+}
+
+#[cfg(feature = "ndarray-0_17")]
+default_arrays!(0 Ix0, 1 Ix1, 2 Ix2, 3 Ix3, 4 Ix4, 5 Ix5, 6 Ix6);
+#[cfg(feature = "ndarray-0_17")]
+for_each_rank!(default_arrays);

@@ -1,0 +1,166 @@
+//! Arrays as a statement borrows them, before their labels are known to fit.
+
+use super::{Strided, View, ViewMut};
+use crate::array::shape::{Dim, HasRank};
+use crate::array::{Array, ArrayMut};
+use crate::error::{Checked, Fault, Site};
+use crate::scalar::Scalar;
+use crate::scalar::form::Form;
+use crate::typed::element::{HasElement, StoredAs};
+use crate::typed::label::Labels;
+use core::marker::PhantomData;
+
+/// A shared borrow of `R` axes of `X`s.
+#[derive(Clone, Copy)]
+pub struct Operand<'a, X, Extents, const R: usize> {
+    /// The extents with their types, for the statement to compare.
+    pub extents: Extents,
+    start: *const X,
+    dims: [Dim; R],
+    borrow: PhantomData<&'a X>,
+}
+
+/// An exclusive borrow of `R` axes of `X`s.
+pub struct Destination<'a, X, Extents, const R: usize> {
+    /// The extents with their types, for the statement to compare.
+    pub extents: Extents,
+    start: *mut X,
+    dims: [Dim; R],
+    borrow: PhantomData<&'a mut X>,
+}
+
+impl<X, Extents, const R: usize> HasElement for Operand<'_, X, Extents, R> {
+    type Element = X;
+}
+
+impl<X, Extents, const R: usize> HasElement for Destination<'_, X, Extents, R> {
+    type Element = X;
+}
+
+type ExtentsOf<A, const R: usize> = <<A as Array>::Shape as HasRank<R>>::Extents;
+
+#[inline(always)]
+fn check_rank<const R: usize, A>(array: &A, operand: &'static str) -> Result<(), Fault>
+where
+    A: Array<Shape: HasRank<R>> + ?Sized,
+{
+    if const { A::Shape::CHECKED_AT_RUN_TIME } && array.rank() != R {
+        return Err(Fault::Rank { operand, rank: array.rank(), labels: R });
+    }
+    Ok(())
+}
+
+/// Borrows an operand with `R` labels. `spelling` is for the message.
+#[inline(always)]
+pub fn operand<'a, const R: usize, A>(
+    array: &'a A,
+    spelling: &'static str,
+) -> Checked<Operand<'a, A::Element, ExtentsOf<A, R>, R>>
+where
+    A: Array<Shape: HasRank<R>> + ?Sized,
+{
+    if let Err(fault) = check_rank::<R, A>(array, spelling) {
+        return Checked(Err(fault));
+    }
+    let (extents, dims) = A::Shape::read(array);
+    Checked(Ok(Operand { extents, start: array.as_ptr(), dims, borrow: PhantomData }))
+}
+
+/// Borrows a destination with `R` labels. `spelling` is for the message.
+#[inline(always)]
+pub fn destination<'a, const R: usize, A>(
+    array: &'a mut A,
+    spelling: &'static str,
+) -> Checked<Destination<'a, A::Element, ExtentsOf<A, R>, R>>
+where
+    A: ArrayMut<Shape: HasRank<R>> + ?Sized,
+{
+    if let Err(fault) = check_rank::<R, A>(array, spelling) {
+        return Checked(Err(fault));
+    }
+    let (extents, dims) = A::Shape::read(array);
+    Checked(Ok(Destination { extents, start: array.as_mut_ptr(), dims, borrow: PhantomData }))
+}
+
+/// Cuts an axis down to the element at `position`, and returns that element's offset.
+#[inline(always)]
+fn cut(dim: &mut Dim, position: usize, site: &'static Site) -> Result<isize, Fault> {
+    if position >= dim.extent {
+        return Err(Fault::Position { site, position, extent: dim.extent });
+    }
+    dim.extent = 1;
+    // An empty array's strides are arbitrary, and its start is never read.
+    Ok((position as isize).wrapping_mul(dim.stride))
+}
+
+#[cold]
+#[inline(never)]
+pub(super) fn unchecked_labels() -> ! {
+    panic!("an array is given labels whose extents it does not have")
+}
+
+impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
+    /// As [`Destination::read`], for `explain!`, which borrows its destination as an operand.
+    #[inline(always)]
+    pub fn read(&self) -> Self {
+        *self
+    }
+
+    /// Fixes the axis of `site` at a position.
+    #[inline(always)]
+    pub fn at(mut self, position: usize, site: &'static Site) -> Checked<Self> {
+        Checked(match cut(&mut self.dims[site.1], position, site) {
+            Ok(offset) => Ok(Self { start: self.start.wrapping_offset(offset), ..self }),
+            Err(fault) => Err(fault),
+        })
+    }
+
+    /// Gives the axes their labels, whose extents the statement has already compared.
+    #[inline(always)]
+    pub fn labelled<T: Scalar, F: Form, L>(&self, _: StoredAs<T, F, X>, labels: L) -> View<'a, T, F, L>
+    where
+        L: Labels<Dims = [Dim; R]>,
+    {
+        if !labels.fit(&self.dims) {
+            unchecked_labels();
+        }
+        // SAFETY: `Array` vouches for the elements, `StoredAs` for their type, `fit` for the labels.
+        unsafe { View::new(Strided { start: self.start.cast_mut().cast(), dims: self.dims }) }
+    }
+}
+
+impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R> {
+    /// The whole array, for one step to write.
+    #[inline(always)]
+    pub fn write(&mut self) -> Destination<'_, X, Extents, R> {
+        Destination { extents: self.extents, start: self.start, dims: self.dims, borrow: PhantomData }
+    }
+
+    /// The whole array, as an operand of its own statement.
+    #[inline(always)]
+    pub fn read(&self) -> Operand<'_, X, Extents, R> {
+        Operand { extents: self.extents, start: self.start, dims: self.dims, borrow: PhantomData }
+    }
+
+    /// Fixes the axis of `site` at a position.
+    #[inline(always)]
+    pub fn at(mut self, position: usize, site: &'static Site) -> Checked<Self> {
+        Checked(match cut(&mut self.dims[site.1], position, site) {
+            Ok(offset) => Ok(Self { start: self.start.wrapping_offset(offset), ..self }),
+            Err(fault) => Err(fault),
+        })
+    }
+
+    /// Gives the axes their labels, whose extents the statement has already compared.
+    #[inline(always)]
+    pub fn labelled<T: Scalar, F: Form, L>(self, _: StoredAs<T, F, X>, labels: L) -> ViewMut<'a, T, F, L>
+    where
+        L: Labels<Dims = [Dim; R]>,
+    {
+        if !labels.fit(&self.dims) {
+            unchecked_labels();
+        }
+        // SAFETY: `ArrayMut` vouches for the elements, `StoredAs` for their type, `fit` for the labels.
+        unsafe { ViewMut::new(Strided { start: self.start.cast(), dims: self.dims }) }
+    }
+}
