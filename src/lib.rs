@@ -164,14 +164,13 @@ pub mod __private {
     pub use einsmith_runtime::error::Error;
     pub use einsmith_runtime::scalar::form::{Conj, Plain};
     pub use einsmith_runtime::scalar::scale::One;
-    pub use einsmith_runtime::scalar::write::{Accumulate, Overwrite};
+    pub use einsmith_runtime::scalar::write::{Accumulate, Finishing, Overwrite};
     pub use einsmith_runtime::typed::element::{LITERALS, element_of};
     pub use einsmith_runtime::typed::label::{POSITION, label};
     pub use einsmith_runtime::typed::number::{float, integer, one};
-    pub use einsmith_runtime::typed::result::{Rank, check_size, named_type, new_array, operand_types};
+    pub use einsmith_runtime::typed::result::{Rank, named_type, operand_types};
     pub use einsmith_runtime::typed::scales::{Then, minus, over};
     pub use einsmith_runtime::typed::steps::*;
-    pub use einsmith_runtime::typed::view::{destination, operand};
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {

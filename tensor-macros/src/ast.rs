@@ -2,6 +2,7 @@
 
 use crate::rust::Rust;
 use einsmith_plan::Size;
+pub(crate) use einsmith_plan::steps::Literal;
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// The input of one macro call.
@@ -93,13 +94,6 @@ pub(crate) enum Grouping {
     Plain,
     Conj,
     SumOver(Vec<Name>),
-}
-
-/// A number with no suffix, which takes the statement's real type.
-#[derive(Clone, Copy)]
-pub(crate) enum Literal {
-    Integer(u128),
-    Float(f64),
 }
 
 #[derive(Clone, Default)]

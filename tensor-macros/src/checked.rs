@@ -1,9 +1,13 @@
 //! A statement whose labels are known to make sense. Conjugation has moved down to its leaves.
 
-use crate::ast::{Literal, Name, Target};
+use crate::ast::{Name, Target};
 use crate::rust::Rust;
+pub(crate) use einsmith_plan::steps::{Leaf, Leaves};
 use einsmith_plan::{Label, Size};
 use proc_macro2::Span;
+
+pub(crate) type Number = einsmith_plan::steps::Number<Span>;
+pub(crate) type Stage = einsmith_plan::steps::Stage<Span>;
 
 pub(crate) struct Statement {
     pub span: Span,
@@ -96,32 +100,6 @@ impl Factor {
     }
 }
 
-/// An operand or a scalar, by its place in the statement's list.
-#[derive(Clone, Copy)]
-pub(crate) struct Leaf {
-    pub index: usize,
-    pub conjugated: bool,
-}
-
-/// Something done to the product so far.
-#[derive(Clone)]
-pub(crate) enum Stage {
-    Times(Number),
-    /// With the labels to its left that an enclosing `sum` adds up only after the division.
-    Over(Span, Number, Vec<Label>),
-    Minus(Span),
-}
-
-/// An expression with no operand.
-#[derive(Clone)]
-pub(crate) enum Number {
-    Scalar(Leaf),
-    Literal(Literal, Span),
-    /// The stages, applied to one.
-    Product(Vec<Stage>),
-    Sum(Vec<Number>),
-}
-
 /// What `#[order]` and `#[sizes]` say about a statement's labels.
 #[derive(Default)]
 pub(crate) struct Hints {
@@ -137,56 +115,18 @@ pub(crate) struct Resources {
     pub serial: bool,
 }
 
-/// The operands and scalars in some factors, by their places.
-#[derive(Clone, Default)]
-pub(crate) struct Leaves {
-    pub operands: Vec<usize>,
-    pub scalars: Vec<usize>,
-}
-
-impl Leaves {
-    pub(crate) fn of(factors: &[Factor]) -> Self {
-        let mut leaves = Self::default();
-        leaves.add_factors(factors);
-        leaves
-    }
-
-    pub(crate) fn of_stages(stages: &[Stage]) -> Self {
-        let mut leaves = Self::default();
-        stages.iter().for_each(|stage| leaves.add_stage(stage));
-        leaves
-    }
-
-    pub(crate) fn extend(&mut self, other: Self) {
-        self.operands.extend(other.operands);
-        self.scalars.extend(other.scalars);
-    }
-
-    fn add_factors(&mut self, factors: &[Factor]) {
-        for factor in factors {
-            match factor {
-                Factor::Leaf(leaf) => self.operands.push(leaf.index),
-                Factor::Stage(stage) => self.add_stage(stage),
-                Factor::Group(inner) => self.add_factors(inner),
-                Factor::Sum(terms) => terms.iter().for_each(|term| self.add_factors(&term.factors)),
-            }
+/// The operands and scalars in some factors.
+pub(crate) fn leaves_in(factors: &[Factor]) -> Leaves {
+    let mut leaves = Leaves::default();
+    for factor in factors {
+        match factor {
+            Factor::Leaf(leaf) => leaves.operands.push(leaf.index),
+            Factor::Stage(stage) => leaves.add_stage(stage),
+            Factor::Group(inner) => leaves.extend(leaves_in(inner)),
+            Factor::Sum(terms) => terms.iter().for_each(|term| leaves.extend(leaves_in(&term.factors))),
         }
     }
-
-    fn add_stage(&mut self, stage: &Stage) {
-        if let Stage::Times(number) | Stage::Over(_, number, _) = stage {
-            self.add_number(number);
-        }
-    }
-
-    fn add_number(&mut self, number: &Number) {
-        match number {
-            Number::Scalar(leaf) => self.scalars.push(leaf.index),
-            Number::Literal(..) => {}
-            Number::Product(stages) => stages.iter().for_each(|stage| self.add_stage(stage)),
-            Number::Sum(terms) => terms.iter().for_each(|term| self.add_number(term)),
-        }
-    }
+    leaves
 }
 
 /// The labels that `factors` show to the term around them, or sum between them.

@@ -12,5 +12,8 @@ pub(crate) const MAX_FACTORS: usize = 1024;
 /// The deepest nesting of brackets of any kind.
 pub(crate) const MAX_NESTING: usize = 64;
 
-/// The most orders that an expansion holds for one product.
-pub(crate) const MAX_ORDERS: usize = 16;
+/// The most orders of one product that are all written out as calls, if a table could hold them.
+pub(crate) const FEW_ORDERS: usize = 3;
+
+/// The same where no table can: in `grad!`, and where the destination is also an operand.
+pub(crate) const MAX_TYPED_ORDERS: usize = 16;

@@ -6,7 +6,7 @@
 #[path = "../tests/common/mod.rs"]
 mod common;
 
-use einsmith_plan::{Label, Network, Size};
+use einsmith_plan::{Label, MOST_ORDERS, Network, Size};
 use serde_json::Value;
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -26,7 +26,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("|---|---|---|---|---|---|---|---|");
     for real in common::REAL {
         let network = real.network();
-        let (orders, time) = timed(|| network.portfolio());
+        let (orders, time) = timed(|| network.portfolio(MOST_ORDERS));
         let (users, draws) = (real.worst_for_users(&orders), real.ratios_on_draws(&orders, 3000));
         print!("| {} | {} | {} | {users:.2} ", real.name, network.inputs.len(), orders.len());
         println!("| {:.2} | {:.2} | {:.1} | {time} |", draws[1500], draws[2850], draws[2999]);
@@ -39,7 +39,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!(
             "| {tensors} | {} | {} |",
             timed(|| network.cheapest_order(&sizes)).1,
-            timed(|| network.portfolio()).1
+            timed(|| network.portfolio(MOST_ORDERS)).1
         );
     }
     Ok(())

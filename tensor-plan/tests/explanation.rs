@@ -20,8 +20,8 @@ fn chain(extents: [usize; 3], obstacles: &[Obstacle]) -> Description {
             .collect(),
         tensors,
         steps: vec![
-            Call { primitive: "gemm", inputs: vec![0, 1], result: 3, route: "small", scratch_bytes: 120 },
-            Call { primitive: "gemm", inputs: vec![3, 2], result: 4, route: "stream", scratch_bytes: 0 },
+            Call { primitive: "gemm", inputs: vec![0, 1], result: 3, route: "small".into(), scratch_bytes: 120 },
+            Call { primitive: "gemm", inputs: vec![3, 2], result: 4, route: "stream".into(), scratch_bytes: 0 },
         ],
         scratch_bytes: 120,
         products: vec![Product { network, order: Order { pairs: vec![(0, 1), (3, 2)] }, obstacles: obstacles.into() }],

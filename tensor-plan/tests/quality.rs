@@ -3,22 +3,15 @@
 mod common;
 
 use common::{REAL, random_cubic};
-use einsmith_plan::{Label, Network, Order, Size};
+use einsmith_plan::{Label, MOST_ORDERS, Network, Order, Size};
 
 #[test]
 fn portfolios_serve_real_networks() {
     for real in REAL {
-        let orders = real.network().portfolio();
-        assert!(orders.len() <= 16);
+        let orders = real.network().portfolio(MOST_ORDERS);
         let (users, draws) = (real.worst_for_users(&orders), real.ratios_on_draws(&orders, 600));
         assert!(users <= 1.25, "{}: {users}", real.name);
-        // These have too many labels for 16 orders to cover unrelated extents as closely.
-        let (median, tail) = match real.name {
-            "CTMRG, projected corner" => (1.4, 4.5),
-            "CTMRG, two corners" | "MERA, ternary ascent" => (1.12, 3.0),
-            _ => (1.05, 2.0),
-        };
-        assert!(draws[300] <= median && draws[570] <= tail, "{}: {} and {}", real.name, draws[300], draws[570]);
+        assert!(draws[300] <= 1.05 && draws[570] <= 2.0, "{}: {} and {}", real.name, draws[300], draws[570]);
     }
 }
 
@@ -53,8 +46,8 @@ fn sixty_tensors_get_a_good_order_whatever_their_labels_are_called() {
 #[test]
 fn larger_networks_get_fewer_orders() {
     for tensors in [20, 60, 256] {
-        let orders = random_cubic(tensors, 6).portfolio().len();
-        assert!(orders >= 1 && orders * (tensors - 1) <= 255, "{orders} orders for {tensors} tensors");
+        let orders = random_cubic(tensors, 6).portfolio(MOST_ORDERS).len();
+        assert!(orders >= 1 && orders * (tensors - 1) <= 16 * MOST_ORDERS, "{orders} orders for {tensors} tensors");
     }
 }
 

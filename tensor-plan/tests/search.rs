@@ -1,6 +1,6 @@
 //! The searches against brute force, and on degenerate networks.
 
-use einsmith_plan::{Label, Network, Order, Size};
+use einsmith_plan::{Label, MOST_ORDERS, Network, Order, Size};
 use std::collections::BTreeSet;
 
 fn network(spec: &str) -> Network {
@@ -70,7 +70,7 @@ fn every_search_gives_a_valid_order_for_any_sizes() {
         let mut size = || Size { coefficient: coefficients[random.usize(0..6)], power: [0, 1, !0][random.usize(0..3)] };
         assert_valid(&network, &network.cheapest_order(&(0..40).map(|_| size()).collect::<Vec<_>>()));
         assert_valid(&network, &network.order_by_labels(&[4, 1, 99, 0, 4, 8].map(Label)));
-        network.portfolio().iter().for_each(|order| assert_valid(&network, order));
+        network.portfolio(MOST_ORDERS).iter().for_each(|order| assert_valid(&network, order));
     }
     let scalars = Network { inputs: vec![vec![]; 14], output: vec![] };
     assert_valid(&scalars, &scalars.cheapest_order(&[]));

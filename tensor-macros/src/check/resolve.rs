@@ -5,8 +5,8 @@ use super::occurrences::{self, Occurrences};
 use super::{atoms, names, names_in};
 use crate::ast::{self, Atom, Grouping, Index, Name, Sum, Target, Term};
 use crate::checked::{
-    Alias, Axis, Factor, Hints, Leaf, Leaves, Number, Operand, Product, Resources, Stage, Statement, labels_in,
-    labels_of,
+    Alias, Axis, Factor, Hints, Leaf, Number, Operand, Product, Resources, Stage, Statement, labels_in, labels_of,
+    leaves_in,
 };
 use crate::suggest::nearest;
 use einsmith_plan::Label;
@@ -144,7 +144,7 @@ impl<'a> Resolver<'a> {
                 matches!(factor, Factor::Sum(_)) || matches!(factor, Factor::Group(inner) if has_sum(inner))
             })
         }
-        match Leaves::of(&product.factors).operands[..] {
+        match leaves_in(&product.factors).operands[..] {
             [] => true,
             [only] => {
                 let axes = &self.statement.operands[only].axes;

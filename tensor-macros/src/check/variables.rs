@@ -4,6 +4,7 @@ use crate::ast::Target;
 use crate::checked::Statement;
 use crate::rust::{Path, Reach, Rust, unraw};
 use crate::suggest::nearest;
+use einsmith_plan::steps::Variable;
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -23,6 +24,13 @@ pub(crate) struct Activity {
 }
 
 impl Activity {
+    pub(crate) fn of(&self, variable: Variable) -> Option<Active> {
+        match variable {
+            Variable::Operand(index) => self.operands[index],
+            Variable::Scalar(index) => self.scalars[index],
+        }
+    }
+
     pub(crate) fn all(&self) -> impl Iterator<Item = Active> {
         self.operands.iter().chain(&self.scalars).flatten().copied()
     }

@@ -1,14 +1,16 @@
 //! `explain!`: the checks and choices of the real expansion, around notes in place of its steps.
 
+use super::branches::Table;
 use super::names::{Namer, Names, at};
-use super::prologue::{OnFault, Prologue};
+use super::number::is_one;
+use super::prologue::{Access, OnFault, Prologue};
 use super::scope;
 use super::steps::Steps;
 use crate::ast::Target;
-use crate::checked::{Alias, Statement, labels_along};
-use crate::program::{Groups, Input, Program, Source, Step, TensorId, Write};
+use crate::checked::{Alias, Stage, Statement, labels_along};
+use crate::program::{Groups, Input, Output, Program, Source, Step, TensorId, Write};
 use einsmith_plan::description::Obstacle;
-use einsmith_plan::{Label, Network, Order};
+use einsmith_plan::{Label, Network};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
@@ -16,14 +18,14 @@ pub(crate) fn explain(statement: &Statement, program: &Program, private: &TokenS
     let prologue =
         &Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault: OnFault::Panic };
     let (names, seen) = (&prologue.names, &mut prologue.nothing_seen());
-    let (destination, element, resources) = (&names.destination, &names.element, &names.resources);
+    let (destination, element, executor) = (&names.destination, &names.element, &names.executor);
     let (spelling, number) = (prologue.destination_spelling(), program.destination.0);
     let mut borrows = prologue.operand_borrows();
     borrows.push(prologue.resources());
     let (checks, note_destination) = match &statement.target {
         Target::Existing(place, _) => {
             borrows.push((destination.clone(), quote_spanned!(at(place.span())=> #place.as_einsmith_operand())));
-            let open = prologue.open("operand", destination, &code!(#destination), statement.left.len(), &spelling);
+            let open = prologue.open(Access::Read, destination, &code!(#destination), statement.left.len(), &spelling);
             let operands = prologue.check_operands(seen);
             let extents = prologue.check_extents(destination, &statement.left, &spelling, seen);
             let (element, bind) = (prologue.find_element(Some(destination)), prologue.bind_destination(true));
@@ -53,11 +55,14 @@ pub(crate) fn explain(statement: &Statement, program: &Program, private: &TokenS
     });
     let notes = Notes { prologue, program, emitter: Steps::new(prologue, &program.tensors, &program.steps) };
     let (scalars, values, steps) = (prologue.evaluate_scalars(), prologue.bind_values(), notes.steps(&program.steps));
-    let copy =
-        (program.result != program.destination).then(|| notes.call("permute", program.destination, &[program.result]));
+    let copy = (program.result != program.destination).then(|| {
+        let output = Output { tensor: program.destination, write: crate::lower::assignment(statement).0 };
+        notes.call("permute", output, &[], &[Input::plain(program.result)])
+    });
+    let pick = prologue.pick_executor(matches!(statement.target, Target::Existing(..)).then_some(destination));
     let body = code! {
-        #checks #values
-        let mut recorder = recorder(#element, &#resources);
+        #checks #pick #values
+        let mut recorder = Explain::recorder(&#executor, #element);
         let plan = &mut recorder;
         #(#labels)* #(#operands)* #note_destination #steps #copy
         recorder.finish()
@@ -85,41 +90,44 @@ impl Notes<'_> {
 
     fn step(&self, step: &Step) -> TokenStream {
         match step {
-            Step::Contract { output, first, second, .. } => {
-                let inputs: Vec<_> =
-                    [Some(first), second.as_ref()].into_iter().flatten().map(|input| input.tensor).collect();
+            Step::Contract { output, scale, first, second } => {
+                let inputs: Vec<_> = step.inputs().into_iter().flatten().collect();
                 let number = self.number(*first);
                 let temporary = (output.write == Write::Create).then(|| {
-                    let (temporary, inputs) = (self.temporary(output.tensor), inputs.iter().map(|input| input.0));
+                    let (temporary, inputs) =
+                        (self.temporary(output.tensor), inputs.iter().map(|input| input.tensor.0));
                     code!(plan.temporary(#temporary, &[#(#inputs),*]);)
                 });
-                let sums = !self.groups(output.tensor, &inputs).k.is_empty();
-                let call = self.call(
-                    if second.is_some() {
-                        "gemm"
-                    } else if sums {
-                        "trace"
-                    } else {
-                        "permute"
-                    },
-                    output.tensor,
-                    &inputs,
-                );
+                let primitive = match (second, self.groups(output.tensor, &inputs).k.is_empty()) {
+                    (Some(_), _) => "gemm",
+                    (None, true) => "permute",
+                    (None, false) => "trace",
+                };
+                let call = self.call(primitive, *output, scale, &inputs);
                 code!(#number #temporary #call)
             }
-            Step::Update { output, .. } => self.call("update", output.tensor, &[output.tensor]),
+            Step::Update { output, scale, conjugated } => {
+                self.call("update", *output, scale, &[Input { tensor: output.tensor, conjugated: *conjugated }])
+            }
             Step::Recall(..) => unreachable!("only a backward pass recalls"),
-            Step::Clear(tensor) => self.call("clear", *tensor, &[]),
+            Step::Clear(tensor) => self.call("clear", Output { tensor: *tensor, write: Write::Overwrite }, &[], &[]),
             Step::Zeros(tensor, holds) => {
                 let (temporary, form) = (self.temporary(*tensor), self.emitter.form(holds));
                 code!(plan.zeros(#temporary, #form);)
             }
-            Step::Orders { network, orders, obstacles } => {
-                self.prologue.orders(network, orders, None, |order, steps| {
-                    let (product, steps) = (product(network, order, obstacles), self.steps(steps));
+            Step::Orders { network, obstacles, .. } => self.emitter.orders(
+                step,
+                |order, steps| {
+                    let pairs = order.pairs.iter().map(|(left, right)| code!((#left, #right)));
+                    let (product, steps) = (product(network, &code!([#(#pairs),*]), obstacles), self.steps(steps));
                     code!(#product #steps)
-                })
-            }
+                },
+                |table| {
+                    let product = product(network, &code!(pairs.iter().map(|pair| (pair.0, pair.1))), obstacles);
+                    let steps = self.table(table);
+                    code!(#product #steps)
+                },
+            ),
             Step::IfEmpty { labels, empty, otherwise } => {
                 self.prologue.if_empty(labels, self.steps(empty), self.steps(otherwise))
             }
@@ -142,30 +150,41 @@ impl Notes<'_> {
     /// The arguments that describe a temporary.
     fn temporary(&self, tensor: TensorId) -> TokenStream {
         let (number, slot, labels) =
-            (tensor.0, self.emitter.slot(tensor), numbers(&self.program.tensors[tensor].labels));
+            (tensor.0, self.emitter.slots.of(tensor), numbers(&self.program.tensors[tensor].labels));
         code!(#number, #labels, #slot)
     }
 
-    fn groups(&self, result: TensorId, inputs: &[TensorId]) -> Groups {
-        let labels = |tensor: Option<&TensorId>| tensor.map_or(&[][..], |&tensor| &self.program.tensors[tensor].labels);
-        Groups::of(labels(inputs.first()), labels(inputs.get(1)), labels(Some(&result)))
+    fn groups(&self, result: TensorId, inputs: &[Input]) -> Groups {
+        let labels = |input: Option<&Input>| input.map_or(&[][..], |input| &self.program.tensors[input.tensor].labels);
+        Groups::of(labels(inputs.first()), labels(inputs.get(1)), &self.program.tensors[result].labels)
     }
 
-    fn call(&self, primitive: &str, result: TensorId, inputs: &[TensorId]) -> TokenStream {
-        let Groups { batch, m, n, k } = self.groups(result, inputs);
-        let (result, inputs, groups) =
-            (result.0, inputs.iter().map(|input| input.0), [batch, m, n, k].map(|group| numbers(&group)));
-        code!(plan.step(#primitive, #result, &[#(#inputs),*], [#(#groups),*]);)
+    fn call(&self, primitive: &str, output: Output, scale: &[Stage], inputs: &[Input]) -> TokenStream {
+        let Groups { batch, m, n, k } = self.groups(output.tensor, inputs);
+        let (groups, arrays) = ([batch, m, n, k].map(|group| numbers(&group)), arrays(output, scale, inputs));
+        code!(plan.step(#primitive, #arrays, [#(#groups),*]);)
+    }
+
+    fn table(&self, table: &Table<'_>) -> TokenStream {
+        let Step::Contract { output, scale, .. } = table.last else { unreachable!("a product's last step") };
+        let (arrays, slots, spare) = (arrays(*output, scale, table.inputs), &table.slots, table.spare.0);
+        code!(plan.pairs(#arrays, pairs, &[#(#slots),*], #spare);)
     }
 }
 
-fn product(network: &Network, order: &Order, obstacles: &[Obstacle]) -> TokenStream {
+/// What a step writes and how, and what it reads.
+fn arrays(output: Output, scale: &[Stage], inputs: &[Input]) -> TokenStream {
+    let (tensor, scaled, accumulates) = (output.tensor.0, !is_one(scale), output.write == Write::Accumulate);
+    let inputs = inputs.iter().map(|&Input { tensor: TensorId(tensor), conjugated }| code!((#tensor, #conjugated)));
+    code!(#tensor, Finishing { scaled: #scaled, accumulates: #accumulates }, &[#(#inputs),*])
+}
+
+fn product(network: &Network, pairs: &TokenStream, obstacles: &[Obstacle]) -> TokenStream {
     let (inputs, output) = (network.inputs.iter().map(|input| numbers(input)), numbers(&network.output));
-    let pairs = order.pairs.iter().map(|(left, right)| code!((#left, #right)));
     let obstacles = obstacles.iter().map(|obstacle| match obstacle {
         Obstacle::Parentheses => code!(Obstacle::Parentheses),
         Obstacle::OrderAttribute => code!(Obstacle::OrderAttribute),
         Obstacle::Path => code!(Obstacle::Path),
     });
-    code!(plan.product(&[#(#inputs),*], #output, &[#(#pairs),*], &[#(#obstacles),*]);)
+    code!(plan.product(&[#(#inputs),*], #output, #pairs, &[#(#obstacles),*]);)
 }

@@ -4,15 +4,14 @@
 //! variables: their values and adjoints live in slots, so that only the results are allocated.
 
 use super::names::{Namer, Names, at};
-use super::prologue::{OnFault, Prologue};
+use super::prologue::{Access, OnFault, Prologue};
 use super::steps::Steps;
 use super::{in_sequence, scope, tuple};
 use crate::ast::Target;
 use crate::check::{Active, Activity};
 use crate::checked::{Statement, labels_along};
-use crate::lower::slots::Slots;
 use crate::lower::{self, Purpose};
-use crate::program::Variable;
+use crate::program::{Slots, Variable};
 use crate::rust::Rust;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote_spanned;
@@ -47,7 +46,7 @@ pub(crate) fn gradient(
         workspace = workspace.or(statement.resources.workspace.as_ref());
     }
     let (value, gradients) = (&emitter.stores[statements.len() - 1].value, &emitter.gradients);
-    let body = code!(let mut spare_slot = shared_cx.slot(0); #(#forward)* #(#backward)* (#value, #(#gradients),*));
+    let body = code!(#(#forward)* #(#backward)* (#value, #(#gradients),*));
     let workspace = workspace.map(|rust| quote_spanned!(at(rust.span())=> .workspace(#rust)));
     let shared = (Ident::new("shared_cx", proc_macro2::Span::mixed_site()), code!(#private::resources() #workspace));
     let mut code = scope(&[shared], Some(private), body);
@@ -128,7 +127,7 @@ impl Emitter {
             borrows.push((prologue.names.destination.clone(), prologue.named_type(named).1));
         }
         let backend = statement.resources.backend.as_ref();
-        let resources = &prologue.names.resources;
+        let resources = &prologue.names.executor;
         borrows.extend(backend.map(|rust| (resources.clone(), code!(#rust))));
         let (serial, backend) =
             (statement.resources.serial.then(|| code!(.serial())), backend.map(|_| code!(.backend(#resources))));
@@ -145,7 +144,7 @@ impl Emitter {
     ) -> Result<(TokenStream, TokenStream)> {
         let (statement, names) = (prologue.statement, &prologue.names);
         let mut program = lower::statement(statement, Purpose::Gradient)?;
-        let backward = lower::backward(&mut program, activity);
+        let backward = einsmith_plan::steps::backward(&mut program, &|variable| activity.of(variable).is_some());
         let backward = if reaches_value { backward } else { Vec::new() };
         let slots = Slots::for_gradient(&program.steps, &backward, &mut self.slots);
 
@@ -160,26 +159,22 @@ impl Emitter {
         let steps = Steps::with_slots(prologue, &program.tensors, &program.steps, slots.clone());
         let (kept, forward) = (steps.declare_slots(&program.steps), steps.emit(&program.steps));
         let (open, bind) = (
-            prologue.open("destination", destination, &code!(&mut #value), rank, ""),
+            prologue.open(Access::Write, destination, &code!(&mut #value), rank, ""),
             prologue.bind_destination(false),
         );
-        let forward = code!(#result_types #operands #element #gradients #stores #values #kept { #open #bind #forward });
+        let (executor, pick) = (&names.executor, prologue.pick_executor(None));
+        let forward =
+            code!(#result_types #operands #pick #element #gradients #stores #values #kept { #open #bind #forward });
 
-        let gradient_of = |variable: Variable| {
-            let active = match variable {
-                Variable::Operand(index) => activity.operands[index],
-                Variable::Scalar(index) => activity.scalars[index],
-            };
-            match active.expect("only a variable has a gradient") {
-                Active::Variable(place) => self.gradients[place].clone(),
-                Active::Let(statement) => self.stores[statement].adjoint.clone(),
-            }
+        let gradient_of = |variable: Variable| match activity.of(variable).expect("only a variable has a gradient") {
+            Active::Variable(place) => self.gradients[place].clone(),
+            Active::Let(statement) => self.stores[statement].adjoint.clone(),
         };
         let mut steps = Steps::with_slots(prologue, &program.tensors, &backward, slots);
         steps.gradient_of = Some(&gradient_of);
         let (scratch, backward) = (steps.declare_slots(&backward), steps.emit(&backward));
-        let open = prologue.open("operand", destination, &code!(&#adjoint), rank, "");
-        Ok((forward, code!({ #open #bind #scratch #backward })))
+        let open = prologue.open(Access::Read, destination, &code!(&#adjoint), rank, "");
+        Ok((forward, code!({ #open #bind let mut spare_slot = Executor::slot(&#executor, 0); #scratch #backward })))
     }
 
     /// Zeros for each variable that occurs for the first time: the code that goes before its
@@ -201,19 +196,19 @@ impl Emitter {
             };
             let axes: Vec<_> = (0..rank).map(Literal::usize_unsuffixed).collect();
             let labels: Vec<_> = axes.iter().map(|axis| code!(label::<#axis, _>(#name.extents.#axis))).collect();
-            let extents = prologue.unwrap(code!(check_size(element_of(&#name), [#(#labels.extent()),*])));
-            let (labels, rank) = (tuple(&labels), Literal::usize_unsuffixed(rank));
-            before.extend(code!(let #gradient = operand_types(#name);));
-            after.extend(quote_spanned! {gradient.span()=>
-                let mut #gradient = new_array(#gradient.result_type(element_of(&#name), Rank::<#rank>, #labels), #extents);
+            let (executor, labels, rank) = (&prologue.names.executor, tuple(&labels), Literal::usize_unsuffixed(rank));
+            let new = prologue.unwrap(quote_spanned! {gradient.span()=>
+                Allocate::new_array(&#executor, #gradient.result_type(&#executor, element_of(&#name), Rank::<#rank>, #labels), #labels)
             });
+            before.extend(code!(let #gradient = operand_types(#name);));
+            after.extend(code!(let mut #gradient = #new;));
         }
         (before, after)
     }
 
     /// The value and the adjoint of the last statement: zeros, but one for the closed expression's adjoint.
     fn allocate_stores(&mut self, prologue: &Prologue<'_>) -> TokenStream {
-        let (statement, element, resources) = (prologue.statement, &prologue.names.element, &prologue.names.resources);
+        let (statement, element, executor) = (prologue.statement, &prologue.names.element, &prologue.names.executor);
         let Store { value, adjoint } = self.stores.last().expect("its own store");
         if matches!(statement.target, Target::Value { .. }) {
             return code!(let mut #value = #element.zero(); let #adjoint = one(#element).get(););
@@ -228,6 +223,9 @@ impl Emitter {
         }));
         let (names, slots) = ([value, adjoint], [self.slots, self.slots + 1]);
         self.slots += 2;
-        code!(#(let mut slot = #resources.slot(#slots); let mut #names = zeros(slot.temporary(#labels), plain(#element));)*)
+        code! {#(
+            let mut slot = Executor::slot(&#executor, #slots);
+            let mut #names = Zeros::zeros(&#executor, slot.temporary(#labels), plain(#element));
+        )*}
     }
 }

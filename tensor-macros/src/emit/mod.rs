@@ -13,6 +13,7 @@ mod gradient;
 mod names;
 mod number;
 mod prologue;
+mod reservation;
 mod statement;
 mod steps;
 

@@ -48,8 +48,8 @@ pub(crate) struct Names {
     pub destination: Ident,
     /// The statement's element type.
     pub element: Ident,
-    /// Its scratch, threads and back end.
-    pub resources: Ident,
+    /// Its resources, and then the executor that holds them.
+    pub executor: Ident,
 }
 
 impl Names {
@@ -64,7 +64,7 @@ impl Names {
             positions: statement.positions.iter().map(|position| namer.after("at", position)).collect(),
             destination: namer.fresh("out", "", destination_span(statement)),
             element: namer.fresh("element", "", statement.span),
-            resources: namer.fresh("cx", "", statement.span),
+            executor: namer.fresh("cx", "", statement.span),
         }
     }
 }

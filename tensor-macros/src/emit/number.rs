@@ -67,6 +67,12 @@ fn without_signs(stages: &[Stage]) -> (Option<Span>, Vec<Stage>) {
     (sign, others)
 }
 
+/// Whether [`scale`] gives `One`.
+pub(crate) fn is_one(stages: &[Stage]) -> bool {
+    let (sign, others) = without_signs(stages);
+    sign.is_none() && others.is_empty()
+}
+
 /// A value of a type that implements `Scale`. Factors between divisions are multiplied once, not
 /// for each element.
 pub(crate) fn scale(stages: &[Stage], names: &Names) -> TokenStream {

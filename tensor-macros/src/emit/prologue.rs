@@ -15,6 +15,13 @@ pub(crate) enum OnFault {
     Return,
 }
 
+/// Whether an array is borrowed as an operand or as a destination.
+#[derive(Clone, Copy)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
 pub(crate) struct Prologue<'a> {
     pub statement: &'a Statement,
     pub names: Names,
@@ -98,7 +105,16 @@ impl Prologue<'_> {
         let serial = resources.serial.then(|| code!(.serial()));
         let workspace = resources.workspace.as_ref().map(|rust| quote_spanned!(at(rust.span())=> .workspace(#rust)));
         let backend = resources.backend.as_ref().map(|rust| quote_spanned!(at(rust.span())=> .backend(#rust)));
-        (self.names.resources.clone(), code!(#private::resources() #serial #workspace #backend))
+        (self.names.executor.clone(), code!(#private::resources() #serial #workspace #backend))
+    }
+
+    /// Lets the first operand, or else `otherwise`, pick who runs the steps.
+    pub(crate) fn pick_executor(&self, otherwise: Option<&Ident>) -> TokenStream {
+        let executor = &self.names.executor;
+        match self.borrowed_operands().map(|(_, name)| name).chain(otherwise).next() {
+            Some(array) => code!(let #executor = Pick::executor(&#array, #executor);),
+            None => code!(let #executor = Dense::new(#executor);),
+        }
     }
 
     /// A name for the type that a new array is given, and the expression that stands for that type.
@@ -117,17 +133,20 @@ impl Prologue<'_> {
         }
     }
 
-    /// Reads the extents and strides of `array` into `name` with `function`, and checks its rank.
+    /// Reads the extents and strides of `array` into `name`, and checks its rank.
     pub(crate) fn open(
         &self,
-        function: &str,
+        access: Access,
         name: &Ident,
         array: &TokenStream,
         rank: usize,
         spelling: &str,
     ) -> TokenStream {
-        let (function, rank) = (Ident::new(function, name.span()), Literal::usize_unsuffixed(rank));
-        let opened = self.unwrap(quote_spanned!(name.span()=> #function::<#rank, _>(#array, #spelling)));
+        let rank = Literal::usize_unsuffixed(rank);
+        let opened = self.unwrap(match access {
+            Access::Read => quote_spanned!(name.span()=> Open::operand::<#rank>(#array, #spelling)),
+            Access::Write => quote_spanned!(name.span()=> OpenMut::destination::<#rank>(#array, #spelling)),
+        });
         code!(let #name = #opened;)
     }
 
@@ -138,7 +157,7 @@ impl Prologue<'_> {
             let (spelling, destination) = (operand.rust.spelling(), &self.names.destination);
             code.extend(match operand.alias {
                 Alias::Same => code!(let #name = #destination.read();),
-                _ => self.open("operand", name, &code!(#name), operand.axes.len(), &spelling),
+                _ => self.open(Access::Read, name, &code!(#name), operand.axes.len(), &spelling),
             });
             if operand.axes.iter().any(|axis| matches!(axis, Axis::Position(_))) {
                 let fixed = self.fix_positions(code!(#name), &operand.axes, &spelling, |checked| self.unwrap(checked));

@@ -1,7 +1,8 @@
 //! One statement as one block expression.
 
 use super::names::{Namer, Names, at};
-use super::prologue::{OnFault, Prologue, Seen};
+use super::prologue::{Access, OnFault, Prologue, Seen};
+use super::reservation::reservation;
 use super::steps::Steps;
 use super::{list, scope};
 use crate::ast::Target;
@@ -44,7 +45,7 @@ impl Emitter<'_> {
     fn open_destination(&self, array: &TokenStream) -> TokenStream {
         let prologue = self.prologue;
         let (rank, spelling) = (prologue.statement.left.len(), prologue.destination_spelling());
-        prologue.open("destination", &prologue.names.destination, array, rank, &spelling)
+        prologue.open(Access::Write, &prologue.names.destination, array, rank, &spelling)
     }
 
     fn check_destination(&self, seen: &mut Seen) -> TokenStream {
@@ -61,7 +62,9 @@ impl Emitter<'_> {
         let values = self.prologue.bind_values();
         let destination = self.prologue.bind_destination(self.steps.shares_destination);
         let (slots, steps) = (self.steps.declare_slots(&self.program.steps), self.steps.emit(&self.program.steps));
-        code!(#values #destination #slots #steps)
+        let reservation =
+            reservation(&self.steps, self.program, matches!(self.prologue.statement.target, Target::Existing(..)));
+        code!(#values #destination #slots #reservation #steps)
     }
 
     fn existing(&self, place: &Rust) -> TokenStream {
@@ -71,20 +74,26 @@ impl Emitter<'_> {
         let (operands, checks) = (prologue.check_operands(seen), self.check_destination(seen));
         let (element, run) = (prologue.find_element(Some(destination)), self.bind_and_run());
         let borrows = [prologue.operand_borrows(), vec![self.borrow_destination(place), prologue.resources()]].concat();
-        scope(&borrows, Some(prologue.private), code!(#open #operands #checks #element #run))
+        let executor = prologue.pick_executor(Some(destination));
+        scope(&borrows, Some(prologue.private), code!(#open #operands #checks #executor #element #run))
     }
 
     /// Evaluates the right side into a temporary, ends its borrows, and only then borrows the destination.
     fn overlapping(&self, place: &Rust) -> TokenStream {
         let (prologue, program) = (self.prologue, self.program);
         let (names, private, seen) = (&prologue.names, prologue.private, &mut prologue.nothing_seen());
-        let (destination, element, resources) = (&names.destination, &names.element, &names.resources);
+        let (destination, element, executor) = (&names.destination, &names.element, &names.executor);
         let (aside, carried) =
             (self.steps.temporary(program.result), prologue.tuple(&program.tensors[program.result].labels));
 
         let (operands, find_element) = (prologue.check_operands(seen), prologue.find_element(None));
         let (values, steps) = (prologue.bind_values(), self.steps.emit(&program.steps));
-        let right = code!(#operands #find_element #values #steps (#aside.finish(), #element, #carried));
+        let (pick, (slots, slot_values)) = (prologue.pick_executor(None), self.steps.slots_for(&program.steps));
+        let reservation = reservation(&self.steps, program, false);
+        let right = code! {
+            #operands #pick #find_element #values #(#slots = #slot_values;)* #reservation #steps
+            (#aside.finish(), #executor, #element, #carried)
+        };
         let right = scope(&prologue.operand_borrows(), Some(private), right);
 
         let (open, checks) = (self.open_destination(&code!(#destination)), self.check_destination(seen));
@@ -96,12 +105,15 @@ impl Emitter<'_> {
             let #element = #element.with(&#destination).promote();
             let #aside = #aside.widen(#element.with(&#aside).form(), #carried);
             #bind
-            permute(&#resources, #write(&mut #destination), One, &#aside, #labels);
+            Permute::permute(&#executor, #write(&mut #destination), One, &#aside, #labels);
         };
         let left = scope(&[self.borrow_destination(place)], Some(private), copy);
 
-        let slots = self.steps.declare_slots(&program.steps);
-        scope(&[prologue.resources()], None, code!(#slots let (#aside, #element, #carried) = #right; #left))
+        scope(
+            &[prologue.resources()],
+            None,
+            code!(#(let mut #slots;)* let (#aside, #executor, #element, #carried) = #right; #left),
+        )
     }
 
     fn new_result(&self, named_type: Option<&TokenStream>) -> TokenStream {
@@ -118,15 +130,19 @@ impl Emitter<'_> {
 
         let operands = prologue.check_operands(seen);
         let find_element = prologue.find_element(result_type);
-        let axes = labels_along(&statement.left);
-        let (labels, axes) = (prologue.tuple(&axes), axes.iter().map(|label| &prologue.names.labels[label.0]));
-        let extents = prologue.unwrap(code!(check_size(#element, [#(#axes.extent()),*])));
+        let (executor, pick) = (&prologue.names.executor, prologue.pick_executor(None));
+        let labels = prologue.tuple(&labels_along(&statement.left));
+        let allocate = |result_type| {
+            prologue.unwrap(quote_spanned!(span=> Allocate::new_array(&#executor, #result_type, #labels)))
+        };
         let (before, new) = match named_type {
-            Some(_) => (None, code!(new_array(#result_type, #extents))),
+            Some(_) => (None, allocate(code!(#result_type))),
             None if statement.is_number => (None, code!(#element.zero())),
             None => (
                 Some(code!(let operand_types = operand_types(#operand_types);)),
-                quote_spanned!(span=> new_array(operand_types.result_type(#element, Rank::<#rank>, #labels), #extents)),
+                allocate(
+                    quote_spanned!(span=> operand_types.result_type(&#executor, #element, Rank::<#rank>, #labels)),
+                ),
             ),
         };
         let open = self.open_destination(&quote_spanned!(span=> result.as_einsmith_destination()));
@@ -135,7 +151,7 @@ impl Emitter<'_> {
         scope(
             &borrows,
             Some(private),
-            code!(#before #operands #find_element let mut result = #new; #open #checks #run result),
+            code!(#before #operands #pick #find_element let mut result = #new; #open #checks #run result),
         )
     }
 }

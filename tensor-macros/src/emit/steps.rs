@@ -1,11 +1,11 @@
 //! One typed call for each step.
 
+use super::branches::Table;
 use super::names::{Namer, label_word};
 use super::number::{number, scale};
 use super::prologue::Prologue;
 use crate::checked::Alias;
-use crate::lower::slots::Slots;
-use crate::program::{Groups, Holds, Input, Output, Source, Step, TensorId, Tensors, Variable, Write};
+use crate::program::{Groups, Holds, Input, Output, Slots, Source, Step, TensorId, Tensors, Variable, Write};
 use einsmith_plan::Label;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::format_ident;
@@ -13,14 +13,14 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub(crate) struct Steps<'a> {
-    prologue: &'a Prologue<'a>,
-    tensors: &'a Tensors,
-    slots: Slots,
+    pub prologue: &'a Prologue<'a>,
+    pub tensors: &'a Tensors,
+    pub slots: Slots,
     temporaries: BTreeMap<TensorId, Ident>,
     /// The temporaries that steps write to after they exist, which are read through `view`.
     writable: BTreeSet<TensorId>,
     /// The label of the blocks that are being emitted.
-    blocked: Cell<Option<Label>>,
+    pub blocked: Cell<Option<Label>>,
     /// Whether steps read the destination, so that each borrows it anew.
     pub shares_destination: bool,
     /// In a backward pass: the array that holds each gradient.
@@ -60,14 +60,11 @@ impl<'a> Steps<'a> {
                     self.writable.insert(tensor);
                 }
             }
-            for body in step.bodies() {
+            let typed = if let Step::Orders { typed, .. } = step { *typed } else { usize::MAX };
+            for body in step.bodies().into_iter().take(typed) {
                 self.name_temporaries(body, &mut namer.clone());
             }
         }
-    }
-
-    pub(crate) fn slot(&self, tensor: TensorId) -> u16 {
-        self.slots.of(tensor)
     }
 
     pub(crate) fn temporary(&self, tensor: TensorId) -> &Ident {
@@ -82,14 +79,20 @@ impl<'a> Steps<'a> {
         }
     }
 
-    pub(crate) fn declare_slots(&self, steps: &[Step]) -> TokenStream {
-        let resources = &self.prologue.names.resources;
-        let declare = |slot| {
-            let (name, index) = (slot_name(slot), Literal::u16_unsuffixed(slot));
+    /// Each slot that `steps` need, and its value.
+    pub(crate) fn slots_for(&self, steps: &[Step]) -> (Vec<Ident>, Vec<TokenStream>) {
+        let executor = &self.prologue.names.executor;
+        let slot = |slot| {
             let kind = if self.slots.is_kept(slot) { code!(kept_slot) } else { code!(slot) };
-            code!(let mut #name = #resources.#kind(#index);)
+            let index = Literal::u16_unsuffixed(slot);
+            (slot_name(slot), code!(Executor::#kind(&#executor, #index)))
         };
-        self.slots.used_by(steps).into_iter().map(declare).collect()
+        self.slots.used_by(steps).into_iter().map(slot).unzip()
+    }
+
+    pub(crate) fn declare_slots(&self, steps: &[Step]) -> TokenStream {
+        let (names, values) = self.slots_for(steps);
+        code!(#(let mut #names = #values;)*)
     }
 
     pub(crate) fn emit(&self, steps: &[Step]) -> TokenStream {
@@ -98,7 +101,7 @@ impl<'a> Steps<'a> {
 
     fn step(&self, step: &Step) -> TokenStream {
         let names = &self.prologue.names;
-        let resources = &names.resources;
+        let executor = &names.executor;
         match step {
             Step::Contract { output, scale: stages, first, second } => {
                 self.contract(*output, scale(stages, names), *first, *second)
@@ -108,24 +111,24 @@ impl<'a> Steps<'a> {
                 let form = if *conjugated { code!(Conj) } else { code!(Plain) };
                 let (array, labels, scale) =
                     (self.writable(output.tensor), self.labels_of(output.tensor), scale(stages, names));
-                code!(update(&#resources, #write, #array, #scale, #form, #labels);)
+                code!(Update::update(&#executor, #write, #array, #scale, #form, #labels);)
             }
             Step::Clear(tensor) => {
                 let (array, labels) = (self.writable(*tensor), self.labels_of(*tensor));
-                code!(clear(#array, #labels);)
+                code!(Clear::clear(&#executor, #array, #labels);)
             }
             Step::Zeros(tensor, holds) | Step::Recall(tensor, holds) => {
                 let (name, labels, form) = (self.temporary(*tensor), self.labels_of(*tensor), self.form(holds));
-                let slot = slot_name(self.slot(*tensor));
+                let slot = slot_name(self.slots.of(*tensor));
                 match step {
                     Step::Recall(..) => code!(let #name = #slot.recall(#labels, #form);),
-                    _ if self.slots.is_kept(self.slot(*tensor)) => code!(let mut #name = #slot.zeros(#labels, #form);),
-                    _ => code!(let mut #name = zeros(#slot.temporary(#labels), #form);),
+                    _ if self.slots.is_kept(self.slots.of(*tensor)) => {
+                        code!(let mut #name = #slot.zeros(#labels, #form);)
+                    }
+                    _ => code!(let mut #name = Zeros::zeros(&#executor, #slot.temporary(#labels), #form);),
                 }
             }
-            Step::Orders { network, orders, .. } => {
-                self.prologue.orders(network, orders, self.blocked.get(), |_, steps| self.emit(steps))
-            }
+            Step::Orders { .. } => self.orders(step, |_, steps| self.emit(steps), |table| self.contract_pairs(table)),
             Step::IfEmpty { labels, empty, otherwise } => {
                 self.prologue.if_empty(labels, self.emit(empty), self.emit(otherwise))
             }
@@ -135,13 +138,34 @@ impl<'a> Steps<'a> {
     }
 
     fn contract(&self, output: Output, scale: TokenStream, first: Input, second: Option<Input>) -> TokenStream {
-        let resources = &self.prologue.names.resources;
+        let executor = &self.prologue.names.executor;
         let second_labels = second.map_or(&[][..], |second| &self.tensors[second.tensor].labels);
         let groups = Groups::of(&self.tensors[first.tensor].labels, second_labels, &self.tensors[output.tensor].labels);
         let [batch, m, n, k] =
             [&groups.batch, &groups.m, &groups.n, &groups.k].map(|labels| self.prologue.tuple(labels));
+        let (binding, target) = self.target(output);
+        let a = self.readable(first);
+        match second.map(|second| self.readable(second)) {
+            Some(b) => {
+                code!(#binding Gemm::gemm(&#executor, #target, #scale, #a, #b, Groups { batch: #batch, m: #m, n: #n, k: #k });)
+            }
+            None if groups.k.is_empty() => code!(#binding Permute::permute(&#executor, #target, #scale, #a, #m);),
+            None => code!(#binding Trace::trace(&#executor, #target, #scale, #a, #m, #k);),
+        }
+    }
+
+    fn contract_pairs(&self, table: &Table<'_>) -> TokenStream {
+        let Step::Contract { output, scale: stages, .. } = table.last else { unreachable!("a product's last step") };
+        let (executor, scale) = (&self.prologue.names.executor, scale(stages, &self.prologue.names));
+        let inputs = super::list(table.inputs.iter().map(|&input| self.readable(input)).collect());
+        let (target, slots) = (self.target(*output).1, table.slots.iter().copied().map(slot_name));
+        code!(ContractPairs::contract_pairs(&#executor, #target, #scale, #inputs, pairs, [#(&mut #slots),*]);)
+    }
+
+    /// The `let` that names a step's result, if it is new, and the step's target.
+    fn target(&self, output: Output) -> (Option<TokenStream>, TokenStream) {
         let array = || self.writable(output.tensor);
-        let (binding, target) = match (output.write, &self.tensors[output.tensor].source) {
+        match (output.write, &self.tensors[output.tensor].source) {
             (_, &Source::Gradient(variable)) => (None, self.gradient(variable)),
             (Write::Create, _) => {
                 let name = self.temporary(output.tensor);
@@ -149,14 +173,6 @@ impl<'a> Steps<'a> {
             }
             (Write::Overwrite, _) => (None, call("overwrite", array())),
             (Write::Accumulate, _) => (None, call("accumulate", array())),
-        };
-        let a = self.readable(first);
-        match second.map(|second| self.readable(second)) {
-            Some(b) => {
-                code!(#binding gemm(&#resources, #target, #scale, #a, #b, Groups { batch: #batch, m: #m, n: #n, k: #k });)
-            }
-            None if groups.k.is_empty() => code!(#binding permute(&#resources, #target, #scale, #a, #m);),
-            None => code!(#binding trace(&#resources, #target, #scale, #a, #m, #k);),
         }
     }
 
@@ -169,38 +185,41 @@ impl<'a> Steps<'a> {
         };
         let (array, rank) =
             (self.gradient_of.expect("a backward pass")(variable), Literal::usize_unsuffixed(axes.len()));
-        let opened = prologue.unwrap(code!(destination::<#rank, _>(#array.as_einsmith_destination(), "")));
+        let opened = prologue.unwrap(code!(OpenMut::destination::<#rank>(#array.as_einsmith_destination(), "")));
         let view = prologue.relabel(opened, &code!(#element.with(&#value).form()), axes);
-        code!(gradient(#view, &mut spare_slot))
+        code!(gradient(#view, spare_slot.temporary(())))
     }
 
     fn blocks(&self, label: Label, steps: &[Step]) -> TokenStream {
         let names = &self.prologue.names;
-        let (resources, destination, batch) = (&names.resources, &names.destination, &names.labels[label.0]);
-        let operands = self.tensors.operands_of(steps).into_iter();
-        let operands: Vec<_> = operands
-            .map(|(tensor, index)| (&names.operands[index], self.tensors[tensor].labels.contains(&label)))
-            .collect();
-        let list = super::list(operands.iter().map(|(name, _)| code!(&#name)).collect());
-        let cut = operands.iter().filter(|(_, carries)| *carries).map(|(name, _)| name);
+        let (executor, destination, batch) = (&names.executor, &names.destination, &names.labels[label.0]);
+        let (list, body) = self.in_block(label, steps, || self.emit(steps));
+        code!(Blocks::blocks(&#executor, &mut #destination, #batch, #list, |#executor, block, mut #destination| { #body });)
+    }
+
+    /// The list of the operands of `steps`, and the code that cuts them to `block` and goes on with `body`.
+    pub(crate) fn in_block(
+        &self,
+        label: Label,
+        steps: &[Step],
+        body: impl Fn() -> TokenStream,
+    ) -> (TokenStream, TokenStream) {
+        let (names, operands) = (&self.prologue.names, self.tensors.operands_of(steps));
+        let all = operands.iter().map(|&(_, index)| &names.operands[index]);
+        let cut = operands.iter().filter(|&&(tensor, _)| self.tensors[tensor].labels.contains(&label));
+        let cut = cut.map(|&(_, index)| &names.operands[index]);
         self.blocked.set(Some(label));
-        let (slots, steps) = (self.declare_slots(steps), self.emit(steps));
+        let (batch, slots, body) = (&names.labels[label.0], self.declare_slots(steps), body());
         self.blocked.set(None);
-        code! {
-            blocks(&#resources, &mut #destination, #batch, #list, |#resources, block, mut #destination| {
-                let #batch = block.label;
-                #(let #cut = block.of(&#cut);)*
-                #slots
-                #steps
-            });
-        }
+        let list = super::list(all.map(|name| code!(&#name)).collect());
+        (list, code!(let #batch = block.label; #(let #cut = block.of(&#cut);)* #slots #body))
     }
 
     fn labels_of(&self, tensor: TensorId) -> TokenStream {
         self.prologue.tuple(&self.tensors[tensor].labels)
     }
 
-    fn room(&self, tensor: TensorId) -> TokenStream {
+    pub(crate) fn room(&self, tensor: TensorId) -> TokenStream {
         let (slot, labels) = (slot_name(self.slots.of(tensor)), self.labels_of(tensor));
         code!(#slot.temporary(#labels))
     }
@@ -263,6 +282,6 @@ fn call(function: &str, argument: TokenStream) -> TokenStream {
     code!(#function(#argument))
 }
 
-fn slot_name(slot: u16) -> Ident {
+pub(crate) fn slot_name(slot: u16) -> Ident {
     format_ident!("slot_{slot}", span = Span::mixed_site())
 }

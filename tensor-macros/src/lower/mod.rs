@@ -2,14 +2,11 @@
 
 mod order;
 mod product;
-mod reverse;
-pub(crate) mod slots;
 
 use crate::ast::{Assignment, Target};
-use crate::checked::{Alias, Axis, Factor, Leaf, Leaves, Product, Stage, Statement, labels_of};
+use crate::checked::{Alias, Axis, Factor, Leaf, Product, Stage, Statement, labels_of, leaves_in};
 use crate::program::{Holds, Input, Output, Program, Source, Step, TensorId, Tensors, Write};
 use einsmith_plan::Label;
-pub(crate) use reverse::backward;
 use syn::Result;
 
 /// What the steps are for.
@@ -23,7 +20,7 @@ pub(crate) enum Purpose {
 
 /// Fails only if a temporary would pass the greatest rank.
 pub(crate) fn statement(statement: &Statement, purpose: Purpose) -> Result<Program> {
-    let mut tensors = Tensors::default();
+    let mut tensors = einsmith_plan::steps::Tensors(Vec::new());
     for (index, operand) in statement.operands.iter().enumerate() {
         tensors.add(Source::Operand(index), labels_of(&operand.axes));
     }
@@ -98,7 +95,7 @@ impl Lowering<'_> {
     }
 
     fn reads_destination(&self, factors: &[Factor]) -> bool {
-        Leaves::of(factors).operands.into_iter().any(|index| self.is_destination_read(TensorId(index)))
+        leaves_in(factors).operands.into_iter().any(|index| self.is_destination_read(TensorId(index)))
     }
 
     /// Adds `terms` up in a temporary.
@@ -135,7 +132,7 @@ impl Lowering<'_> {
 
     /// An output label on several of the operands of a term that takes several steps.
     fn batch_label(&self, term: &Product) -> Option<Label> {
-        let operands = Leaves::of(&term.factors).operands;
+        let operands = leaves_in(&term.factors).operands;
         let carriers = |label: &Label| {
             operands.iter().filter(|&&operand| self.tensors[TensorId(operand)].labels.contains(label)).count()
         };

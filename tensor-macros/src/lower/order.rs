@@ -69,7 +69,7 @@ impl Tree {
 }
 
 /// The orders for the factors between one pair of parentheses.
-pub(super) fn choose(network: &Network, statement: &Statement) -> Vec<Order> {
+pub(super) fn choose(network: &Network, statement: &Statement, most: usize) -> Vec<Order> {
     if network.inputs.len() <= 2 {
         return vec![Order { pairs: Vec::from_iter((network.inputs.len() == 2).then_some((0, 1))) }];
     }
@@ -86,6 +86,6 @@ pub(super) fn choose(network: &Network, statement: &Statement) -> Vec<Order> {
         Some(numbered) if !numbered.is_empty() => {
             vec![network.order_by_labels(&numbered.into_iter().map(|(_, label)| label).collect::<Vec<_>>())]
         }
-        _ => network.portfolio(),
+        _ => network.portfolio(most),
     }
 }

@@ -2,11 +2,11 @@
 
 use super::order::{Node, Tree};
 use super::{Lowering, Purpose, first_overwrites};
-use crate::checked::{Factor, Leaves, Number, Product, Stage, distinct, labels_in};
-use crate::limits::{MAX_ORDERS, MAX_RANK};
+use crate::checked::{Alias, Factor, Number, Product, Stage, distinct, labels_in, leaves_in};
+use crate::limits::{FEW_ORDERS, MAX_RANK, MAX_TYPED_ORDERS};
 use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
 use einsmith_plan::description::Obstacle;
-use einsmith_plan::{Label, Network, Order};
+use einsmith_plan::{Label, MOST_ORDERS, Network};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -88,7 +88,7 @@ impl Lowering<'_> {
     /// Evaluates `terms`, which are made of `factors`, into a temporary.
     fn evaluate(&mut self, terms: &[Product], factors: &[Factor], term: &mut Term) -> Result<Node> {
         let tensor = self.temporary(terms[0].open.clone(), term.span)?;
-        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(Leaves::of(factors))));
+        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(leaves_in(factors))));
         term.steps.extend(self.add_up(terms, tensor, term.division)?);
         Ok(Node::Leaf(Input::plain(tensor)))
     }
@@ -137,7 +137,7 @@ impl Lowering<'_> {
                     let mut children = self.gather(inner, &open, term)?;
                     nodes.push(match children.len() {
                         1 => children.remove(0),
-                        _ => Node::Group { children, open, leaves: Leaves::of(inner) },
+                        _ => Node::Group { children, open, leaves: leaves_in(inner) },
                     });
                 }
             }
@@ -145,11 +145,17 @@ impl Lowering<'_> {
         Ok(nodes)
     }
 
+    /// A table is one call that borrows all the inputs, and keeps no temporary for later.
+    fn may_use_table(&self) -> bool {
+        self.purpose == Purpose::Value && self.statement.operands.iter().all(|operand| operand.alias != Alias::Same)
+    }
+
     /// Every way to contract `children` that the expansion will hold. A group whose own choices
     /// would make them too many chooses for itself, into a temporary.
     fn trees(&mut self, children: Vec<Node>, open: &[Label], term: &mut Term) -> Result<Vec<Tree>> {
         let inputs = children.iter().map(|child| child.labels(&self.tensors).to_vec()).collect();
-        let orders = super::order::choose(&Network { inputs, output: open.to_vec() }, self.statement);
+        let most = if self.may_use_table() { MOST_ORDERS } else { MAX_TYPED_ORDERS };
+        let orders = super::order::choose(&Network { inputs, output: open.to_vec() }, self.statement, most);
         let (inputs_len, mut combinations) = (children.len(), vec![Vec::new()]);
         for child in children {
             let choices = match child {
@@ -157,7 +163,7 @@ impl Lowering<'_> {
                 Node::Group { children, open, leaves } => {
                     term.has_parentheses |= inputs_len > 1;
                     let choices = self.trees(children, &open, term)?;
-                    if choices.len() * combinations.len() * orders.len() <= MAX_ORDERS {
+                    if choices.len() * combinations.len() * orders.len() <= most {
                         choices
                     } else {
                         let tensor = self.temporary(open.clone(), term.span)?;
@@ -200,100 +206,55 @@ impl Lowering<'_> {
         term: &mut Term,
     ) -> Result<()> {
         let leaves = trees[0].leaves();
-        if let [only] = leaves[..] {
-            term.steps.extend(self.last_step(output, scale, only, None));
-            return Ok(());
-        }
-        let inputs = self.trace_unshared(&leaves, open, &mut term.steps);
-        let network = Network {
-            inputs: inputs.iter().map(|input| self.tensors[input.tensor].labels.clone()).collect(),
+        let mut inputs = leaves.clone();
+        let mut network = Network {
+            inputs: leaves.iter().map(|leaf| self.tensors[leaf.tensor].labels.clone()).collect(),
             output: self.tensors[output.tensor].labels.iter().copied().filter(|label| open.contains(label)).collect(),
         };
+        if let Some(traced) = network.traced().filter(|_| leaves.len() > 1) {
+            self.tensors.trace(&mut inputs, &traced, &mut term.steps);
+            network = traced;
+        }
         let mut orders = Vec::new();
         let mut least_rank = usize::MAX;
         for order in trees.iter().map(|tree| tree.order(&leaves)) {
-            match self.pairwise_steps(&network, &order, &inputs, output, scale) {
-                Ok(steps) => orders.push((order, steps)),
-                Err(rank) => least_rank = least_rank.min(rank),
+            let mut steps = Vec::new();
+            self.tensors.contract(&network, &order, &inputs, (output, scale.to_vec()), &mut steps);
+            let ranks = steps.iter().filter_map(Step::creates).map(|tensor| self.tensors[tensor].labels.len());
+            match ranks.into_iter().find(|&rank| rank > MAX_RANK) {
+                Some(rank) => least_rank = least_rank.min(rank),
+                None => orders.push((order, self.avoid_overlap(steps))),
             }
         }
         match (orders.len(), inputs.len()) {
             (0, _) => return Err(too_many_axes(least_rank, term.span)),
-            (_, 2) => term.steps.append(&mut orders[0].1),
+            (_, ..=2) => term.steps.append(&mut orders[0].1),
             _ => {
                 let is_ordered =
                     network.inputs.iter().flatten().any(|label| self.statement.hints.order.contains(label));
                 let obstacles = [(term.has_parentheses, Obstacle::Parentheses), (is_ordered, Obstacle::OrderAttribute)];
                 let obstacles =
                     obstacles.into_iter().filter_map(|(applies, obstacle)| applies.then_some(obstacle)).collect();
-                term.steps.push(Step::Orders { network, orders, obstacles });
+                let typed = if orders.len() > FEW_ORDERS && self.may_use_table() { 1 } else { orders.len() };
+                term.steps.push(Step::Orders { network, inputs, orders, typed, obstacles });
             }
         }
         Ok(())
     }
 
-    /// Sums each label that only one tensor carries, before that tensor meets another.
-    fn trace_unshared(&mut self, leaves: &[Input], open: &[Label], steps: &mut Vec<Step>) -> Vec<Input> {
-        let mut carriers = vec![0; self.statement.labels.len()];
-        for label in leaves.iter().flat_map(|leaf| &self.tensors[leaf.tensor].labels).chain(open) {
-            carriers[label.0] += 1;
-        }
-        let trace = |&leaf: &Input| {
-            let mut kept = self.tensors[leaf.tensor].labels.clone();
-            kept.retain(|label| carriers[label.0] > 1);
-            if kept.len() == self.tensors[leaf.tensor].labels.len() {
-                return leaf;
-            }
-            let output = Output { tensor: self.tensors.add(Source::Temporary, kept), write: Write::Create };
-            steps.push(Step::Contract { output, scale: Vec::new(), first: leaf, second: None });
-            Input::plain(output.tensor)
+    /// If the last of `steps` reads the destination that it writes, it goes through a temporary.
+    fn avoid_overlap(&mut self, mut steps: Vec<Step>) -> Vec<Step> {
+        let Some(Step::Contract { output, scale, first, second }) = steps.pop() else {
+            unreachable!("a product ends in a contraction")
         };
-        leaves.iter().map(trace).collect()
-    }
-
-    /// The steps of one order, or the rank of a temporary that is too great.
-    fn pairwise_steps(
-        &mut self,
-        network: &Network,
-        order: &Order,
-        inputs: &[Input],
-        output: Output,
-        scale: &[Stage],
-    ) -> std::result::Result<Vec<Step>, usize> {
-        let mut planned = einsmith_plan::steps(network, order);
-        let last = planned.pop().expect("two tensors take a step");
-        let mut tensors = inputs.to_vec();
-        let mut steps = Vec::new();
-        for step in planned {
-            if step.result.len() > MAX_RANK {
-                return Err(step.result.len());
-            }
-            let output = Output { tensor: self.tensors.add(Source::Temporary, step.result), write: Write::Create };
-            steps.push(Step::Contract {
-                output,
-                scale: Vec::new(),
-                first: tensors[step.left],
-                second: Some(tensors[step.right]),
-            });
-            tensors.push(Input::plain(output.tensor));
-        }
-        steps.extend(self.last_step(output, scale, tensors[last.left], Some(tensors[last.right])));
-        Ok(steps)
-    }
-
-    /// The step that writes a term's output. If it also reads it, it goes through a temporary.
-    fn last_step(&mut self, output: Output, scale: &[Stage], first: Input, second: Option<Input>) -> Vec<Step> {
-        let inputs = [Some(first), second].into_iter().flatten().map(|input| input.tensor);
-        if output.tensor != self.destination || !inputs.clone().any(|tensor| self.is_destination_read(tensor)) {
-            return vec![Step::Contract { output, scale: scale.to_vec(), first, second }];
-        }
+        let mut inputs = [Some(first), second].into_iter().flatten().map(|input| input.tensor);
         let mut labels = self.tensors[output.tensor].labels.clone();
         labels.retain(|label| inputs.clone().any(|tensor| self.tensors[tensor].labels.contains(label)));
-        let aside = Output { tensor: self.tensors.add(Source::Temporary, labels), write: Write::Create };
-        vec![
-            Step::Contract { output: aside, scale: Vec::new(), first, second },
-            Step::Contract { output, scale: scale.to_vec(), first: Input::plain(aside.tensor), second: None },
-        ]
+        let overlaps = output.tensor == self.destination && inputs.any(|tensor| self.is_destination_read(tensor));
+        let (first, second) =
+            if overlaps { (self.tensors.create(labels, first, second, &mut steps), None) } else { (first, second) };
+        steps.push(Step::Contract { output, scale, first, second });
+        steps
     }
 }
 

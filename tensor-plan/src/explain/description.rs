@@ -57,7 +57,7 @@ pub struct Call {
     /// What it writes. Several steps may write the same tensor.
     pub result: usize,
     /// The route that the kernel takes.
-    pub route: &'static str,
+    pub route: String,
     /// The scratch memory that the step adds: its result if that is a temporary, and the kernel's own.
     pub scratch_bytes: usize,
 }

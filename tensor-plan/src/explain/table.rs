@@ -35,7 +35,7 @@ impl Explanation {
             self.extents_text(&self.step_labels(step)),
             Count(self.step_multiplications(step)).to_string(),
             step.scratch_bytes.to_string(),
-            step.route.into(),
+            step.route.clone(),
         ]
     }
 }

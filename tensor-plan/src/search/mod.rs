@@ -19,6 +19,7 @@ mod tree;
 pub use effort::Reuse;
 pub use exact::EXACT_LIMIT;
 pub(crate) use graph::{Frontier, Graph};
+pub use portfolio::MOST_ORDERS;
 pub use slicing::{MOST_SLICES, Rearrange, Sliced};
 
 use crate::{Network, Order};

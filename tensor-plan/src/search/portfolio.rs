@@ -10,10 +10,11 @@ use crate::{Network, Order};
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
 
-const MOST_ORDERS: usize = 16;
+/// The most orders that an expansion holds for one product.
+pub const MOST_ORDERS: usize = 64;
 
-/// Each step of each order is code in the user's crate.
-const MOST_STEPS: usize = 250;
+/// An order of more steps than this counts as several, since each step adds to the user's build.
+const STEPS_PER_ORDER: usize = 16;
 
 const MOST_CANDIDATES: usize = 300;
 
@@ -21,11 +22,11 @@ const MOST_CANDIDATES: usize = 300;
 const TOLERANCE: f64 = 1.2;
 
 impl Network {
-    /// At most 16 orders, of which one is close to the cheapest for most extents. The best blind guess comes first.
-    pub fn portfolio(&self) -> Vec<Order> {
+    /// At most `most` orders, of which one is close to the cheapest for most extents. The best blind guess comes first.
+    pub fn portfolio(&self, most: usize) -> Vec<Order> {
         let graph = Graph::new(self);
         let tensors = graph.inputs.len();
-        let most_orders = (MOST_STEPS / tensors.saturating_sub(1).max(1)).clamp(1, MOST_ORDERS);
+        let most_orders = (most * STEPS_PER_ORDER / tensors.saturating_sub(1).max(1)).min(most).max(1);
         let random = &mut Random(0);
         if tensors <= 2 || most_orders == 1 {
             return vec![graph.search(&vec![16.0; graph.labels.len()], MACRO_WORK, random)];

@@ -1,5 +1,6 @@
 //! Extents, known to the compiler or only at run time.
 
+use crate::error::{Checked, Fault, Sites};
 use crate::sealed::Sealed;
 
 /// The length of an axis: [`Fixed`], or `usize` when it is known only at run time. Sealed.
@@ -55,20 +56,42 @@ impl Extent for usize {
 )]
 pub trait Agree<Other> {
     /// Fixed if either is.
-    type Both: Extent;
+    type Both;
+
+    /// Compares the two, which are at these sites.
+    fn agree(self, other: Other, sites: &'static Sites) -> Checked<Self::Both>;
 }
 
-#[diagnostic::do_not_recommend]
-impl<const N: usize> Agree<Fixed<N>> for Fixed<N> {
-    type Both = Self;
+macro_rules! agree {
+    ($(<[$($generics:tt)*]> $first:ty, $second:ty => $both:ty;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Agree<$second> for $first {
+            type Both = $both;
+
+            #[inline(always)]
+            fn agree(self, other: $second, sites: &'static Sites) -> Checked<$both> {
+                let (first, second) = (self.get(), other.get());
+                Checked(if first == second { Ok(Extent::new(first)) } else { Err(Fault::Extent(sites, first, second)) })
+            }
+        }
+    )*};
 }
 
-#[diagnostic::do_not_recommend]
-impl<const N: usize> Agree<usize> for Fixed<N> {
-    type Both = Self;
+agree! {
+    <[const N: usize]> Fixed<N>, Fixed<N> => Fixed<N>;
+    <[const N: usize]> Fixed<N>, usize => Fixed<N>;
+    <[E: Extent]> usize, E => E;
 }
 
-#[diagnostic::do_not_recommend]
-impl<E: Extent> Agree<E> for usize {
-    type Both = E;
+/// What a label stands for: an [`Extent`], or an executor's own description of an axis.
+pub trait Measure: Copy {
+    /// The number of positions.
+    fn measure(self) -> usize;
+}
+
+impl<E: Extent> Measure for E {
+    #[inline(always)]
+    fn measure(self) -> usize {
+        self.get()
+    }
 }

@@ -89,6 +89,51 @@ pub trait NewArray<const RANK: usize> {
     /// An array of zeros. A fixed extent ignores what is asked for; the statement then reports the
     /// mismatch.
     fn zeros(extents: [usize; RANK]) -> Self;
+
+    /// The same, unless the allocator refuses. The bytes of the elements fit `isize`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn try_zeros(extents: [usize; RANK]) -> Option<Self>
+    where
+        Self: Sized,
+    {
+        // `zeros` would abort, so a large allocation is tried first.
+        let bytes = extents.iter().fold(size_of::<Self::Element>(), |bytes, &extent| bytes.saturating_mul(extent));
+        (bytes <= size_of::<Self>().max(1 << 20) || can_allocate(bytes)).then(|| Self::zeros(extents))
+    }
+}
+
+#[inline(never)]
+fn can_allocate(_bytes: usize) -> bool {
+    #[cfg(feature = "alloc")]
+    return core::hint::black_box(try_filled(0, _bytes, 0u8)).is_some();
+    #[cfg(not(feature = "alloc"))]
+    true
+}
+
+/// A vector of `len` copies of `value` with this capacity, unless the allocator refuses.
+#[cfg(feature = "alloc")]
+#[inline]
+fn try_filled<X: Clone>(len: usize, capacity: usize, value: X) -> Option<alloc::vec::Vec<X>> {
+    let mut elements = alloc::vec::Vec::new();
+    elements.try_reserve_exact(capacity).ok()?;
+    elements.resize(len, value);
+    Some(elements)
+}
+
+/// A vector of `len` copies of `zero`, which consists of nothing but zeros of `T`, unless the allocator refuses.
+#[cfg(feature = "alloc")]
+#[inline]
+fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<alloc::vec::Vec<X>> {
+    let layout = core::alloc::Layout::array::<X>(len).ok()?;
+    if T::NATIVE.float().is_none() || layout.size() == 0 {
+        return try_filled(len, len, zero);
+    }
+    // SAFETY: the layout is a vector's, and not empty. A float's zero has no bit set, and fresh pages need no writing.
+    unsafe {
+        let start = core::ptr::NonNull::new(alloc::alloc::alloc_zeroed(layout))?;
+        Some(alloc::vec::Vec::from_raw_parts(start.as_ptr().cast(), len, len))
+    }
 }
 
 /// The product of the non-zero extents, if it fits `isize`.

@@ -65,8 +65,20 @@ impl<T: Scalar, D: Axes, const RANK: usize> NewArray<RANK> for ndarray::Array<T,
 
     #[inline]
     fn zeros(extents: [usize; RANK]) -> Self {
-        let mut shape = D::zeros(RANK);
-        shape.slice_mut().copy_from_slice(&extents);
-        Self::from_elem(shape, T::zero())
+        Self::from_elem(shape::<D>(&extents), T::zero())
     }
+
+    #[inline]
+    fn try_zeros(extents: [usize; RANK]) -> Option<Self> {
+        let shape = shape::<D>(&extents);
+        let elements = super::try_zeroed::<T, T>(shape.size_checked()?, T::zero())?;
+        Self::from_shape_vec(shape, elements).ok()
+    }
+}
+
+#[inline(always)]
+fn shape<D: Dimension>(extents: &[usize]) -> D {
+    let mut shape = D::zeros(extents.len());
+    shape.slice_mut().copy_from_slice(extents);
+    shape
 }

@@ -195,4 +195,10 @@ where
         let [item] = <[X; 1]>::zeroed();
         alloc::vec![item; extents[0]]
     }
+
+    #[inline]
+    fn try_zeros(extents: [usize; RANK]) -> Option<Self> {
+        let [item] = <[X; 1]>::zeroed();
+        super::try_zeroed::<Self::Element, X>(extents[0], item)
+    }
 }

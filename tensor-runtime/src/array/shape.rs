@@ -18,7 +18,7 @@ impl Sealed for AnyRank {}
 impl Shape for AnyRank {}
 
 /// One axis of an array in memory.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dim {
     pub(crate) extent: usize,
     pub(crate) stride: isize,

@@ -1,5 +1,7 @@
 //! A step as kernels see it: loops with strides, and no labels.
 
+use core::mem::MaybeUninit;
+
 /// One loop of a step. Strides count stored elements, and are zero where an array lacks the loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Axis {
@@ -29,6 +31,20 @@ impl Axis {
         Self { a: self.b, b: self.a, ..self }
     }
 
+    /// The stride in `a`, `b` or `c`.
+    #[inline(always)]
+    pub fn stride(&self, array: usize) -> isize {
+        [self.a, self.b, self.c][array]
+    }
+
+    /// Runs the loop backwards, and returns where it now starts.
+    #[inline(always)]
+    pub fn reverse(&mut self) -> Offsets {
+        let last = self.at(self.extent - 1);
+        (self.a, self.b, self.c) = (-self.a, -self.b, -self.c);
+        last
+    }
+
     /// Whether one step of this loop is a whole run of `inner`, in every array.
     #[inline(always)]
     pub fn continues(self, inner: Self) -> bool {
@@ -53,8 +69,18 @@ impl core::ops::Add for Offsets {
     }
 }
 
-/// The most axes in one group of a step.
-pub(crate) const MAX_GROUP_AXES: usize = 64;
+/// More axes than this, each of extent 2 or more, have more positions than `usize` can count.
+pub(crate) const MAX_AXES: usize = 64;
+
+/// Room for the loops of one step: those of the result, and the summed ones.
+pub(crate) struct Loops(pub [MaybeUninit<Axis>; 2 * MAX_AXES]);
+
+impl Loops {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self([MaybeUninit::uninit(); 2 * MAX_AXES])
+    }
+}
 
 /// The loops of a product, each group slowest first for row-major arrays. Kernels may reorder them.
 #[derive(Debug)]
@@ -69,23 +95,26 @@ pub(crate) struct Groups<'a> {
     pub k: &'a mut [Axis],
 }
 
+impl<'a> Groups<'a> {
+    /// Cuts `axes` into batch, M and N of these lengths, and K.
+    #[inline(always)]
+    pub fn split(axes: &'a mut [Axis], lengths: [usize; 3]) -> Self {
+        let (batch, axes) = axes.split_at_mut(lengths[0]);
+        let (m, axes) = axes.split_at_mut(lengths[1]);
+        let (n, k) = axes.split_at_mut(lengths[2]);
+        Self { batch, m, n, k }
+    }
+
+    #[inline(always)]
+    pub fn each(&self) -> [&[Axis]; 4] {
+        [self.batch, self.m, self.n, self.k]
+    }
+}
+
 /// The number of positions in a group, or `usize::MAX` if there are more.
 #[inline]
 pub(crate) fn volume(axes: &[Axis]) -> usize {
     axes.iter().fold(1, |volume, axis| volume.saturating_mul(axis.extent))
-}
-
-/// Moves the axes whose extent is not 1 to the front, in order, and returns them.
-#[inline]
-pub(crate) fn drop_units(axes: &mut [Axis]) -> &mut [Axis] {
-    let mut kept = 0;
-    for index in 0..axes.len() {
-        if axes[index].extent != 1 {
-            axes.swap(kept, index);
-            kept += 1;
-        }
-    }
-    &mut axes[..kept]
 }
 
 /// Sorts axes by falling `key`, keeping ties in order. With a stride's size as key, that is slowest first.
@@ -227,8 +256,7 @@ mod tests {
     fn sorting_lets_a_transposed_array_fuse() {
         let axis = |extent, a| Axis { extent, a, b: 0, c: 0 };
         let mut axes = [axis(4, 1), axis(1, 9), axis(2, 12), axis(3, 4)];
-        let axes = drop_units(&mut axes);
-        sort(axes, |axis| axis.a.unsigned_abs());
-        assert_eq!(fuse(axes), [axis(24, 1)]);
+        sort(&mut axes, |axis| axis.a.unsigned_abs());
+        assert_eq!(fuse(&mut axes), [axis(24, 1)]);
     }
 }

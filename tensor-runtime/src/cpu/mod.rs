@@ -1,6 +1,10 @@
-//! The kernels: everything that computes through raw pointers.
+//! The kernels for the CPU: everything that computes through raw pointers.
 //!
-//! # The contract of every entry point
+//! A step on floats is a [`Step`] and some loops. `prepare.rs` turns the loops into a [`Prepared`], which runs in one of
+//! three families: `gemm/`, `stream/` and `permute/`. The first two use the third, and all use the other files here.
+//! Other element types go to `generic/`.
+//!
+//! # The contract of every kernel
 //!
 //! - If no extent is zero, then for each combination of indices below the extents, the offset it
 //!   gives from each pointer is an element of that array. Extents may be zero or one, strides may
@@ -9,7 +13,7 @@
 //!   array's elements may belong to someone else: it is neither read nor written.
 //! - Distinct indices of the loops that are not summed give distinct elements of the destination,
 //!   which is initialised if the step accumulates.
-//! - No group has more than `MAX_GROUP_AXES` axes. The number of elements of each array, and so
+//! - No group has more than `MAX_AXES` axes. The number of elements of each array, and so
 //!   the product of any one group's extents, fits `isize`; the product over all groups may not.
 //!
 //! An empty sum is exactly zero, whatever the scale.
@@ -17,17 +21,32 @@
 mod axis;
 pub mod backend;
 pub mod context;
+#[cfg(feature = "rayon")]
+mod crew;
+mod finish;
 mod gemm;
-mod generic;
+pub(crate) mod generic;
+mod nest;
+mod permute;
+mod prepare;
+mod prepared;
 pub mod scratch;
 mod simd;
+mod step;
 mod stream;
+pub(crate) mod table;
 #[cfg(test)]
-mod testing;
+mod tests;
 pub(crate) mod threads;
+mod traffic;
+pub(crate) mod tuning;
 
-pub(crate) use axis::{Axis, Groups, MAX_GROUP_AXES};
-pub(crate) use gemm::{gemm, matmul, route};
+pub(crate) use axis::{Axis, Groups, Loops, MAX_AXES};
+pub(crate) use gemm::Matrix;
+pub(crate) use prepare::ROOM_BYTES;
 #[cfg(feature = "alloc")]
-pub(crate) use stream::permutation_scratch_bytes;
-pub(crate) use stream::{TINY_EXTENT, dot, permute, tiny_products, trace, update, zero};
+pub(crate) use prepared::inspect;
+pub(crate) use prepared::{Prepared, prepare_gathered, run_once};
+pub(crate) use step::{Mode, Primitive, Step};
+pub(crate) use stream::dot::{dense as dense_dot, is_dense as is_dense_dot};
+pub(crate) use stream::has_tiny_kernels;

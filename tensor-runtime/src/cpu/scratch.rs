@@ -1,10 +1,12 @@
 //! Heap memory for temporaries and packed panels, kept between calls.
 //!
 //! A pool has one shelf for each use. A lease takes the shelf's buffer away until it is dropped,
-//! so a statement that starts inside another (by work stealing, or from a user's `Scalar`) finds
+//! so a statement that starts inside another (from a user's `Scalar`) finds
 //! the shelf empty and never shares memory.
 
+use super::tuning::TUNING;
 use core::cell::RefCell;
+use core::mem::MaybeUninit;
 use core::ptr::NonNull;
 
 /// The most bytes that one thread keeps between statements.
@@ -18,24 +20,25 @@ pub(crate) const ALIGNMENT: usize = 64;
 pub(crate) struct Shelf(usize);
 
 impl Shelf {
-    const KERNEL_SHELVES: usize = 4;
-
-    /// One of the buffers that a kernel may hold at once.
-    pub(crate) const fn kernel(index: usize) -> Self {
-        assert!(index < Self::KERNEL_SHELVES);
-        Self(index)
-    }
+    /// The buffer of a kernel.
+    const KERNEL: Self = Self(0);
 
     /// The buffer of a statement's temporaries in slot `index`.
     #[inline]
     pub(crate) const fn temporary(index: u16) -> Self {
-        Self(Self::KERNEL_SHELVES + index as usize)
+        Self(1 + index as usize)
     }
 }
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Line(core::mem::MaybeUninit<[u8; ALIGNMENT]>);
+struct Line(MaybeUninit<[u8; ALIGNMENT]>);
+
+/// Calls `action` with the start of the stack's buffer, in a frame that steps without one never pay for.
+#[inline(never)]
+pub(super) fn with_stack_buffer(action: &dyn Fn(*mut u8)) {
+    action(MaybeUninit::<[Line; TUNING.stack_buffer_bytes / ALIGNMENT]>::uninit().as_mut_ptr().cast());
+}
 
 #[cfg(feature = "alloc")]
 type Buffer = alloc::vec::Vec<Line>;
@@ -67,6 +70,9 @@ impl Pool {
             self.bytes = 0;
         }
         if self.shelves.len() <= shelf.0 {
+            if self.shelves.try_reserve(shelf.0 + 1 - self.shelves.len()).is_err() {
+                return;
+            }
             self.shelves.resize_with(shelf.0 + 1, Buffer::new);
         }
         self.shelves[shelf.0] = buffer;
@@ -86,8 +92,8 @@ std::thread_local! {
 #[derive(Default)]
 pub struct Workspace {
     pool: RefCell<Pool>,
-    /// The most that a kernel may lease, for the current user. One that is refused works in smaller blocks.
-    kernel_cap: Option<usize>,
+    /// The most that a kernel may lease for each thread, for the current user.
+    kernel_limit: Option<usize>,
 }
 
 impl Workspace {
@@ -116,20 +122,25 @@ impl<'a> Scratch<'a> {
     pub(crate) const THREAD: Self = Self(None);
 
     pub(crate) fn of(workspace: &'a mut Workspace) -> Self {
-        Self::capped(workspace, None)
+        Self::limited(workspace, None)
     }
 
-    pub(crate) fn capped(workspace: &'a mut Workspace, kernel_cap: Option<usize>) -> Self {
-        workspace.kernel_cap = kernel_cap;
+    pub(crate) fn limited(workspace: &'a mut Workspace, kernel_limit: Option<usize>) -> Self {
+        workspace.kernel_limit = kernel_limit;
         Self(Some(workspace))
+    }
+
+    pub(super) fn kernel_limit(self) -> Option<usize> {
+        self.0?.kernel_limit
+    }
+
+    pub(super) fn lease_for_kernel(self, bytes: usize) -> Option<Lease<'a>> {
+        self.lease(Shelf::KERNEL, bytes)
     }
 
     /// At least `bytes` uninitialised bytes, or `None` if the allocator refuses or there is none.
     #[cfg(feature = "alloc")]
     pub(crate) fn lease(self, shelf: Shelf, bytes: usize) -> Option<Lease<'a>> {
-        if shelf.0 < Shelf::KERNEL_SHELVES && self.0.and_then(|own| own.kernel_cap).is_some_and(|cap| bytes > cap) {
-            return None;
-        }
         let mut buffer = self.with_pool(|pool, _| pool.take(shelf)).unwrap_or_default();
         let lines = bytes.div_ceil(ALIGNMENT);
         if buffer.capacity() < lines {

@@ -86,6 +86,10 @@ pub enum Fault {
     },
     /// A new array would have more bytes than an address can count.
     TooLarge,
+    /// The allocator has refused a new array of so many bytes.
+    NoResult(usize),
+    /// There is no memory for a temporary of so many bytes.
+    NoTemporary(usize),
     /// A slice is given a shape that it does not fill.
     Length {
         /// The product of the extents.
@@ -117,6 +121,17 @@ impl fmt::Display for Fault {
                 write!(formatter, "the extents multiply to {needed}, but the slice has length {length}")
             }
             Self::ShapeTooLarge => formatter.write_str("the product of an array's non-zero extents must fit `isize`"),
+            Self::NoResult(bytes) => write!(formatter, "cannot allocate a result of {bytes} bytes"),
+            Self::NoTemporary(bytes) if bytes > isize::MAX as usize => {
+                formatter.write_str("a temporary would take more than `isize::MAX` bytes")
+            }
+            Self::NoTemporary(bytes) if cfg!(feature = "alloc") => {
+                write!(formatter, "cannot allocate a temporary of {bytes} bytes")
+            }
+            Self::NoTemporary(bytes) => write!(
+                formatter,
+                "a temporary of {bytes} bytes is too large for the stack, and needs the feature `alloc`"
+            ),
             Self::TooLarge => formatter.write_str("the result would take more than `isize::MAX` bytes"),
         }
     }

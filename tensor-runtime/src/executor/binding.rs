@@ -1,153 +1,78 @@
-//! The loops of a step, found at run time so that the caller's crate compiles none of this.
+//! From the labels of a step's arrays to its loops, at run time, so that the caller's crate compiles none of this.
 //!
-//! Expansions are safe code, so nothing here trusts that the groups match the arrays.
+//! Expansions are safe code, so nothing here trusts that labels have equal extents.
 
-use super::signature::{Layout, SUMMED, Signature, Tag, may_carry, mismatch};
 use crate::array::shape::Dim;
-use crate::array::tuples::MAX_RANK;
-use crate::cpu::{self, Axis};
-use core::mem::MaybeUninit;
+use crate::cpu::table::{Table, uninit};
+use crate::cpu::{Axis, Groups, Loops, MAX_AXES};
 
-/// Room for the loops of one step: those of the result, and the summed ones of the first operand.
-pub(crate) struct Loops([MaybeUninit<Axis>; 2 * MAX_RANK]);
+/// The labels, extents and strides of an array, without its types.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Layout<'a> {
+    /// The number of each axis's label. Axes with one label are walked together, along their diagonal.
+    pub labels: &'a [usize],
+    pub dims: &'a [Dim],
+}
 
-impl Loops {
-    pub(crate) const UNINIT: Self = Self([MaybeUninit::uninit(); 2 * MAX_RANK]);
+impl Layout<'_> {
+    /// Stands for an operand that a step does not have.
+    pub const NONE: Self = Self { labels: &[], dims: &[] };
+}
 
-    #[inline(never)]
-    pub(crate) fn gather(&mut self, signature: &Signature, dims: [&[Dim]; 3]) -> cpu::Groups<'_> {
-        let layout = |array: usize| Layout { tags: signature.arrays[array], dims: dims[array] };
-        match self.gather_plain(&signature.groups, layout) {
-            // SAFETY: that many loops are written.
-            Some(len) => grouped(unsafe { self.first(len) }, &signature.groups),
-            None => self.gather_from(&signature.groups, &[0, 1, 2].map(layout)),
-        }
-    }
+/// The group of a label, by one bit for each of `a`, `b` and `c` that carries it. A label of the result alone
+/// broadcasts. One of `b` alone has no group.
+const GROUPS: [Option<u8>; 8] = [None, Some(3), None, Some(3), Some(1), Some(1), Some(2), Some(0)];
 
-    /// The quick way for the common step, which has low label numbers and no diagonal, position or
-    /// broadcast. Returns how many loops it wrote.
-    #[inline(always)]
-    fn gather_plain<'a>(&mut self, groups: &[&[Tag]; 4], layout: impl Fn(usize) -> Layout<'a>) -> Option<usize> {
-        let mut room = [[MaybeUninit::uninit(); Unwalked::LABELS]; 3];
-        let [a, b, c] = &mut room;
-        let (mut a, mut b, mut c) =
-            (Unwalked::new(layout(0), a)?, Unwalked::new(layout(1), b)?, Unwalked::new(layout(2), c)?);
-        let mut len = 0;
-        macro_rules! walk {
-            ($group:expr, $first:ident $($other:ident)*) => {
-                for label in groups[$group] {
-                    let Dim { extent, stride } = $first.take(label.id)?;
-                    let mut axis = Axis { extent, $first: stride, ..Axis::UNIT };
-                    $(axis.$other = $other.take(label.id).filter(|dim| dim.extent == extent)?.stride;)*
-                    // The stride of an axis that takes no step is arbitrary.
-                    self.0[len % self.0.len()].write(if extent > 1 { axis } else { return None });
-                    len += 1;
-                }
-            };
-        }
-        walk!(0, a b c);
-        walk!(1, a c);
-        walk!(2, b c);
-        walk!(SUMMED, a b);
-        (a.labels | b.labels | c.labels == 0).then_some(len)
-    }
-
-    /// # Safety
-    /// The first `len` loops are written.
-    #[inline(always)]
-    unsafe fn first(&mut self, len: usize) -> &mut [Axis] {
-        // SAFETY: the caller's contract.
-        unsafe { core::slice::from_raw_parts_mut(self.0.as_mut_ptr().cast(), len) }
-    }
-
-    /// Panics unless the groups walk every axis once.
-    #[inline(never)]
-    pub(crate) fn gather_from(&mut self, groups: &[&[Tag]; 4], arrays: &[Layout<'_>; 3]) -> cpu::Groups<'_> {
-        let mut len = 0;
-        let mut ids = [MaybeUninit::uninit(); 2 * MAX_RANK];
-        // Where a label is, unless a later one has the same remainder.
-        let mut hints = [0u8; 32];
-        for labels in groups {
-            for label in *labels {
-                ids[len].write(label.id);
-                self.0[len].write(Axis::UNIT);
-                hints[label.id % hints.len()] = len as u8;
-                len += 1;
-            }
-        }
-        // SAFETY: the first `len` of each were just written.
-        let (ids, axes) = unsafe { (core::slice::from_raw_parts(ids.as_ptr().cast::<usize>(), len), self.first(len)) };
-        // One bit for each array that carries the label. A label listed twice gets none in one of its places.
-        let mut carriers = [0u8; 2 * MAX_RANK];
-        macro_rules! walk {
-            ($($array:literal $stride:ident),*) => {$(
-                for (tag, dim) in arrays[$array].tags.iter().zip(arrays[$array].dims) {
-                    let hint = usize::from(hints[tag.id % hints.len()]);
-                    match if ids.get(hint) == Some(&tag.id) { Some(hint) } else { find(ids, tag.id) } {
-                        Some(index) if carriers[index] == 0 || axes[index].extent == dim.extent => {
-                            let axis = &mut axes[index];
-                            (axis.extent, carriers[index]) = (dim.extent, carriers[index] | 1 << $array);
-                            // The stride of an axis that takes no step is arbitrary.
-                            axis.$stride = axis.$stride.wrapping_add(if dim.extent > 1 { dim.stride } else { 0 });
-                        }
-                        None if tag.is_position() => {}
-                        _ => mismatch(),
+/// The loops that walk every axis of `a`, `b` and `c`. An axis of extent 1 needs none, whatever its label.
+///
+/// Panics if a label has two other extents.
+#[inline(always)]
+pub(crate) fn gather<'l>(arrays: &[Layout<'_>; 3], loops: &'l mut Loops) -> Groups<'l> {
+    let mut memory = uninit::<_, { 2 * MAX_AXES }>();
+    let mut found: Table<'_, (usize, Axis, u8)> = Table::over(&mut memory);
+    // By the remainder of a label's number: whether one was met, and where the last is.
+    let (mut met, mut places) = (0u64, [0u8; 64]);
+    macro_rules! walk {
+        ($($array:literal $stride:ident),*) => {$(
+            for (&label, dim) in arrays[$array].labels.iter().zip(arrays[$array].dims).filter(|(_, dim)| dim.extent != 1) {
+                let place = match (met >> (label % 64) & 1, usize::from(places[label % 64])) {
+                    (0, _) => None,
+                    (_, place) if found[place].0 == label => Some(place),
+                    _ => found.iter().position(|known| known.0 == label),
+                };
+                match place.map(|place| &mut found[place]) {
+                    Some((_, axis, carriers)) if axis.extent == dim.extent => {
+                        (axis.$stride, *carriers) = (axis.$stride.wrapping_add(dim.stride), *carriers | 1 << $array);
+                    }
+                    Some(_) => mismatch(),
+                    None => {
+                        (met, places[label % 64]) = (met | 1 << (label % 64), found.len() as u8);
+                        found.push((label, Axis { extent: dim.extent, $stride: dim.stride, ..Axis::UNIT }, 1 << $array));
                     }
                 }
-            )*};
-        }
-        walk!(0 a, 1 b, 2 c);
-        let mut carriers = carriers.iter();
-        for (group, labels) in groups.iter().enumerate() {
-            if !carriers.by_ref().take(labels.len()).all(|&bits| may_carry(group, bits)) {
-                mismatch();
             }
-        }
-        grouped(axes, groups)
+        )*};
     }
+    walk!(2 c, 0 a, 1 b);
+
+    // A counting sort, with one byte for each group.
+    let shift = |carriers: u8| 8 * GROUPS[usize::from(carriers % 8)].unwrap_or_else(|| mismatch());
+    let counts: u32 = found.iter().map(|known| 1 << shift(known.2)).sum();
+    let mut next = counts.wrapping_mul(0x0101_0100);
+    for &(_, axis, carriers) in found.iter() {
+        loops.0[usize::from((next >> shift(carriers)) as u8)].write(axis);
+        next = next.wrapping_add(1 << shift(carriers));
+    }
+    // SAFETY: each place below this length was just written.
+    let axes = unsafe { core::slice::from_raw_parts_mut(loops.0.as_mut_ptr().cast(), found.len()) };
+    let [batch, m, n, _] = counts.to_le_bytes().map(usize::from);
+    Groups::split(axes, [batch, m, n])
 }
 
 #[cold]
-fn find(ids: &[usize], id: usize) -> Option<usize> {
-    ids.iter().position(|&own| own == id)
-}
-
-#[inline(always)]
-fn grouped<'a>(axes: &'a mut [Axis], groups: &[&[Tag]; 4]) -> cpu::Groups<'a> {
-    let (batch, axes) = axes.split_at_mut(groups[0].len());
-    let (m, axes) = axes.split_at_mut(groups[1].len());
-    let (n, k) = axes.split_at_mut(groups[2].len());
-    cpu::Groups { batch, m, n, k }
-}
-
-/// The axes of an array that no loop walks yet, by label number.
-struct Unwalked<'a> {
-    /// One bit for each of `dims` that is written and not yet taken.
-    labels: u64,
-    dims: &'a mut [MaybeUninit<Dim>; Unwalked::LABELS],
-}
-
-impl<'a> Unwalked<'a> {
-    /// Each label is taken from two arrays at least, so there are no more loops than [`Loops`] holds.
-    const LABELS: usize = MAX_RANK;
-
-    #[inline(always)]
-    fn new(array: Layout<'_>, dims: &'a mut [MaybeUninit<Dim>; Unwalked::LABELS]) -> Option<Self> {
-        let mut labels = 0u64;
-        for (tag, &dim) in array.tags.iter().zip(array.dims) {
-            dims.get_mut(tag.id)?.write(dim);
-            labels = Some(labels ^ 1 << tag.id).filter(|&more| more > labels)?;
-        }
-        Some(Self { labels, dims })
-    }
-
-    #[inline(always)]
-    fn take(&mut self, id: usize) -> Option<Dim> {
-        let dim = self.dims.get(id)?;
-        self.labels = Some(self.labels ^ 1 << id).filter(|&fewer| fewer < self.labels)?;
-        // SAFETY: its bit was set.
-        Some(unsafe { dim.assume_init() })
-    }
+#[inline(never)]
+pub(crate) fn mismatch() -> ! {
+    panic!("a step's labels do not match its arrays")
 }
 
 #[cfg(test)]
@@ -155,40 +80,39 @@ mod tests {
     use super::*;
     use std::vec::Vec;
 
-    /// Steps that are right, then changed at random. A mismatch that the quick way let through would panic here.
     #[test]
-    fn the_quick_way_accepts_only_what_the_general_one_does_and_agrees_with_it() {
-        let (mut random, mut accepted) = (fastrand::Rng::with_seed(1), [0; 2]);
-        for _ in 0..3000 {
-            let tag = |id| Tag { id, fixed: None };
-            let mut lists: [Vec<Tag>; 7] = Default::default();
-            for id in (0..random.usize(0..7)).map(|label| 5 * label + 1) {
-                let places = [&[0, 4, 5, 6][..], &[1, 4, 6], &[2, 5, 6], &[3, 4, 5]][random.usize(..4)];
-                places.iter().for_each(|&list| lists[list].push(tag(id)));
-            }
-            for list in &mut lists {
-                random.shuffle(list);
-                match random.u8(..24) {
-                    0 => list.push(tag([1, 6, 33, 65][random.usize(..4)])),
-                    1 => list.truncate(list.len().saturating_sub(1)),
-                    _ => {}
+    fn each_label_gets_one_loop_in_the_group_of_its_carriers() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..1000 {
+            let (mut axes, mut expected): ([Vec<(usize, Dim)>; 3], [Vec<Axis>; 4]) = Default::default();
+            for place in 0..random.usize(0..9) {
+                let choices = [(0, &[0, 1, 2][..]), (1, &[0, 2]), (1, &[2]), (2, &[1, 2]), (3, &[0, 1]), (3, &[0, 0])];
+                let ((group, carriers), mut strides) = (choices[random.usize(..choices.len())], [0; 3]);
+                for &array in carriers {
+                    let stride = random.isize(-9..9);
+                    // Every fourth label has the same remainder.
+                    axes[array].push((16 * place, Dim { extent: place, stride }));
+                    strides[array] += stride;
                 }
+                let [a, b, c] = strides;
+                expected[group].extend((place != 1).then_some(Axis { extent: place, a, b, c }));
             }
-            let mut dim =
-                |tag: &Tag| Dim { extent: tag.id + 1 + usize::from(random.u8(..40) == 0), stride: random.isize(-9..9) };
-            let dims = [4, 5, 6].map(|list| lists[list].iter().map(&mut dim).collect::<Vec<_>>());
-            let groups = [0, 1, 2, 3].map(|group| &lists[group][..]);
-            let layout = |array: usize| Layout { tags: &lists[4 + array], dims: &dims[array] };
-
-            let (mut quick, mut general) = (Loops::UNINIT, Loops::UNINIT);
-            let len = quick.gather_plain(&groups, layout);
-            accepted[usize::from(len.is_some())] += 1;
-            if let Some(len) = len {
-                let cpu::Groups { batch, m, n, k } = general.gather_from(&groups, &[0, 1, 2].map(layout));
-                // SAFETY: that many loops are written.
-                assert_eq!(unsafe { quick.first(len) }, [&*batch, m, n, k].concat());
-            }
+            axes.iter_mut().for_each(|axes| random.shuffle(axes));
+            let lists: [(Vec<_>, Vec<_>); 3] = axes.map(|axes| axes.into_iter().unzip());
+            let (arrays, mut loops) = (lists.each_ref().map(|(labels, dims)| Layout { labels, dims }), Loops::new());
+            let mut groups = gather(&arrays, &mut loops).each().map(<[Axis]>::to_vec);
+            groups.iter_mut().for_each(|group| group.sort_by_key(|axis| axis.extent));
+            assert_eq!(groups, expected);
         }
-        assert!(accepted.iter().all(|&count| count > 1000), "{accepted:?}");
+    }
+
+    #[test]
+    #[should_panic = "do not match"]
+    fn unequal_extents_are_refused() {
+        let [short, long] = [2, 3].map(|extent| [Dim { extent, stride: 1 }]);
+        gather(
+            &[Layout { labels: &[0], dims: &short }, Layout::NONE, Layout { labels: &[0], dims: &long }],
+            &mut Loops::new(),
+        );
     }
 }

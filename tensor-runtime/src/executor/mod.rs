@@ -1,4 +1,11 @@
-//! Who runs a step, and how its labels become loops.
+//! Who runs a step.
+//!
+//! [`seam`] is what an executor implements. The rest is the untyped half of the executor for dense arrays: a step's
+//! labels become loops in `binding`, are prepared once in `cache`, and reach either kind of kernel through `calls`.
 
 pub(crate) mod binding;
-pub mod signature;
+#[cfg(feature = "std")]
+mod cache;
+pub(crate) mod calls;
+pub mod resources;
+pub mod seam;

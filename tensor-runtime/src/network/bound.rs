@@ -1,24 +1,29 @@
 //! A program bound to the caller's arrays: the one place where run-time networks use pointers.
 
 use super::labelling::{Labelling, Leg, shape};
-use super::program::{Kernels, MOST_LOOPS, Place, Program, Step, standard_strides};
+use super::program::{Home, Program};
+use crate::array::shape::Dim;
+use crate::cpu::MAX_AXES;
 use crate::cpu::backend::Native;
 use crate::cpu::context::Context;
 use crate::cpu::scratch::{ALIGNMENT, Lease, Scratch, Shelf};
-use crate::cpu::{self, Axis, Groups};
+use crate::cpu::table::{Table, uninit};
 use crate::error::network::NetworkFault as Fault;
+use crate::executor::binding::Layout;
+use crate::executor::calls::{self, Arrays, Call};
 use crate::scalar::Scalar;
-use crate::scalar::form::{Conj, Form, Plain};
+use crate::scalar::form::{Conj, FormKind, Plain};
 use crate::scalar::scale::{One, Scale, Times};
 use crate::scalar::write::{Accumulate, Overwrite, Write};
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use einsmith_plan::steps::Place;
 use ndarray::{ArrayD, ArrayRef, ArrayViewD, Dimension, IxDyn};
 
 /// Whether a result replaces its destination or is added to it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Mode {
+pub(super) enum Writing {
     Overwrite,
     Accumulate,
 }
@@ -58,12 +63,12 @@ pub(super) struct Destination<'a, T> {
     start: *mut T,
     shape: &'a [usize],
     strides: &'a [isize],
-    mode: Mode,
+    writing: Writing,
 }
 
 impl<'a, T: Scalar> Destination<'a, T> {
-    pub fn new<D: Dimension>(array: &'a mut ArrayRef<T, D>, mode: Mode) -> Self {
-        Self { start: array.as_mut_ptr(), shape: array.shape(), strides: array.strides(), mode }
+    pub fn new<D: Dimension>(array: &'a mut ArrayRef<T, D>, writing: Writing) -> Self {
+        Self { start: array.as_mut_ptr(), shape: array.shape(), strides: array.strides(), writing }
     }
 
     pub fn check(&self, labelling: &Labelling) -> Result<(), Fault> {
@@ -74,37 +79,40 @@ impl<'a, T: Scalar> Destination<'a, T> {
     }
 
     /// Writes `elements`, which are in standard layout.
-    pub fn store(self, elements: &[T]) {
+    pub fn store(self, context: &Context<'_>, elements: &[T]) {
         assert_eq!(elements.len(), self.shape.iter().product::<usize>());
-        let (context, from, to) = (&Context::SERIAL, elements.as_ptr(), self.start);
-        // SAFETY: the loops cover `elements` in standard layout, and each element of the destination once.
-        self.with_loops(|loops| unsafe {
-            match self.mode {
-                Mode::Overwrite => cpu::permute::<T, Plain, Overwrite, Native>(context, loops, One, from, to),
-                Mode::Accumulate => cpu::permute::<T, Plain, Accumulate, Native>(context, loops, One, from, to),
-            }
-        });
+        let call = match self.writing {
+            Writing::Overwrite => calls::trace::<T, Plain, Overwrite, One, Native>,
+            Writing::Accumulate => calls::trace::<T, Plain, Accumulate, One, Native>,
+        };
+        // SAFETY: `elements` has this shape.
+        unsafe { self.write_with(context, call, Some(elements.as_ptr())) }
     }
 
     fn store_zeros(self) {
-        if self.mode == Mode::Overwrite {
-            // SAFETY: the loops cover each element of the destination once.
-            self.with_loops(|loops| unsafe { cpu::zero(loops, self.start) });
+        if self.writing == Writing::Overwrite {
+            // SAFETY: the call reads nothing.
+            unsafe { self.write_with(&Context::SERIAL, calls::zero::<T>, None) }
         }
     }
 
-    /// Calls `action` with loops from standard layout to this array, unless it is empty.
-    fn with_loops(&self, action: impl FnOnce(&mut [Axis])) {
+    /// # Safety
+    /// `call` writes `T`s. If it has an operand, `from` is an array of this shape in standard layout.
+    unsafe fn write_with(&self, context: &Context<'_>, call: Call<One>, from: Option<*const T>) {
         if self.shape.contains(&0) {
             return;
         }
-        let (mut loops, mut first, mut a) = ([Axis::UNIT; cpu::MAX_GROUP_AXES], cpu::MAX_GROUP_AXES, 1);
-        for (&extent, &c) in self.shape.iter().zip(self.strides).rev().filter(|&(&extent, _)| extent > 1) {
-            first -= 1;
-            loops[first] = Axis { extent, a, b: 0, c };
-            a *= extent as isize;
+        let (mut dims, mut rank, mut next) = ([[Dim { extent: 1, stride: 0 }; MAX_AXES]; 2], 0, 1);
+        for (&extent, &stride) in self.shape.iter().zip(self.strides).rev().filter(|&(&extent, _)| extent > 1) {
+            (dims[0][rank], dims[1][rank]) = (Dim { extent, stride: next }, Dim { extent, stride });
+            (rank, next) = (rank + 1, next * extent as isize);
         }
-        action(&mut loops[first..]);
+        let labels: [usize; MAX_AXES] = core::array::from_fn(|axis| axis);
+        let [a, c] = dims.each_ref().map(|dims| Layout { labels: &labels[..rank], dims: &dims[..rank] });
+        let layouts = [from.map_or(Layout::NONE, |_| a), Layout::NONE, c];
+        let starts = [from.unwrap_or_default().cast_mut().cast(), core::ptr::null_mut(), self.start.cast()];
+        // SAFETY: the caller's contract, and the destination is borrowed exclusively.
+        unsafe { call(context, One, &Arrays { layouts, starts }) }
     }
 }
 
@@ -120,9 +128,9 @@ pub(super) struct Bound<'a, T> {
 #[derive(Clone, Copy)]
 struct Target<'a, T> {
     start: *mut T,
-    /// One for each axis of the result.
-    strides: &'a [isize],
-    mode: Mode,
+    /// One for each axis of the result, unless it is in standard layout.
+    strides: Option<&'a [isize]>,
+    writing: Writing,
     scale: Option<T>,
 }
 
@@ -147,16 +155,6 @@ impl<'a, T: Scalar> Bound<'a, T> {
         Ok(Self { labelling, program, operands })
     }
 
-    /// The scratch of the greediest kernel for these arrays' real strides, on one thread.
-    pub fn kernel_bytes(&self, kernels: Kernels, destination: Option<&Destination<'_, T>>) -> usize {
-        let strides = |place| match place {
-            Place::Operand(operand) => Some(self.operands[operand].strides()),
-            Place::Result if self.program.slices == 1 => destination.map(|destination| destination.strides),
-            _ => None,
-        };
-        self.program.kernel_bytes(self.labelling, kernels, &strides)
-    }
-
     /// Runs an unsliced program into a new array.
     pub fn to_new(&self, context: &Context<'_>, scale: Option<T>) -> Result<ArrayD<T>, Fault> {
         assert_eq!(self.program.slices, 1);
@@ -166,8 +164,7 @@ impl<'a, T: Scalar> Bound<'a, T> {
             return Ok(into_array(self.labelling, elements));
         }
         let mut arena = Memory::<T>::new(context.scratch, self.program.arena)?;
-        let strides = &standard_strides(self.labelling.output.iter().map(|leg| leg.extent));
-        let target = Target { start: elements.as_mut_ptr(), strides, mode: Mode::Overwrite, scale };
+        let target = Target { start: elements.as_mut_ptr(), strides: None, writing: Writing::Overwrite, scale };
         // SAFETY: the arena and the vector have the program's sizes, and the last step writes all `len` elements.
         unsafe {
             self.execute(context, arena.start(), 0, target);
@@ -185,16 +182,16 @@ impl<'a, T: Scalar> Bound<'a, T> {
             return Ok(());
         }
         let mut arena = Memory::<T>::new(context.scratch, self.program.arena)?;
-        let target = Target { start: to.start, strides: to.strides, mode: to.mode, scale };
+        let target = Target { start: to.start, strides: Some(to.strides), writing: to.writing, scale };
         // SAFETY: the arena has the program's size, and the destination its shape.
         unsafe { self.execute(context, arena.start(), 0, target) };
         Ok(())
     }
 
-    /// Runs one slice into `part`, which is laid out as [`Program::part_strides`] says.
-    pub fn slice(&self, context: &Context<'_>, slice: u64, arena: &mut [T], part: &mut [T], mode: Mode) {
+    /// Runs one slice into `part`, in standard layout without the sliced axes.
+    pub fn slice(&self, context: &Context<'_>, slice: u64, arena: &mut [T], part: &mut [T], writing: Writing) {
         assert!(self.program.slices > 1 && arena.len() >= self.program.arena && part.len() >= self.program.part);
-        let target = Target { start: part.as_mut_ptr(), strides: &self.program.part_strides, mode, scale: None };
+        let target = Target { start: part.as_mut_ptr(), strides: None, writing, scale: None };
         // SAFETY: the sizes were just checked.
         unsafe { self.execute(context, arena.as_mut_ptr(), slice, target) };
     }
@@ -203,109 +200,74 @@ impl<'a, T: Scalar> Bound<'a, T> {
     /// `arena` holds `program.arena` elements. `target` has the result's unsliced axes, and is initialised if it
     /// accumulates. Nothing else uses either.
     unsafe fn execute(&self, context: &Context<'_>, arena: *mut T, slice: u64, target: Target<'_, T>) {
-        let mut buffer = [const { MaybeUninit::<Axis>::uninit() }; MOST_LOOPS];
+        let mut memory = [const { uninit::<Dim, MAX_AXES>() }; 3];
         for step in &self.program.steps {
-            let planned = self.program.loops(step);
-            let loops = &mut buffer[..planned.len()];
-            // SAFETY: the copy fills `loops`.
-            let loops = unsafe {
-                loops.as_mut_ptr().cast::<Axis>().copy_from_nonoverlapping(planned.as_ptr(), planned.len());
-                core::slice::from_raw_parts_mut(loops.as_mut_ptr().cast::<Axis>(), planned.len())
-            };
-            let a = self.source(step.a, arena, slice);
-            let b = step.b.map(|b| self.source(b, arena, slice));
-            self.program.patch(step, loops, [a.strides, b.map_or(&[], |b| b.strides), target.strides]);
-            let call = Call { context, step, loops, a, b };
-            // SAFETY: each loop has its label's extent and the stride of that label in each array, whose shapes were
-            // checked. The program puts a step's result apart from all live temporaries, and reads only what an
-            // earlier step wrote. No array has more elements than `isize` counts, so no group exceeds the limit.
+            let [a, b, c] = &mut memory;
+            let bind = |tensor, memory| self.bind(tensor, memory, arena, slice, &target);
+            let (a, c) = (bind(step.a, a), bind(step.c, c));
+            let b = step.b.map_or((core::ptr::null_mut(), Layout::NONE), |tensor| bind(tensor, b));
+            let arrays = &Arrays { layouts: [a.1, b.1, c.1], starts: [a.0, b.0, c.0] };
+            let form = |tensor: usize| self.program.tensors[tensor].form;
+            let forms = (form(step.a), step.b.map(form));
+            // SAFETY: the shapes of the caller's arrays were checked. The program puts a step's result apart from all live
+            // temporaries, and reads only what an earlier step wrote.
             unsafe {
-                match (step.c, target.mode, target.scale) {
-                    (Place::Result, Mode::Overwrite, Some(scale)) => call.run::<Overwrite>(Times(scale), target.start),
-                    (Place::Result, Mode::Accumulate, Some(scale)) => {
-                        call.run::<Accumulate>(Times(scale), target.start)
+                match (self.program.tensors[step.c].home, target.writing, target.scale) {
+                    (Home::Result, Writing::Overwrite, Some(scale)) => {
+                        call::<T, Overwrite, _>(forms)(context, Times(scale), arrays)
                     }
-                    (Place::Result, Mode::Accumulate, None) => call.run::<Accumulate>(One, target.start),
-                    (place, ..) => call.run::<Overwrite>(One, self.temporary(place, arena).unwrap_or(target.start)),
+                    (Home::Result, Writing::Accumulate, Some(scale)) => {
+                        call::<T, Accumulate, _>(forms)(context, Times(scale), arrays)
+                    }
+                    (Home::Result, Writing::Accumulate, None) => call::<T, Accumulate, _>(forms)(context, One, arrays),
+                    _ => call::<T, Overwrite, _>(forms)(context, One, arrays),
                 }
             }
         }
     }
 
-    fn temporary(&self, place: Place, arena: *mut T) -> Option<*mut T> {
-        match place {
-            Place::Front(offset) => Some(arena.wrapping_add(offset)),
-            Place::Back(offset) => Some(arena.wrapping_add(self.program.arena - offset)),
-            Place::Operand(_) | Place::Result => None,
-        }
-    }
-
-    #[inline]
-    fn source(&self, place: Place, arena: *mut T, slice: u64) -> Source<'a, T> {
-        let Place::Operand(operand) = place else {
-            let start = self.temporary(place, arena).expect("no step reads the result");
-            return Source { start, strides: &[], conjugated: false };
+    /// The start and the layout of a tensor in one slice. The dims of the caller's arrays are written to `memory`.
+    #[inline(always)]
+    fn bind<'m>(
+        &'m self,
+        tensor: usize,
+        memory: &'m mut [MaybeUninit<Dim>; MAX_AXES],
+        arena: *mut T,
+        slice: u64,
+        target: &Target<'_, T>,
+    ) -> (*mut u8, Layout<'m>) {
+        let (start, strides) = match self.program.tensors[tensor].home {
+            Home::Arena(Place::Front(offset)) => (arena.wrapping_add(offset), None),
+            Home::Arena(Place::Back(offset)) => (arena.wrapping_add(self.program.arena - offset), None),
+            Home::Result => (target.start, target.strides),
+            Home::Operand(operand) => {
+                let (mut start, strides) = (self.operands[operand].as_ptr(), self.operands[operand].strides());
+                if slice > 0 {
+                    for (axis, digit) in self.program.sliced_axes(&self.labelling.operands[operand].legs) {
+                        start = start.wrapping_offset(digit.of(slice) as isize * strides[axis]);
+                    }
+                }
+                (start.cast_mut(), Some(strides))
+            }
         };
-        let (array, planned) = (&self.operands[operand], &self.labelling.operands[operand]);
-        let (mut start, strides) = (array.as_ptr(), array.strides());
-        if slice > 0 {
-            for (axis, digit) in self.program.sliced_axes(&planned.legs) {
-                start = start.wrapping_offset(digit.of(slice) as isize * strides[axis]);
-            }
+        let mut layout = self.program.layout(tensor);
+        if let Some(strides) = strides {
+            let (mut dims, axes) = (Table::over(memory), self.program.axis_numbers(tensor));
+            dims.extend(layout.dims.iter().zip(axes).map(|(dim, &axis)| Dim { stride: strides[axis], ..*dim }));
+            layout.dims = dims.into_slice();
         }
-        Source { start, strides, conjugated: planned.conjugated }
+        (start.cast(), layout)
     }
 }
 
-#[derive(Clone, Copy)]
-struct Source<'a, T> {
-    start: *const T,
-    /// Empty for a temporary, whose strides the program has.
-    strides: &'a [isize],
-    conjugated: bool,
-}
-
-/// A step with its real strides and addresses.
-struct Call<'a, T> {
-    context: &'a Context<'a>,
-    step: &'a Step,
-    loops: &'a mut [Axis],
-    a: Source<'a, T>,
-    b: Option<Source<'a, T>>,
-}
-
-impl<T: Scalar> Call<'_, T> {
-    /// # Safety
-    /// The contract in [`cpu`].
-    unsafe fn run<W: Write>(self, scale: impl Scale<T>, c: *mut T) {
-        // SAFETY: the caller's contract.
-        unsafe {
-            match (self.a.conjugated, self.b.is_some_and(|b| b.conjugated)) {
-                (false, false) => self.run_as::<Plain, Plain, W>(scale, c),
-                (true, false) => self.run_as::<Conj, Plain, W>(scale, c),
-                (false, true) => self.run_as::<Plain, Conj, W>(scale, c),
-                (true, true) => self.run_as::<Conj, Conj, W>(scale, c),
-            }
+/// The call for a step on one operand or two, in these forms.
+fn call<T: Scalar, W: Write, S: Scale<T>>(forms: (FormKind, Option<FormKind>)) -> Call<S> {
+    match forms {
+        (a, Some(b)) => {
+            (const { calls::products::<T, W, S, Native>([true, true, false], false) })[a as usize][b as usize]
         }
-    }
-
-    /// # Safety
-    /// The contract in [`cpu`].
-    unsafe fn run_as<A, B, W>(self, scale: impl Scale<T>, c: *mut T)
-    where
-        A: Form<Stored<T> = T>,
-        B: Form<Stored<T> = T>,
-        W: Write,
-    {
-        let (context, a) = (self.context, self.a.start);
-        // SAFETY: the caller's contract.
-        unsafe {
-            match (self.b, self.step.groups(self.loops)) {
-                (Some(b), groups) => cpu::gemm::<T, A, B, W, Native>(context, groups, scale, a, b.start, c),
-                (None, Groups { m, k: [], .. }) => cpu::permute::<T, A, W, Native>(context, m, scale, a, c),
-                (None, Groups { m, k, .. }) => cpu::trace::<T, A, W, Native>(context, m, k, scale, a, c),
-            }
-        }
+        (FormKind::Conj, None) => calls::trace::<T, Conj, W, S, Native>,
+        (_, None) => calls::trace::<T, Plain, W, S, Native>,
     }
 }
 

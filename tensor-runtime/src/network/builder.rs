@@ -116,7 +116,7 @@ impl Network {
         let mut sliced = Sliced { order, labels: Vec::new() };
         if let Some(limit) = self.limit {
             let peak = |sliced: &Sliced| match Program::new(labelling, sliced, kernels.element_bytes) {
-                Ok(program) => Footprint::worker(labelling, &program, kernels) as f64,
+                Ok(program) => Footprint::worker(&program, kernels) as f64,
                 Err(Fault::Unaddressable(bytes)) => f64::from(bytes).max(limit as f64 * 2.0),
                 Err(_) => f64::INFINITY,
             };

@@ -6,11 +6,13 @@ use omeco::{EinCode, Initializer, NestedEinsum, ScoreFunction, TreeSA};
 
 /// The cheaper of TreeSA's order and the default search's.
 pub(super) fn order(network: &Network, extents: &[usize], trials: usize) -> Order {
-    let default = || network.order_for(extents, Reuse::Often);
-    if trials == 0 || network.inputs.len() <= einsmith_plan::EXACT_LIMIT || extents.contains(&0) {
-        return default();
+    let default = network.order_for(extents, Reuse::Often);
+    // Nothing so dear can run, and TreeSA panics on costs that overflow.
+    let is_hopeless = network.multiplications(&default, extents) > 2f64.powi(256);
+    if trials == 0 || network.inputs.len() <= einsmith_plan::EXACT_LIMIT || extents.contains(&0) || is_hopeless {
+        return default;
     }
-    let traced = super::program::traced(network, extents.len());
+    let traced = network.traced();
     let Network { inputs, output } = traced.as_ref().unwrap_or(network);
     let numbers = |labels: &Vec<Label>| labels.iter().map(|label| label.0).collect::<Vec<_>>();
     let code = EinCode::new(inputs.iter().map(numbers).collect(), numbers(output));
@@ -18,7 +20,7 @@ pub(super) fn order(network: &Network, extents: &[usize], trials: usize) -> Orde
     let (initializer, score) = (Initializer::Random, ScoreFunction::time_optimized());
     let settings = TreeSA { ntrials: trials, initializer, score, ..TreeSA::default() };
     let tree = omeco::optimize_treesa(&code, &extents.iter().copied().enumerate().collect(), &settings);
-    let orders = [default()].into_iter().chain(tree.map(|tree| flatten(&tree, inputs.len())));
+    let orders = [default].into_iter().chain(tree.map(|tree| flatten(&tree, inputs.len())));
     orders.min_by_key(|order| network.multiplications(order, extents).to_bits()).expect("there is the default order")
 }
 

@@ -1,7 +1,9 @@
 //! Describes a plan for `Explanation`.
 
 use super::plan::Recipe;
-use super::program::Place;
+use super::program::{Home, Step};
+use crate::executor::calls;
+use crate::scalar::write::Finishing;
 use alloc::string::ToString;
 use alloc::{format, vec::Vec};
 use einsmith_plan::Label;
@@ -11,42 +13,31 @@ impl Recipe {
     pub(super) fn describe(&self) -> Description {
         let Self { labelling, program, outline, .. } = self;
         let sliced = &outline.sliced.labels;
-        let within_slice = super::program::without(&labelling.network, sliced);
-        let operand = |(operand, labels): (usize, Vec<Label>)| {
+        let labels = |tensor| program.layout(tensor).labels.iter().copied().map(Label);
+        let operand = |(operand, labels): (usize, &Vec<Label>)| {
             let conjugated = labelling.operands[operand].conjugated;
-            NamedTensor { name: if conjugated { format!("conj(#{operand})") } else { format!("#{operand}") }, labels }
+            let name = if conjugated { format!("conj(#{operand})") } else { format!("#{operand}") };
+            NamedTensor { name, labels: labels.iter().copied().filter(|label| !sliced.contains(label)).collect() }
         };
-        let mut tensors: Vec<NamedTensor> = within_slice.inputs.into_iter().enumerate().map(operand).collect();
+        let mut tensors: Vec<NamedTensor> = labelling.network.inputs.iter().enumerate().map(operand).collect();
+        tensors.extend(
+            (tensors.len()..program.tensors.len())
+                .map(|tensor| NamedTensor { name: "result".into(), labels: labels(tensor).collect() }),
+        );
 
         let mut steps = Vec::new();
-        let mut live: Vec<(Place, usize)> = Vec::new();
-        for step in &program.steps {
-            let tensor = |place| match place {
-                Place::Operand(operand) => operand,
-                _ => live.remove(live.iter().rposition(|&(at, _)| at == place).expect("a step reads live tensors")).1,
-            };
-            let inputs = [step.a].into_iter().chain(step.b).map(tensor).collect();
-            let mut loops = program.full_loops(labelling, step, &|_| None);
-            let summed = step.groups(&mut loops).k.len();
-            let mut kept: Vec<_> = loops.iter().zip(&program.loop_labels[step.loops.clone()]).collect();
-            kept.truncate(kept.len() - summed);
-            kept.sort_unstable_by_key(|(axis, _)| -axis.c);
-            let bytes = kept.iter().fold(self.kernels.element_bytes, |bytes, (axis, _)| bytes * axis.extent);
-            let (name, bytes) =
-                if step.c == Place::Result { ("result".into(), 0) } else { (format!("t{}", steps.len()), bytes) };
-            tensors.push(NamedTensor { name, labels: kept.into_iter().map(|(_, &label)| label).collect() });
-            live.push((step.c, tensors.len() - 1));
-            let (primitive, (route, kernel_bytes)) = match step.b {
-                Some(_) => ("gemm", (self.kernels.route)(step.groups(&mut loops))),
-                None => (if summed == 0 { "permute" } else { "trace" }, ("streamed", 0)),
-            };
-            steps.push(Call {
-                primitive,
-                inputs,
-                result: tensors.len() - 1,
-                route,
-                scratch_bytes: bytes + kernel_bytes,
-            });
+        for &step @ Step { a, b, c } in &program.steps {
+            let (mode, arrays) = (program.mode(step, self.kernels, Finishing::default()), program.layouts(step));
+            let mut scratch_bytes = calls::scratch_bytes(mode, &arrays);
+            if let Home::Arena(_) = program.tensors[c].home {
+                tensors[c].name = format!("t{}", steps.len());
+                scratch_bytes +=
+                    arrays[2].dims.iter().fold(self.kernels.element_bytes, |bytes, dim| bytes * dim.extent);
+            }
+            let sums = arrays[0].labels.iter().any(|label| !arrays[2].labels.contains(label));
+            let primitive = b.map_or(if sums { "trace" } else { "permute" }, |_| "gemm");
+            let (inputs, route) = ([a].into_iter().chain(b).collect(), calls::route_name(mode, &arrays));
+            steps.push(Call { primitive, inputs, result: c, route, scratch_bytes });
         }
 
         let label = |(name, &extent): (&crate::error::network::Name, _)| NamedLabel { name: name.to_string(), extent };

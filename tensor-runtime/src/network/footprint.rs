@@ -2,6 +2,7 @@
 
 use super::labelling::Labelling;
 use super::program::{Kernels, Program};
+use crate::cpu::context::Threads;
 use crate::error::network::NetworkFault as Fault;
 
 /// Covers a workspace's list of buffers, a result's shape, and `rayon`'s record of a task.
@@ -15,8 +16,8 @@ pub(super) struct Footprint {
     /// What each slice in progress takes, `kernel` included.
     pub worker: usize,
     /// The scratch of the greediest kernel, on one thread.
-    pub kernel: usize,
-    pub limit: Option<usize>,
+    kernel: usize,
+    limit: Option<usize>,
 }
 
 impl Footprint {
@@ -26,7 +27,7 @@ impl Footprint {
         kernels: Kernels,
         limit: Option<usize>,
     ) -> Result<Self, Fault> {
-        let kernel = program.kernel_bytes(labelling, kernels, &|_| None);
+        let kernel = program.kernel_bytes(kernels);
         let fixed = Self::fixed(labelling, kernels)?;
         let footprint = Self { fixed, worker: own_bytes(program, kernels) + kernel, kernel, limit };
         match limit {
@@ -42,8 +43,8 @@ impl Footprint {
         Ok(labelling.result_bytes(kernels.element_bytes)? + shape_and_strides + BOOKKEEPING)
     }
 
-    pub fn worker(labelling: &Labelling, program: &Program, kernels: Kernels) -> usize {
-        own_bytes(program, kernels) + program.kernel_bytes(labelling, kernels, &|_| None)
+    pub fn worker(program: &Program, kernels: Kernels) -> usize {
+        own_bytes(program, kernels) + program.kernel_bytes(kernels)
     }
 
     /// With one thread.
@@ -56,13 +57,13 @@ impl Footprint {
         self.spare() / (self.worker + BOOKKEEPING) + 1
     }
 
-    /// Whether, with one slice in progress, its kernels may use this many threads.
-    pub fn fits_kernel_threads(&self, threads: usize) -> bool {
-        self.spare() / (self.kernel + BOOKKEEPING) + 1 >= threads
+    /// How many threads the kernels may use, with one slice in progress.
+    pub fn kernel_threads(&self) -> Threads {
+        Threads(self.spare() / (self.kernel + BOOKKEEPING) + 1)
     }
 
     /// Under a limit, kernels get no more than was planned, whatever strides they meet.
-    pub fn kernel_cap(&self) -> Option<usize> {
+    pub fn kernel_limit(&self) -> Option<usize> {
         self.limit.map(|_| self.kernel)
     }
 

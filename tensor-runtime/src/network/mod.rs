@@ -27,8 +27,7 @@ pub use mpi;
 pub use plan::Plan;
 pub use run::{Progress, Run};
 
-use crate::cpu::context::{Context, Threads};
-use crate::cpu::scratch::Scratch;
+use crate::cpu::context::Context;
 use crate::error::Error;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
@@ -86,6 +85,5 @@ fn once<T: Scalar>(
     labelling.result_bytes(element_bytes)?;
     let sliced = Sliced { order: search(&labelling.network, &labelling.extents), labels: Vec::new() };
     let program = Program::new(labelling, &sliced, element_bytes)?;
-    let context = Context { scratch: Scratch::THREAD, threads: Threads::Pool };
-    Ok(bound::Bound::new(labelling, &program, operands)?.to_new(&context, None)?)
+    Ok(bound::Bound::new(labelling, &program, operands)?.to_new(&Context::POOL, None)?)
 }

@@ -1,82 +1,58 @@
-//! Lowers an order to kernel calls over one arena.
-//!
-//! Steps run depth first. Results at even depths stack up from one end of the arena and those at odd depths from the
-//! other, so a step's operands are always the top of one stack and its result the top of the other. Nothing fragments.
+//! The steps of a network, with each array's place, labels and extents worked out.
 
 use super::labelling::{Labelling, Leg};
-use crate::cpu::backend::Native;
+use crate::array::shape::Dim;
+use crate::cpu::backend::Kind;
 use crate::cpu::scratch::ALIGNMENT;
-use crate::cpu::{self, Axis, Groups};
+use crate::cpu::{Mode, Primitive};
 use crate::error::network::NetworkFault as Fault;
-use crate::scalar::Scalar;
-use crate::scalar::form::Plain;
+use crate::executor::binding::Layout;
+use crate::executor::calls;
+use crate::scalar::form::FormKind;
+use crate::scalar::write::Finishing;
+use crate::scalar::{Float, Scalar};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
+use einsmith_plan::steps::{Arena, Input, Output, Place, Source, TensorId, Tensors, Write};
 use einsmith_plan::{Label, Network, Sliced};
-
-/// No array has more than 62 axes longer than 1, and each loop of a step belongs to one of its two operands.
-pub(super) const MOST_LOOPS: usize = 2 * cpu::MAX_GROUP_AXES;
 
 /// What planning needs to know of an element type.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Kernels {
     /// At least 1, so that counts of elements fit wherever counts of bytes do.
     pub element_bytes: usize,
-    /// The name of a product's route, and its scratch bytes on each thread.
-    pub route: fn(Groups<'_>) -> (&'static str, usize),
+    float: Option<Float>,
 }
 
 impl Kernels {
     pub fn of<T: Scalar>() -> Self {
-        let route = |groups: Groups<'_>| {
-            let (route, bytes) = cpu::route::<T, Plain, Plain, Native>(groups);
-            (route.name(), bytes)
-        };
-        Self { element_bytes: size_of::<T>().max(1), route }
+        Self { element_bytes: size_of::<T>().max(1), float: T::NATIVE.float() }
     }
 }
 
-/// Where a step's array lies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+/// Where an array lies.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Home {
     Operand(usize),
-    /// This many elements from the start of the arena.
-    Front(usize),
-    /// This many elements before its end.
-    Back(usize),
+    Arena(Place),
     Result,
 }
 
-/// One kernel call. With no `b` it is a trace or a copy, whose kept loops are in M.
+/// An operand, a temporary or the result, without its sliced axes and those of extent 1.
 #[derive(Clone, Debug)]
-pub(super) struct Step {
-    pub a: Place,
-    pub b: Option<Place>,
-    pub c: Place,
-    /// Its part of [`Program::loops`]: batch, M, N, then K.
-    pub loops: Range<usize>,
-    /// The lengths of the first three groups.
-    groups: [usize; 3],
-    patches: Range<usize>,
+pub(super) struct Tensor {
+    pub home: Home,
+    pub form: FormKind,
+    /// Its part of the program's lists of axes.
+    axes: Range<usize>,
 }
 
-impl Step {
-    pub fn groups<'a>(&self, loops: &'a mut [Axis]) -> Groups<'a> {
-        let (batch, rest) = loops.split_at_mut(self.groups[0]);
-        let (m, rest) = rest.split_at_mut(self.groups[1]);
-        let (n, k) = rest.split_at_mut(self.groups[2]);
-        Groups { batch, m, n, k }
-    }
-}
-
-/// A stride that only the caller's array can tell.
+/// One kernel call, on places in [`Program::tensors`]. With no `b` it is a trace or a copy.
 #[derive(Clone, Copy, Debug)]
-struct Patch {
-    /// 0 for `a`, 1 for `b` and 2 for `c`.
-    array: usize,
-    axis: usize,
-    /// The loop, within its step, that moves along that axis.
-    moved_by: usize,
+pub(super) struct Step {
+    pub a: usize,
+    pub b: Option<usize>,
+    pub c: usize,
 }
 
 /// A label whose position is a digit of the slice's number.
@@ -96,11 +72,12 @@ impl Digit {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Program {
     pub steps: Vec<Step>,
-    /// With the strides of temporaries, and zero for the caller's arrays.
-    loops: Vec<Axis>,
-    /// The label of each of `loops`.
-    pub loop_labels: Vec<Label>,
-    patches: Vec<Patch>,
+    /// The operands, the result, and then the temporaries.
+    pub tensors: Vec<Tensor>,
+    /// For each axis of each tensor: its label, its dim in standard layout, and its number in the caller's array.
+    labels: Vec<usize>,
+    dims: Vec<Dim>,
+    numbers: Vec<usize>,
     /// In elements, and whole cache lines.
     pub arena: usize,
     /// Indexed by label, or empty if nothing is sliced. Summed labels are the lower digits.
@@ -110,19 +87,6 @@ pub(super) struct Program {
     pub slices_per_part: u64,
     /// The elements of one slice's part of the result, in whole cache lines. Zero if nothing is sliced.
     pub part: usize,
-    /// Standard layout, as if the sliced axes of the result had extent 1.
-    pub part_strides: Vec<isize>,
-}
-
-/// A tensor of the contraction tree.
-struct Node<'a> {
-    labels: &'a [Label],
-    children: [Option<usize>; 2],
-    /// Rounded up to whole cache lines. Zero for an operand.
-    elements: f64,
-    /// The arena that computing it takes.
-    need: f64,
-    place: Place,
 }
 
 impl Program {
@@ -132,38 +96,40 @@ impl Program {
         if labelling.is_empty() {
             return Ok(program);
         }
-        let within_slice;
-        let network = if sliced.labels.is_empty() {
-            &labelling.network
-        } else {
+        let within_slice = (!sliced.labels.is_empty()).then(|| {
             program.number_slices(labelling, &sliced.labels);
-            within_slice = without(&labelling.network, &sliced.labels);
-            &within_slice
-        };
-        let traced = traced(network, labelling.extents.len());
-        let reduced = traced.as_ref().unwrap_or(network);
-        let pairs = einsmith_plan::steps(reduced, &sliced.order);
+            without(&labelling.network, &sliced.labels)
+        });
+        let network = within_slice.as_ref().unwrap_or(&labelling.network);
 
-        let mut tree = Tree { nodes: Vec::with_capacity(3 * network.inputs.len()), labelling, element_bytes };
-        let mut node_of = Vec::with_capacity(2 * network.inputs.len());
-        for (operand, (all, kept)) in network.inputs.iter().zip(&reduced.inputs).enumerate() {
-            let node = tree.operand(operand, all);
-            node_of.push(match pairs[..] {
-                [] => tree.step(&network.output, node, None),
-                _ if kept.len() < all.len() => tree.step(kept, node, None),
-                _ => node,
-            });
-        }
-        for pair in &pairs {
-            node_of.push(tree.step(&pair.result, node_of[pair.left], Some(node_of[pair.right])));
-        }
-        tree.check_size()?;
-        program.emit(&mut tree);
-        if program.slices > 1 {
-            let extent = |leg: &Leg| if sliced.labels.contains(&leg.label) { 1 } else { leg.extent };
-            program.part = tree.nodes[tree.nodes.len() - 1].elements as usize;
-            program.part_strides = standard_strides(labelling.output.iter().map(extent));
-        }
+        let count = network.inputs.len();
+        let (mut tensors, mut steps) = (Tensors::<()>(Vec::with_capacity(2 * count)), Vec::with_capacity(count));
+        let operand =
+            |(place, labels): (usize, &Vec<Label>)| Input::plain(tensors.add(Source::Operand(place), labels.clone()));
+        let mut inputs: Vec<_> = network.inputs.iter().enumerate().map(operand).collect();
+        let output =
+            Output { tensor: tensors.add(Source::Destination, network.output.clone()), write: Write::Overwrite };
+        let traced = network.traced().filter(|_| count > 1);
+        traced.iter().for_each(|traced| tensors.trace(&mut inputs, traced, &mut steps));
+        tensors.contract(traced.as_ref().unwrap_or(network), &sliced.order, &inputs, (output, Vec::new()), &mut steps);
+
+        let elements = |tensor: TensorId| {
+            let extents = tensors[tensor].labels.iter().map(|label| labelling.extents[label.0]);
+            let line = (ALIGNMENT / element_bytes).max(1);
+            let exact =
+                extents.clone().try_fold(1, usize::checked_mul).and_then(|all| all.checked_next_multiple_of(line));
+            exact.map_or_else(|| extents.map(|extent| extent as f64).product(), |exact| exact as f64)
+        };
+        let arena = Arena::new(&tensors, &steps, elements, isize::MAX as f64 / element_bytes as f64)
+            .map_err(|elements| Fault::Unaddressable((elements * element_bytes as f64).into()))?;
+        (program.arena, program.part) =
+            (arena.len, if program.slices > 1 { elements(output.tensor) as usize } else { 0 });
+        let step = |&number: &usize| {
+            let [a, b] = steps[number].inputs().map(|input| input.map(|input| input.tensor.0));
+            a.zip(steps[number].writes()).map(|(a, c)| Step { a, b, c: c.0 }).expect("a product has only contractions")
+        };
+        program.steps = arena.sequence.iter().map(step).collect();
+        program.add_tensors(labelling, &tensors, &arena);
         Ok(program)
     }
 
@@ -179,83 +145,74 @@ impl Program {
         }
     }
 
-    /// Places and emits every step, children first.
-    fn emit(&mut self, tree: &mut Tree<'_>) {
-        let (steps, root) = (tree.nodes.len() - tree.labelling.operands.len(), tree.nodes.len() - 1);
-        self.steps.reserve_exact(steps);
-        let axes = tree.nodes.iter().map(|node| node.labels.len()).sum();
-        self.loops.reserve(axes);
-        self.loop_labels.reserve(axes);
-        self.patches.reserve(axes);
-        let mut heights = [0; 2];
-        let mut pending = Vec::with_capacity(8);
-        pending.push((root, 0, false));
-        while let Some((node, stack, ready)) = pending.pop() {
-            let Node { children: children @ [Some(a), b], elements, .. } = tree.nodes[node] else { continue };
-            if !ready {
-                let [first, second] = tree.greediest_first(children);
-                pending.push((node, stack, true));
-                pending.extend([second, first].into_iter().flatten().map(|child| (child, 1 - stack, false)));
-                continue;
-            }
-            if node != root {
-                let start = heights[stack];
-                heights[stack] += elements as usize;
-                tree.nodes[node].place = if stack == 0 { Place::Front(start) } else { Place::Back(heights[1]) };
-            }
-            self.arena = self.arena.max(heights[0] + heights[1]);
-            heights[1 - stack] -=
-                children.iter().flatten().map(|&child| tree.nodes[child].elements as usize).sum::<usize>();
-            self.push_step(tree.labelling, &tree.nodes[a], b.map(|b| &tree.nodes[b]), &tree.nodes[node]);
+    fn add_tensors(&mut self, labelling: &Labelling, tensors: &Tensors<()>, arena: &Arena) {
+        let axes = tensors.0.iter().map(|tensor| tensor.labels.len()).sum();
+        (self.labels, self.dims, self.numbers) =
+            (Vec::with_capacity(axes), Vec::with_capacity(axes), Vec::with_capacity(axes));
+        self.tensors.reserve_exact(tensors.0.len());
+        for (id, tensor) in tensors.0.iter().enumerate() {
+            let (start, mut form) = (self.labels.len(), FormKind::Plain);
+            let home = match (&tensor.source, arena.place(TensorId(id))) {
+                (&Source::Operand(place), _) => {
+                    let operand = &labelling.operands[place];
+                    form = if operand.conjugated { FormKind::Conj } else { form };
+                    self.add_axes(operand.legs.iter().copied(), true);
+                    Home::Operand(place)
+                }
+                (_, Some(place)) => {
+                    self.add_axes(
+                        tensor.labels.iter().map(|&label| Leg { label, extent: labelling.extents[label.0] }),
+                        false,
+                    );
+                    Home::Arena(place)
+                }
+                (_, None) => {
+                    self.add_axes(labelling.output.iter().copied(), false);
+                    Home::Result
+                }
+            };
+            self.tensors.push(Tensor { home, form, axes: start..self.labels.len() });
         }
     }
 
-    fn push_step(&mut self, labelling: &Labelling, a: &Node<'_>, b: Option<&Node<'_>>, c: &Node<'_>) {
-        let (start, first_patch) = (self.loops.len(), self.patches.len());
-        let b_labels = b.map_or(&[][..], |b| b.labels);
-        let groups = [(true, true), (true, false), (false, true)].map(|carriers| {
-            let before = self.loop_labels.len();
-            let in_group = |label: &&Label| (a.labels.contains(label), b_labels.contains(label)) == carriers;
-            self.loop_labels.extend(c.labels.iter().filter(in_group));
-            self.loop_labels.len() - before
-        });
-        self.loop_labels.extend(a.labels.iter().filter(|label| !c.labels.contains(label)));
-        let labels = &self.loop_labels[start..];
-        self.loops.extend(labels.iter().map(|label| Axis { extent: labelling.extents[label.0], ..Axis::UNIT }));
-
-        let loop_of = |label: Label| labels.iter().position(|&other| other == label);
-        for (array, node) in [Some(a), b, Some(c)].into_iter().enumerate() {
-            let Some(node) = node else { continue };
-            if let Some(legs) = legs(labelling, node.place) {
-                let long = legs.iter().enumerate().filter(|(_, leg)| leg.extent > 1);
-                let patch = |(axis, leg): (usize, &Leg)| Some(Patch { array, axis, moved_by: loop_of(leg.label)? });
-                self.patches.extend(long.filter_map(patch));
-                continue;
+    /// Sliced axes take room only in a `whole` array.
+    fn add_axes(&mut self, legs: impl DoubleEndedIterator<Item = Leg> + ExactSizeIterator, whole: bool) {
+        let (start, mut stride) = (self.labels.len(), 1isize);
+        for (number, Leg { label, extent }) in legs.enumerate().rev().filter(|(_, leg)| leg.extent > 1) {
+            let is_sliced = matches!(self.digits.get(label.0), Some(Some(_)));
+            if !is_sliced {
+                self.labels.push(label.0);
+                self.dims.push(Dim { extent, stride });
+                self.numbers.push(number);
             }
-            let mut stride = 1;
-            for &label in node.labels.iter().rev() {
-                let axis = &mut self.loops[start + loop_of(label).expect("a step has a loop for each label")];
-                *stride_mut(axis, array) = stride;
-                stride *= axis.extent as isize;
-            }
+            stride = stride.wrapping_mul(if whole || !is_sliced { extent as isize } else { 1 });
         }
-        let (loops, patches) = (start..self.loops.len(), first_patch..self.patches.len());
-        self.steps.push(Step { a: a.place, b: b.map(|b| b.place), c: c.place, loops, groups, patches });
+        self.labels[start..].reverse();
+        self.dims[start..].reverse();
+        self.numbers[start..].reverse();
     }
 
-    /// The loops of `step`, before [`Self::patch`].
+    /// A tensor in standard layout.
     #[inline]
-    pub fn loops(&self, step: &Step) -> &[Axis] {
-        &self.loops[step.loops.clone()]
+    pub fn layout(&self, tensor: usize) -> Layout<'_> {
+        let axes = &self.tensors[tensor].axes;
+        Layout { labels: &self.labels[axes.clone()], dims: &self.dims[axes.clone()] }
     }
 
-    /// Completes a copy of a step's loops with the strides of those of `a`, `b` and `c` that are the caller's.
+    /// The number of each of those axes in the caller's array.
     #[inline]
-    pub fn patch(&self, step: &Step, loops: &mut [Axis], strides: [&[isize]; 3]) {
-        for patch in &self.patches[step.patches.clone()] {
-            // The axes of a diagonal add up.
-            *stride_mut(&mut loops[patch.moved_by], patch.array) += strides[patch.array][patch.axis];
-        }
+    pub fn axis_numbers(&self, tensor: usize) -> &[usize] {
+        &self.numbers[self.tensors[tensor].axes.clone()]
+    }
+
+    pub fn layouts(&self, step: Step) -> [Layout<'_>; 3] {
+        [self.layout(step.a), step.b.map_or(Layout::NONE, |b| self.layout(b)), self.layout(step.c)]
+    }
+
+    pub fn mode(&self, step: Step, kernels: Kernels, finishing: Finishing) -> Option<Mode> {
+        let forms = [step.a, step.b.unwrap_or(step.c), step.c].map(|tensor| self.tensors[tensor].form);
+        let primitive = if step.b.is_some() { Primitive::Product } else { Primitive::Sum };
+        Mode::new(kernels.float, Kind::Native, primitive, forms, finishing)
     }
 
     /// The sliced axes among `legs`.
@@ -264,113 +221,18 @@ impl Program {
         legs.iter().enumerate().filter_map(move |(axis, leg)| Some((axis, digit(leg)?)))
     }
 
-    /// The loops of `step`, taking standard layout for each of the caller's arrays whose strides are not `known`.
-    pub fn full_loops(&self, labelling: &Labelling, step: &Step, known: KnownStrides<'_, '_>) -> Vec<Axis> {
-        let strides = |place: Place| match (known(place), legs(labelling, place)) {
-            (Some(strides), _) => strides.to_vec(),
-            _ if place == Place::Result && self.slices > 1 => self.part_strides.clone(),
-            (_, legs) => standard_strides(legs.unwrap_or_default().iter().map(|leg| leg.extent)),
-        };
-        let mut loops = self.loops(step).to_vec();
-        self.patch(step, &mut loops, [&strides(step.a), &step.b.map(strides).unwrap_or_default(), &strides(step.c)]);
-        loops
-    }
-
-    /// The scratch of the greediest kernel, on one thread.
-    pub fn kernel_bytes(&self, labelling: &Labelling, kernels: Kernels, known: KnownStrides<'_, '_>) -> usize {
-        let bytes = |step: &Step| (kernels.route)(step.groups(&mut self.full_loops(labelling, step, known))).1;
-        self.steps.iter().filter(|step| step.b.is_some()).map(bytes).max().unwrap_or(0)
+    /// The scratch of the greediest kernel on one thread, for arrays in standard layout and any way to write the result.
+    pub fn kernel_bytes(&self, kernels: Kernels) -> usize {
+        let others =
+            [(true, false), (false, true), (true, true)].map(|(scaled, accumulates)| Finishing { scaled, accumulates });
+        let last = self.steps.last().into_iter().flat_map(|&step| others.map(|finishing| (step, finishing)));
+        let calls = self.steps.iter().map(|&step| (step, Finishing::default())).chain(last);
+        let bytes = |(step, finishing)| calls::scratch_bytes(self.mode(step, kernels, finishing), &self.layouts(step));
+        calls.map(bytes).max().unwrap_or(0)
     }
 }
 
-type KnownStrides<'f, 'a> = &'f dyn Fn(Place) -> Option<&'a [isize]>;
-
-struct Tree<'a> {
-    nodes: Vec<Node<'a>>,
-    labelling: &'a Labelling,
-    element_bytes: usize,
-}
-
-impl<'a> Tree<'a> {
-    fn operand(&mut self, operand: usize, labels: &'a [Label]) -> usize {
-        self.nodes.push(Node { labels, children: [None; 2], elements: 0.0, need: 0.0, place: Place::Operand(operand) });
-        self.nodes.len() - 1
-    }
-
-    fn step(&mut self, labels: &'a [Label], a: usize, b: Option<usize>) -> usize {
-        let extents = labels.iter().map(|label| self.labelling.extents[label.0]);
-        let line = (ALIGNMENT / self.element_bytes).max(1);
-        let exact = extents.clone().try_fold(1, usize::checked_mul).and_then(|all| all.checked_next_multiple_of(line));
-        let elements = exact.map_or_else(|| extents.map(|extent| extent as f64).product(), |exact| exact as f64);
-        let children = [Some(a), b];
-        let (mut need, mut held) = (0.0f64, 0.0);
-        for child in self.greediest_first(children).into_iter().flatten() {
-            need = need.max(held + self.nodes[child].need);
-            held += self.nodes[child].elements;
-        }
-        self.nodes.push(Node { labels, children, elements, need: need.max(held + elements), place: Place::Result });
-        self.nodes.len() - 1
-    }
-
-    /// The child whose own temporaries take most goes while nothing else is held (Sethi and Ullman).
-    fn greediest_first(&self, children: [Option<usize>; 2]) -> [Option<usize>; 2] {
-        let [a, b] =
-            children.map(|child| child.map_or(0.0, |child| self.nodes[child].need - self.nodes[child].elements));
-        if b > a { [children[1], children[0]] } else { children }
-    }
-
-    /// Past this check, every count of elements is exact as an `f64`, and its bytes fit an `isize`.
-    fn check_size(&self) -> Result<(), Fault> {
-        let elements = self.nodes[self.nodes.len() - 1].need;
-        let bytes = elements * self.element_bytes as f64;
-        if elements < (1u64 << 53) as f64 && bytes < isize::MAX as f64 {
-            Ok(())
-        } else {
-            Err(Fault::Unaddressable(bytes.into()))
-        }
-    }
-}
-
-fn legs(labelling: &Labelling, place: Place) -> Option<&[Leg]> {
-    match place {
-        Place::Operand(operand) => Some(&labelling.operands[operand].legs),
-        Place::Result => Some(&labelling.output),
-        Place::Front(_) | Place::Back(_) => None,
-    }
-}
-
-#[inline]
-fn stride_mut(axis: &mut Axis, array: usize) -> &mut isize {
-    match array {
-        0 => &mut axis.a,
-        1 => &mut axis.b,
-        _ => &mut axis.c,
-    }
-}
-
-/// The strides of an array in standard layout.
-pub(super) fn standard_strides(extents: impl DoubleEndedIterator<Item = usize>) -> Vec<isize> {
-    let mut next = 1;
-    let stride = |extent: usize| {
-        let stride = next;
-        next *= extent as isize;
-        stride
-    };
-    let mut strides: Vec<isize> = extents.rev().map(stride).collect();
-    strides.reverse();
-    strides
-}
-
-pub(super) fn without(network: &Network, labels: &[Label]) -> Network {
+fn without(network: &Network, labels: &[Label]) -> Network {
     let keep = |tensor: &Vec<Label>| tensor.iter().copied().filter(|label| !labels.contains(label)).collect();
     Network { inputs: network.inputs.iter().map(keep).collect(), output: keep(&network.output) }
-}
-
-/// The network after each input's own labels are summed, if any has some.
-pub(super) fn traced(network: &Network, labels: usize) -> Option<Network> {
-    let mut uses = vec![0usize; labels];
-    network.inputs.iter().flatten().chain(&network.output).for_each(|label| uses[label.0] += 1);
-    let keep = |tensor: &Vec<Label>| tensor.iter().copied().filter(|label| uses[label.0] > 1).collect();
-    uses.contains(&1)
-        .then(|| Network { inputs: network.inputs.iter().map(keep).collect(), output: network.output.clone() })
 }

@@ -1,6 +1,6 @@
 //! The options of one run.
 
-use super::bound::{Bound, Destination, Mode, into_array};
+use super::bound::{Bound, Destination, Writing, into_array};
 use super::plan::Recipe;
 use super::ranks::{Alone, Ranks};
 use crate::cpu::context::{Context, Threads};
@@ -42,7 +42,7 @@ pub(super) struct Job<'a, T> {
 
 impl<'a, T: Scalar> Run<'a, T> {
     pub(super) fn new(recipe: &'a Recipe, operands: &'a [ArrayViewD<'a, T>]) -> Self {
-        let job = Job { recipe, operands, scale: None, threads: Threads::Pool, progress: None, ranks: &Alone };
+        let job = Job { recipe, operands, scale: None, threads: Threads::POOL, progress: None, ranks: &Alone };
         Self { job, workspace: None }
     }
 
@@ -54,7 +54,7 @@ impl<'a, T: Scalar> Run<'a, T> {
 
     /// Uses only the calling thread.
     pub fn serial(mut self) -> Self {
-        self.job.threads = Threads::Serial;
+        self.job.threads = Threads::SERIAL;
         self
     }
 
@@ -88,7 +88,7 @@ impl<'a, T: Scalar> Run<'a, T> {
     /// # Errors
     /// As [`to_array`](Self::to_array), or a destination of the wrong shape.
     pub fn overwrite<D: Dimension>(self, destination: &mut ArrayRef<T, D>) -> Result<(), Error> {
-        self.write_to(Destination::new(destination, Mode::Overwrite))
+        self.write_to(Destination::new(destination, Writing::Overwrite))
     }
 
     /// Adds the result to `destination`.
@@ -96,7 +96,7 @@ impl<'a, T: Scalar> Run<'a, T> {
     /// # Errors
     /// As [`overwrite`](Self::overwrite).
     pub fn accumulate<D: Dimension>(self, destination: &mut ArrayRef<T, D>) -> Result<(), Error> {
-        self.write_to(Destination::new(destination, Mode::Accumulate))
+        self.write_to(Destination::new(destination, Writing::Accumulate))
     }
 
     fn write_to(self, destination: Destination<'_, T>) -> Result<(), Error> {
@@ -110,11 +110,11 @@ impl<'a, T: Scalar> Run<'a, T> {
 
     fn with_scratch<V>(self, run: impl FnOnce(&mut Job<'a, T>, Scratch<'_>) -> Result<V, Fault>) -> Result<V, Error> {
         let (mut job, mut own) = (self.job, Workspace::new());
-        let cap = job.recipe.footprint.kernel_cap();
+        let limit = job.recipe.footprint.kernel_limit();
         let scratch = match self.workspace {
-            Some(workspace) => Scratch::capped(workspace, cap),
+            Some(workspace) => Scratch::limited(workspace, limit),
             // The thread's own scratch would outlast the run, and count against the next.
-            None if cap.is_some() => Scratch::capped(&mut own, cap),
+            None if limit.is_some() => Scratch::limited(&mut own, limit),
             None => Scratch::THREAD,
         };
         job.ranks.check_same(job.recipe)?;
@@ -134,7 +134,7 @@ impl<'a, T: Scalar> Job<'a, T> {
     ) -> Result<V, Fault> {
         let ranks = self.ranks;
         let bound = ranks.agree(|| self.start(destination.as_ref()))?;
-        let threads = self.kernel_threads(&bound, destination.as_ref());
+        let threads = self.kernel_threads();
         ranks.agree(|| run(&bound, &Context { scratch, threads }, self.scale, destination))
     }
 
@@ -160,23 +160,13 @@ impl<'a, T: Scalar> Job<'a, T> {
     pub fn threads(&self) -> usize {
         match self.threads {
             #[cfg(feature = "rayon")]
-            Threads::Pool => rayon::current_num_threads(),
+            Threads::POOL => rayon::current_num_threads(),
             _ => 1,
         }
     }
 
-    /// Whether the kernels of a single slice may share their work. Nothing caps the scratch of other threads, so under a
-    /// limit they join in only if the real strides need no more than was planned.
-    pub fn kernel_threads(&self, bound: &Bound<'_, T>, destination: Option<&Destination<'_, T>>) -> Threads {
-        let Recipe { footprint, kernels, .. } = self.recipe;
-        let fits = || {
-            footprint.fits_kernel_threads(self.threads())
-                && bound.kernel_bytes(*kernels, destination) <= footprint.kernel
-        };
-        if self.threads == Threads::Pool && (footprint.limit.is_none() || fits()) {
-            Threads::Pool
-        } else {
-            Threads::Serial
-        }
+    /// The threads that the kernels of a single slice may share their work among.
+    pub fn kernel_threads(&self) -> Threads {
+        self.threads.min(self.recipe.footprint.kernel_threads())
     }
 }

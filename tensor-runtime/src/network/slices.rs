@@ -3,32 +3,20 @@
 //! Slices are grouped into tasks by the plan alone. Each wave gives every worker one task, then adds their parts to the
 //! total in task order, so the rounding is the same for any number of workers.
 
-use super::bound::{Bound, Destination, Memory, Mode, reserve_result};
+use super::bound::{Bound, Destination, Memory, Writing, reserve_result};
 use super::labelling::Leg;
 use super::plan::Recipe;
 use super::program::Program;
 use super::run::Job;
+use crate::cpu::Loops;
 use crate::cpu::context::{Context, Threads};
 use crate::cpu::scratch::{Scratch, Workspace};
+use crate::cpu::tuning::TUNING;
 use crate::error::network::NetworkFault as Fault;
+use crate::executor::binding::gather;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 use core::ops::Range;
-
-/// The multiplications that a task should have, to dwarf the wait at the end of its wave.
-const TASK_WORK: f64 = 1e7;
-
-/// A task with fewer multiplications is not worth another thread.
-const THREAD_WORK: f64 = 1e5;
-
-/// Calling a kernel takes about as long as this many multiplications.
-const STEP_WORK: f64 = 300.0;
-
-/// Tasks grow only while this many remain, for the sake of progress reports and of other ranks.
-const LEAST_TASKS: u64 = 256;
-
-/// Ranks compare notes at most this often in a run.
-const MOST_ROUNDS: u64 = 64;
 
 /// Runs of consecutive slices that add to the same part of the result.
 #[derive(Clone, Copy, Debug)]
@@ -41,12 +29,22 @@ pub(super) struct Tasks {
 
 impl Tasks {
     pub fn new(program: &Program) -> Self {
-        let volume = |step| program.loops(step).iter().map(|axis| axis.extent as f64).product::<f64>();
-        let work: f64 = program.steps.iter().map(|step| STEP_WORK + volume(step)).sum();
+        let volume = |&step| {
+            let mut loops = Loops::new();
+            gather(&program.layouts(step), &mut loops)
+                .each()
+                .into_iter()
+                .flatten()
+                .map(|axis| axis.extent as f64)
+                .product::<f64>()
+        };
+        let work: f64 = program.steps.iter().map(|step| TUNING.slice_step_work as f64 + volume(step)).sum();
         let Program { slices, slices_per_part, .. } = *program;
-        let length = ((TASK_WORK / work) as u64).min(slices / LEAST_TASKS).clamp(1, slices_per_part);
+        let length = ((TUNING.slice_task_work as f64 / work) as u64)
+            .min(slices / TUNING.slice_tasks as u64)
+            .clamp(1, slices_per_part);
         let count = slices / slices_per_part * slices_per_part.div_ceil(length);
-        Self { count, length, slices_per_part, worth_a_thread: work * length as f64 >= THREAD_WORK }
+        Self { count, length, slices_per_part, worth_a_thread: work * length as f64 >= TUNING.slice_thread_work as f64 }
     }
 
     fn slices(&self, task: u64) -> Range<u64> {
@@ -70,7 +68,7 @@ impl<T: Scalar> Job<'_, T> {
 
         let (bound, threads, mut elements, mut memory) = ranks.agree(|| {
             let bound = self.start(destination.as_ref())?;
-            let threads = if workers == 1 { self.kernel_threads(&bound, None) } else { Threads::Serial };
+            let threads = if workers == 1 { self.kernel_threads() } else { Threads::SERIAL };
             let (mut elements, mut len) = (Vec::new(), labelling.result_bytes(1)?);
             if destination.is_none() {
                 elements = reserve_result(labelling)?.0;
@@ -82,10 +80,11 @@ impl<T: Scalar> Job<'_, T> {
         let total = if destination.is_none() { &mut elements[..] } else { leased_total };
         let context = Context { scratch, threads };
         let helpers = (1..workers).map(|_| Workspace::new()).collect();
-        let mut crew = Crew { recipe, bound, context, benches, helpers };
+        let mut team = Workers { recipe, bound, context, benches, helpers };
 
         let (rank, size) = ranks.place();
-        let round = (tasks.count.div_ceil(MOST_ROUNDS * size)).max(8 * ranks.most(workers as u64)) * size;
+        let round =
+            (tasks.count.div_ceil(TUNING.slice_rounds as u64 * size)).max(8 * ranks.most(workers as u64)) * size;
         for start in (0..tasks.count.div_ceil(round)).map(|number| number * round) {
             let (mut next, end) = (start + rank, tasks.count.min(start + round));
             ranks.together(&mut || {
@@ -93,7 +92,7 @@ impl<T: Scalar> Job<'_, T> {
                     if next > 0 {
                         self.report(tasks.slices(next).start)?;
                     }
-                    crew.wave((next..end).step_by(size as usize), total);
+                    team.wave((next..end).step_by(size as usize), total);
                     next += workers as u64 * size;
                 }
                 Ok(())
@@ -105,14 +104,14 @@ impl<T: Scalar> Job<'_, T> {
             total.iter_mut().for_each(|element| *element = *element * scale);
         }
         if let Some(destination) = destination {
-            destination.store(total);
+            destination.store(&Context { scratch, ..Context::SERIAL }, total);
         }
         Ok(elements)
     }
 }
 
 /// The workers of one rank.
-struct Crew<'a, 'o, T> {
+struct Workers<'a, 'o, T> {
     recipe: &'a Recipe,
     bound: Bound<'o, T>,
     /// That of the first worker, which is the calling thread.
@@ -123,9 +122,9 @@ struct Crew<'a, 'o, T> {
     helpers: Vec<Workspace>,
 }
 
-impl<T: Scalar> Crew<'_, '_, T> {
+impl<T: Scalar> Workers<'_, '_, T> {
     /// Runs as many of `numbers` as there are workers, and adds them to `total`.
-    fn wave(&mut self, numbers: impl Iterator<Item = u64> + Clone, total: &mut [T]) {
+    fn wave(&mut self, numbers: impl Iterator<Item = u64> + Clone + Send, total: &mut [T]) {
         let (Recipe { labelling, program, tasks, .. }, bound) = (self.recipe, &self.bound);
         let work = |context: &Context<'_>, (task, bench): (u64, &mut [T])| {
             let ((part, arena), slices) = (bench.split_at_mut(program.part), tasks.slices(task));
@@ -135,7 +134,7 @@ impl<T: Scalar> Crew<'_, '_, T> {
                     slice,
                     arena,
                     part,
-                    if slice == slices.start { Mode::Overwrite } else { Mode::Accumulate },
+                    if slice == slices.start { Writing::Overwrite } else { Writing::Accumulate },
                 );
             }
         };
@@ -144,15 +143,22 @@ impl<T: Scalar> Crew<'_, '_, T> {
         let Some(own) = jobs.next() else { return };
         match &mut self.helpers[..] {
             #[cfg(feature = "rayon")]
-            helpers @ [_, ..] => rayon::in_place_scope(|scope| {
-                for (job, workspace) in jobs.zip(helpers) {
-                    let cap = self.recipe.footprint.kernel_cap();
-                    scope.spawn(move |_| {
-                        work(&Context { scratch: Scratch::capped(workspace, cap), ..Context::SERIAL }, job)
-                    });
-                }
-                work(&self.context, own);
-            }),
+            helpers @ [_, ..] => {
+                let (count, limit) = (helpers.len(), self.recipe.footprint.kernel_limit());
+                let jobs = std::sync::Mutex::new(jobs.zip(helpers));
+                let claim = || jobs.lock().ok()?.next();
+                let help = |_| {
+                    for (job, workspace) in core::iter::from_fn(claim) {
+                        work(&Context { scratch: Scratch::limited(workspace, limit), ..Context::SERIAL }, job);
+                    }
+                };
+                let mut own = Some(own);
+                let mut lead = || {
+                    own.take().into_iter().for_each(|own| work(&self.context, own));
+                    help(0);
+                };
+                crate::cpu::threads::with_helpers(count, &mut lead, &help);
+            }
             _ => work(&self.context, own),
         }
         for (task, bench) in numbers.zip(self.benches.chunks(each)) {

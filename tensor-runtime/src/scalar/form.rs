@@ -3,6 +3,15 @@
 use crate::scalar::Scalar;
 use crate::sealed::Sealed;
 
+/// A [`Form`] as a value, for tables of routes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each is named after its form")]
+pub enum FormKind {
+    Plain,
+    Conj,
+    Real,
+}
+
 /// One of [`Plain`], [`Conj`] and [`Real`].
 pub trait Form: Sealed + Copy + Default + Send + Sync + 'static {
     /// The element type in memory.
@@ -18,6 +27,14 @@ pub trait Form: Sealed + Copy + Default + Send + Sync + 'static {
     const IS_REAL: bool = false;
     /// Whether this is [`Conj`].
     const IS_CONJ: bool = false;
+    /// Which of the three it is.
+    const KIND: FormKind = if Self::IS_REAL {
+        FormKind::Real
+    } else if Self::IS_CONJ {
+        FormKind::Conj
+    } else {
+        FormKind::Plain
+    };
 
     /// The value that `stored` stands for.
     fn load<T: Scalar>(stored: Self::Stored<T>) -> T;

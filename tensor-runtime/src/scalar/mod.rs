@@ -107,6 +107,29 @@ pub(crate) enum Float {
     C64,
 }
 
+impl Float {
+    /// The bytes in one element.
+    #[inline(always)]
+    pub(crate) const fn size(self) -> usize {
+        match self {
+            Self::F32 => 4,
+            Self::F64 | Self::C32 => 8,
+            Self::C64 => 16,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) const fn is_complex(self) -> bool {
+        matches!(self, Self::C32 | Self::C64)
+    }
+
+    /// The real numbers in one element.
+    #[inline(always)]
+    pub(crate) const fn width(self) -> usize {
+        1 + self.is_complex() as usize
+    }
+}
+
 /// Proof of which [`Float`], if any, `T` is. Kernels cast pointers on its word, so only this
 /// module makes one, and it is invariant in `T`.
 #[doc(hidden)]

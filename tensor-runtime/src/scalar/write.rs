@@ -26,3 +26,12 @@ impl Write for Overwrite {
 impl Write for Accumulate {
     const ACCUMULATES: bool = true;
 }
+
+/// What the scale and the [`Write`] of a step come to.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Finishing {
+    /// Whether the scale may be other than one.
+    pub scaled: bool,
+    /// Whether the destination is read.
+    pub accumulates: bool,
+}

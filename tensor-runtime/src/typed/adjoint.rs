@@ -1,16 +1,16 @@
 //! What `grad!` adds to the steps: temporaries that last until the backward pass, and a target
 //! that keeps the real part for a real variable.
 
-use super::target::{Open, Target};
-use super::{Like, Resources, zeros};
+use super::Like;
+use super::primitives::zeros;
+use super::target::{Opened, Target};
 use crate::array::shape::Dim;
-use crate::cpu::backend::Backend;
 use crate::scalar::Scalar;
 use crate::scalar::form::{Form, Plain};
 use crate::scalar::write::{Accumulate, Overwrite};
 use crate::sealed::Sealed;
 use crate::typed::label::Labels;
-use crate::typed::view::{Slot, Strided, View, ViewMut};
+use crate::typed::view::{Slot, Strided, Temporary, View, ViewMut};
 use core::any::TypeId;
 
 /// A slot whose temporary can be read again after its view is gone.
@@ -21,14 +21,9 @@ pub struct KeptSlot<'a> {
 }
 
 /// A temporary that the next step will fill, in a [`KeptSlot`].
-pub struct KeptTemporary<'s, 'a, L>(&'s mut KeptSlot<'a>, L);
-
-impl<'a, E: Backend> Resources<'a, E> {
-    /// As [`Self::slot`], for a temporary that the backward pass reads.
-    #[inline(always)]
-    pub fn kept_slot(&self, index: u16) -> KeptSlot<'a> {
-        KeptSlot { slot: self.slot(index), filled: None }
-    }
+pub struct KeptTemporary<'s, 'a, L> {
+    temporary: Temporary<'s, 'a, L>,
+    filled: &'s mut Option<(TypeId, usize)>,
 }
 
 #[inline(always)]
@@ -37,17 +32,22 @@ fn contents<X: 'static>(dims: &[Dim]) -> Option<(TypeId, usize)> {
 }
 
 impl<'a> KeptSlot<'a> {
+    #[inline(always)]
+    pub(super) fn new(slot: Slot<'a>) -> Self {
+        Self { slot, filled: None }
+    }
+
     /// A row-major temporary with these labels.
     #[inline(always)]
     pub fn temporary<L: Labels>(&mut self, labels: L) -> KeptTemporary<'_, 'a, L> {
-        KeptTemporary(self, labels)
+        KeptTemporary { temporary: self.slot.temporary(labels), filled: &mut self.filled }
     }
 
-    /// As [`zeros`].
+    /// A temporary of zeros in the form `F`.
     #[inline(always)]
-    pub fn zeros<T: Scalar, F: Form, L: Labels>(&mut self, labels: L, like: Like<T, F>) -> ViewMut<'_, T, F, L> {
+    pub fn zeros<T: Scalar, F: Form, L: Labels>(&mut self, labels: L, _: Like<T, F>) -> ViewMut<'_, T, F, L> {
         self.filled = None;
-        let view = zeros(self.slot.temporary(labels), like);
+        let view = zeros::<T, F, L>(self.slot.temporary(labels));
         self.filled = contents::<F::Stored<T>>(view.array.dims.as_ref());
         view
     }
@@ -60,7 +60,7 @@ impl<'a> KeptSlot<'a> {
             "a slot does not hold what is recalled"
         );
         // SAFETY: a slot gives the same place for the same type and size, and all of it was written.
-        unsafe { View::new(self.slot.place(labels)) }
+        unsafe { View::new(self.slot.temporary(labels).place()) }
     }
 }
 
@@ -73,46 +73,45 @@ impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for KeptTempora
     type Written = View<'s, T, Natural, L>;
 
     #[inline(always)]
-    fn open(&mut self) -> Open<T, Natural, L> {
-        self.0.filled = None;
-        self.0.slot.place(self.1)
+    fn open(&mut self) -> Opened<T, Natural, L> {
+        *self.filled = None;
+        self.temporary.place()
     }
 
     #[inline(always)]
-    unsafe fn close(self, open: Open<T, Natural, L>) -> Self::Written {
-        self.0.filled = contents::<Natural::Stored<T>>(open.dims.as_ref());
+    unsafe fn close(self, open: Opened<T, Natural, L>) -> Self::Written {
+        *self.filled = contents::<Natural::Stored<T>>(open.dims.as_ref());
         // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
         unsafe { View::new(open) }
     }
 }
 
-/// The gradient of a variable of form `F`, and room for what a step gives it if that is real.
-pub struct Gradient<'s, 'a, 'v, T: Scalar, F: Form, L: Labels>(ViewMut<'v, T, F, L>, &'s mut Slot<'a>);
+/// The gradient of a variable, and room for what a step gives it if that is real.
+pub struct Gradient<V, Spare>(pub V, pub Spare);
 
 /// The target that adds to `array`: the real part only, if it is real.
 #[inline(always)]
-pub fn gradient<'s, 'a, 'v, T: Scalar, F: Form, L: Labels>(
-    array: ViewMut<'v, T, F, L>,
-    spare: &'s mut Slot<'a>,
-) -> Gradient<'s, 'a, 'v, T, F, L> {
+pub fn gradient<V, Spare>(array: V, spare: Spare) -> Gradient<V, Spare> {
     Gradient(array, spare)
 }
 
-impl<T: Scalar, F: Form, L: Labels> Sealed for Gradient<'_, '_, '_, T, F, L> {}
+impl<V, Spare> Sealed for Gradient<V, Spare> {}
 
-impl<T: Scalar, Natural: Form, F: Form, L: Labels> Target<T, Natural> for Gradient<'_, '_, '_, T, F, L> {
+impl<T: Scalar, Natural: Form, F: Form, L: Labels> Target<T, Natural>
+    for Gradient<ViewMut<'_, T, F, L>, Temporary<'_, '_, ()>>
+{
     type Form = Plain;
     type Labels = L;
     type Write = Accumulate;
     type Written = ();
 
     #[inline(always)]
-    fn open(&mut self) -> Open<T, Plain, L> {
+    fn open(&mut self) -> Opened<T, Plain, L> {
         if !F::IS_REAL {
             return self.0.array.cast();
         }
         let mut dims = self.0.array.dims;
-        let start = self.1.place_any(core::alloc::Layout::new::<T>(), dims.as_mut()).cast::<T>();
+        let start = self.1.slot().place_any(core::alloc::Layout::new::<T>(), dims.as_mut()).cast::<T>();
         for offset in 0..dims.as_ref().iter().map(|dim| dim.extent).product() {
             // SAFETY: the slot has room for this many.
             unsafe { start.add(offset).write(T::zero()) };
@@ -121,7 +120,7 @@ impl<T: Scalar, Natural: Form, F: Form, L: Labels> Target<T, Natural> for Gradie
     }
 
     #[inline(always)]
-    unsafe fn close(self, open: Open<T, Plain, L>) {
+    unsafe fn close(self, open: Opened<T, Plain, L>) {
         if F::IS_REAL && open.dims.as_ref().iter().all(|dim| dim.extent > 0) {
             let array = self.0.array;
             // SAFETY: both arrays are initialised and have the same extents, and `F` stores `T::Real`.

@@ -1,30 +1,16 @@
 //! Runs all the steps of a term on one block of a batch label at a time, while it is in cache.
 
-use super::Resources;
-use super::groups::axes_with;
+use super::Dense;
 use crate::array::extent::Extent;
 use crate::cpu::backend::{Backend, Kind};
 use crate::cpu::threads::{self, Shared};
+use crate::cpu::tuning::TUNING;
+use crate::executor::binding::Layout;
+use crate::executor::seam::Blocks;
 use crate::scalar::Scalar;
 use crate::scalar::form::Form;
-use crate::typed::label::{Label, Labels, label};
-use crate::typed::view::{Layout, STACK_BYTES, Strided, View, ViewMut};
-
-/// The bytes of operands and result in one block of run-time extents: enough work to hide the
-/// cost of each step's call, with temporaries that stay near the core.
-const BLOCK_BYTES: usize = 64 << 10;
-
-/// The most elements in operands without the label. Each block reads them, or contracts them, again.
-const MAX_SHARED: usize = 1 << 10;
-
-/// The fewest items in a block when the label is not the slowest axis, so that vectors fill.
-const MIN_LANES: usize = 256;
-
-/// With fewer blocks than this, threads are better spent inside the steps.
-const MIN_PARALLEL_BLOCKS: usize = 16;
-
-/// The most elements of one item in an array, if the product of any two is to be inlined.
-const MAX_FUSED: usize = 16;
+use crate::typed::label::{Label, Labels, axes_with, label};
+use crate::typed::view::{Strided, View, ViewMut};
 
 /// A range of the label numbered `ID`.
 #[derive(Clone, Copy)]
@@ -68,20 +54,20 @@ impl<const ID: usize, X: Extent> Block<ID, X> {
 
 /// What one item of the batch, and everything that items share, take in a term's arrays.
 #[derive(Default)]
-pub struct Footprint {
+pub struct BlockSizer {
     item: usize,
     largest_item: usize,
     shared: usize,
     interleaved: bool,
 }
 
-impl Footprint {
+impl BlockSizer {
     #[inline(never)]
     pub(super) fn add(&mut self, id: usize, layout: Layout<'_>) {
-        let axes = || layout.tags.iter().zip(layout.dims);
-        let others = || axes().filter(|(tag, _)| tag.id != id).map(|(_, dim)| dim);
+        let axes = || layout.labels.iter().zip(layout.dims);
+        let others = || axes().filter(|&(&label, _)| label != id).map(|(_, dim)| dim);
         let elements = others().fold(1usize, |product, dim| product.saturating_mul(dim.extent));
-        match axes().find(|(tag, _)| tag.id == id) {
+        match axes().find(|&(&label, _)| label == id) {
             Some((_, batch)) => {
                 self.item = self.item.saturating_add(elements);
                 self.largest_item = self.largest_item.max(elements);
@@ -94,11 +80,15 @@ impl Footprint {
     /// The items in a block. It depends on the arrays alone, never on the threads.
     pub(super) fn block_len(&self, element_bytes: usize, inlined: bool) -> usize {
         let bytes = |elements: usize| elements.saturating_mul(element_bytes).max(1);
-        let len = if inlined { STACK_BYTES / bytes(self.largest_item) } else { BLOCK_BYTES / bytes(self.item) };
-        if self.shared > MAX_SHARED {
+        let len = if inlined {
+            TUNING.stack_temporary_bytes / bytes(self.largest_item)
+        } else {
+            TUNING.batch_block_bytes / bytes(self.item)
+        };
+        if self.shared > TUNING.batch_shared_elements {
             usize::MAX
         } else if self.interleaved {
-            len.max(MIN_LANES).next_power_of_two()
+            len.max(TUNING.batch_lanes).next_power_of_two()
         } else {
             len.max(1)
         }
@@ -110,7 +100,7 @@ pub struct Census {
     views: usize,
     /// With a fixed extent above 1.
     fixed: usize,
-    /// With several elements for each item, but no more than [`MAX_FUSED`], and all fixed.
+    /// With several elements for each item, but few enough to fuse, and all fixed.
     tiny: usize,
     /// Without the batch label.
     shared: usize,
@@ -125,7 +115,7 @@ impl Census {
             && self.views <= most
             && self.shared <= 1
             && L::RUN_TIME == 1
-            && L::FIXED_WORK <= MAX_FUSED
+            && L::FIXED_WORK <= TUNING.batch_fused_elements
     }
 }
 
@@ -134,14 +124,14 @@ pub trait Views<const ID: usize> {
     /// What their types say about them.
     const CENSUS: Census;
 
-    /// Adds each to the footprint of the label.
-    fn measure(&self, footprint: &mut Footprint);
+    /// Adds each to the sizer.
+    fn measure(&self, sizer: &mut BlockSizer);
 }
 
 impl<T: Scalar, F: Form, L: Labels, const ID: usize> Views<ID> for &View<'_, T, F, L> {
     const CENSUS: Census = {
         let batch_axes = axes_with(L::TAGS, ID).count_ones() as usize;
-        let tiny = L::RUN_TIME == batch_axes && 1 < L::FIXED_WORK && L::FIXED_WORK <= MAX_FUSED;
+        let tiny = L::RUN_TIME == batch_axes && 1 < L::FIXED_WORK && L::FIXED_WORK <= TUNING.batch_fused_elements;
         Census {
             views: 1,
             fixed: (L::FIXED_WORK > 1) as usize,
@@ -151,10 +141,10 @@ impl<T: Scalar, F: Form, L: Labels, const ID: usize> Views<ID> for &View<'_, T, 
     };
 
     #[inline(always)]
-    fn measure(&self, footprint: &mut Footprint) {
+    fn measure(&self, sizer: &mut BlockSizer) {
         // A copy, so that the view's own constants stay visible to the optimiser.
         let view = **self;
-        footprint.add(ID, view.layout());
+        sizer.add(ID, view.layout());
     }
 }
 
@@ -167,59 +157,85 @@ impl<First: Views<ID>, Second: Views<ID>, const ID: usize> Views<ID> for (First,
     };
 
     #[inline(always)]
-    fn measure(&self, footprint: &mut Footprint) {
-        self.0.measure(footprint);
-        self.1.measure(footprint);
+    fn measure(&self, sizer: &mut BlockSizer) {
+        self.0.measure(sizer);
+        self.1.measure(sizer);
     }
 }
 
-/// Calls `steps` on each block of `batch`, with that block of `result`.
+/// The items in each block of the label numbered `ID`, and the elements in each item.
 #[inline(always)]
-pub fn blocks<T: Scalar, E: Backend, F: Form, L: Labels, V: Views<ID>, const ID: usize, X: Extent>(
-    resources: &Resources<'_, E>,
-    result: &mut ViewMut<'_, T, F, L>,
+fn block_size<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize>(
+    result: &ViewMut<'_, T, F, L>,
+    operands: V,
+) -> (usize, usize) {
+    let mut sizer = BlockSizer::default();
+    Views::<ID>::measure(&(&result.view(), operands), &mut sizer);
+    (sizer.block_len(size_of::<T>(), V::CENSUS.fixed > 0), sizer.item)
+}
+
+/// The largest of the blocks that a term runs in.
+#[inline(always)]
+pub(super) fn first_block<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize, X: Extent>(
+    result: &ViewMut<'_, T, F, L>,
     batch: Label<ID, X>,
     operands: V,
-    steps: impl Fn(&Resources<'_, E>, Block<ID, X>, ViewMut<'_, T, F, L>) + Sync,
-) {
-    const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
-    let (extent, start, dims) = (batch.extent(), result.array.start, result.array.dims);
-    let run = |resources: &Resources<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
-        let block = Block { first, whole: batch, label: label(X::new(len.min(extent - first))) };
-        let mut dims = dims;
-        let offset = block.cut::<L>(&mut dims);
-        // SAFETY: `cut` keeps a part of `result`, and no two blocks that run at once share an item.
-        steps(resources, block, unsafe { ViewMut::new(Strided { start: start.wrapping_offset(offset), dims }) });
-    };
-    if const { X::FIXED.is_some() } {
-        return run(resources, start, 0, extent);
-    }
-    if const { V::CENSUS.fuses::<L>() } {
-        // With one item to a block the steps fuse into one loop, and temporaries stay in registers.
-        let mut item = 0;
-        while item < extent {
-            run(resources, start, item, 1);
-            item += 1;
+) -> Block<ID, X> {
+    let len = if const { X::FIXED.is_some() || V::CENSUS.fuses::<L>() } { 1 } else { block_size(result, operands).0 };
+    Block { first: 0, whole: batch, label: label(X::new(len.min(batch.extent()))) }
+}
+
+impl<T, E, F, L, V, X, Steps, const ID: usize> Blocks<ViewMut<'_, T, F, L>, Label<ID, X>, V, Steps> for Dense<'_, E>
+where
+    T: Scalar,
+    E: Backend,
+    F: Form,
+    L: Labels,
+    V: Views<ID>,
+    X: Extent,
+    Steps: Fn(Dense<'_, E>, Block<ID, X>, ViewMut<'_, T, F, L>) + Sync,
+{
+    type Output = ();
+
+    #[inline(always)]
+    fn blocks(&self, result: &mut ViewMut<'_, T, F, L>, batch: Label<ID, X>, operands: V, steps: Steps) {
+        const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
+        let (extent, start, dims) = (batch.extent(), result.array.start, result.array.dims);
+        let run = |executor: Dense<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
+            let block = Block { first, whole: batch, label: label(X::new(len.min(extent - first))) };
+            let mut dims = dims;
+            let offset = block.cut::<L>(&mut dims);
+            // SAFETY: `cut` keeps a part of `result`, and no two blocks that run at once share an item.
+            steps(executor, block, unsafe { ViewMut::new(Strided { start: start.wrapping_offset(offset), dims }) });
+        };
+        if const { X::FIXED.is_some() } {
+            return run(*self, start, 0, extent);
         }
-        return;
-    }
-    let mut footprint = Footprint::default();
-    Views::<ID>::measure(&(&result.view(), operands), &mut footprint);
-    let len = footprint.block_len(size_of::<T>(), V::CENSUS.fixed > 0);
-    let count = extent.div_ceil(len);
-    if const { V::CENSUS.fixed > 0 } {
-        // One call site, so that `steps` is inlined where its strides are constants.
-        return (0..count).for_each(|index| run(resources, start, index * len, len));
-    }
-    let may_split = count >= MIN_PARALLEL_BLOCKS && E::KIND != Kind::Loops;
-    match if may_split { threads::count(&resources.context, footprint.item.saturating_mul(extent)) } else { 1 } {
-        1 => (0..count).for_each(|index| run(resources, start, index * len, len)),
-        threads => {
-            // SAFETY: each task writes its own block.
-            let start = unsafe { Shared::new(start) };
-            threads::for_each(&resources.context, threads, count, &|context, index| {
-                run(&Resources::new(*context), *start.get(), index * len, len);
-            });
+        if const { V::CENSUS.fuses::<L>() } {
+            // With one item to a block the steps fuse into one loop, and temporaries stay in registers.
+            let mut item = 0;
+            while item < extent {
+                run(*self, start, item, 1);
+                item += 1;
+            }
+            return;
+        }
+        let (len, item) = block_size(result, operands);
+        let count = extent.div_ceil(len);
+        if const { V::CENSUS.fixed > 0 } {
+            // One call site, so that `steps` is inlined where its strides are constants.
+            return (0..count).for_each(|index| run(*self, start, index * len, len));
+        }
+        let may_split = count >= TUNING.batch_parallel_blocks && E::KIND != Kind::Loops;
+        match if may_split { threads::count(&self.context, item.saturating_mul(extent)) } else { 1 } {
+            1 => (0..count).for_each(|index| run(*self, start, index * len, len)),
+            threads => {
+                // SAFETY: each task writes its own block.
+                let start = unsafe { Shared::new(start) };
+                threads::for_each(&self.context, threads, count, &|context, index| {
+                    run(Dense::within(*context), *start.get(), index * len, len);
+                });
+            }
         }
     }
 }

@@ -5,10 +5,11 @@
 use super::signature::{Signature, StepLabels, Untyped};
 use crate::array::shape::Dim;
 use crate::cpu::Axis;
-use crate::executor::signature::Tag;
-pub(crate) use crate::executor::signature::{SUMMED, axes_with};
-use crate::executor::signature::{may_carry, mismatch};
-use crate::typed::label::{AnyLabel, Labels};
+use crate::executor::binding::mismatch;
+use crate::typed::label::{AnyLabel, Labels, Tag, axes_with};
+
+/// The place of the summed group among the four.
+pub(super) const SUMMED: usize = 3;
 
 /// The labels of a product, as four tuples.
 #[derive(Clone, Copy)]
@@ -21,6 +22,14 @@ pub struct Groups<Batch, M, N, K> {
     pub n: N,
     /// On both operands only: summed.
     pub k: K,
+}
+
+/// Whether a label of this group may be on these arrays, given as one bit each for `a`, `b` and `c`. A label that is not
+/// summed may be missing from the operands, which broadcasts.
+const fn may_carry(group: usize, carriers: u8) -> bool {
+    let [a, b, c] = [1, 2, 4];
+    let (needed, barred) = [(c, 0), (c, b), (c, a), (a, c)][group];
+    carriers & (needed | barred) == needed
 }
 
 /// Whether every axis but the positions is in exactly one loop, of its own fixed extent if any.
@@ -71,9 +80,9 @@ const fn covers(seen: u64, tags: &[Tag]) -> bool {
 }
 
 /// The dims of a step's three arrays, whose loops are found at compile time.
-pub(super) struct Arrays<L: StepLabels>(<L::A as Labels>::Dims, <L::B as Labels>::Dims, <L::C as Labels>::Dims);
+pub(super) struct TypedLoops<L: StepLabels>(<L::A as Labels>::Dims, <L::B as Labels>::Dims, <L::C as Labels>::Dims);
 
-impl<L: StepLabels> Arrays<L> {
+impl<L: StepLabels> TypedLoops<L> {
     /// Panics unless the groups walk every axis once.
     ///
     /// # Safety
@@ -85,6 +94,17 @@ impl<L: StepLabels> Arrays<L> {
         }
         // SAFETY: the caller's contract.
         unsafe { Self(a.dims::<L::A>(), b.dims::<L::B>(), c.dims::<L::C>()) }
+    }
+
+    /// The loops of a step that has at most one label in each group.
+    #[inline(always)]
+    pub(super) fn first_of_each_group(&self) -> [Axis; 4] {
+        [
+            self.axis::<<L::Batch as Labels>::Head>(),
+            self.axis::<<L::M as Labels>::Head>(),
+            self.axis::<<L::N as Labels>::Head>(),
+            self.axis::<<L::K as Labels>::Head>(),
+        ]
     }
 
     /// The loop over a label of one of the groups.

@@ -2,35 +2,18 @@
 //!
 //! Each public function here is a [`Route`](super::signature::Route), under its contract.
 
-use super::groups::Arrays;
-use super::signature::{Signature, StepLabels, Untyped};
+use super::groups::TypedLoops;
+use super::signature::{Ids, StepLabels, Untyped};
 use crate::cpu::backend::{Backend, Kind};
 use crate::cpu::context::Context;
-use crate::cpu::{Axis, TINY_EXTENT, tiny_products};
-use crate::executor::signature::Tag;
+use crate::cpu::tuning::TUNING;
+use crate::cpu::{Axis, has_tiny_kernels};
+use crate::executor::calls::gemm_along;
 use crate::scalar::Scalar;
 use crate::scalar::form::{Form, Plain, product};
 use crate::scalar::scale::Scale;
 use crate::scalar::write::Write;
-use crate::typed::label::{AnyLabel, Labels};
-
-/// The most multiplications that a step inlines, for each item if it has a run-time extent. Above it
-/// the vector kernels win, and the
-/// caller's code stops growing.
-const MAX_WORK: usize = 256;
-
-/// The most elements that a step with no sum inlines. Its loops stay loops, and a call would cost
-/// as much as they do.
-const MAX_ELEMENTS: usize = 1024;
-
-/// The most results of one item that are held back until all are computed.
-const MAX_HELD: usize = 36;
-
-/// The least multiplications, times the bytes of an element, for which a call to the vector kernels pays.
-const MIN_VECTOR_WORK: usize = 3000;
-
-/// The most loops that a step inlines; only extents of 1 let a tiny step have more.
-const MAX_LOOPS: usize = 16;
+use crate::typed::label::{AnyLabel, Labels, Tag};
 
 /// Whether a step with these groups of labels takes this route.
 pub(crate) const fn takes(groups: &[&[Tag]; 4]) -> bool {
@@ -50,8 +33,9 @@ pub(crate) const fn takes(groups: &[&[Tag]; 4]) -> bool {
             labels = rest;
         }
     }
-    let most = if batched || !groups[super::groups::SUMMED].is_empty() { MAX_WORK } else { MAX_ELEMENTS };
-    (batched as usize) < work && work <= most && loops <= MAX_LOOPS
+    let most =
+        if batched || !groups[super::groups::SUMMED].is_empty() { TUNING.inline_work } else { TUNING.inline_elements };
+    (batched as usize) < work && work <= most && loops <= TUNING.inline_loops
 }
 
 /// Whether a step is a run-time batch of matrix products that [`batch`] speeds up: those whose rows
@@ -69,33 +53,36 @@ pub(crate) const fn suits_vectors<T: Scalar, A: Form, B: Form, C: Form, E: Backe
     let one_type = size_of::<A::Stored<T>>() == size_of::<T>()
         && size_of::<B::Stored<T>>() == size_of::<T>()
         && size_of::<C::Stored<T>>() == size_of::<T>();
-    let fits = *n <= TINY_EXTENT && *k <= TINY_EXTENT && *n * size_of::<T>() > 16 && *m >= *n && *k >= *n;
-    T::NATIVE.float().is_some() && !matches!(E::KIND, Kind::Loops) && one_type && fits && takes(groups)
+    let fits = *n <= TUNING.tiny_extent && *k <= TUNING.tiny_extent && *n * size_of::<T>() > 16 && *m >= *n && *k >= *n;
+    T::NATIVE.float().is_some() && matches!(E::KIND, Kind::Native) && one_type && fits && takes(groups)
+}
+
+/// Whether a step that [suits vectors](suits_vectors) has these loops long enough to repay a call.
+#[inline(always)]
+pub(super) fn pays_for_call([batch, m, n, k]: [Axis; 4], element_bytes: usize) -> bool {
+    batch.extent > TUNING.inline_batch_bytes / (m.extent * n.extent * k.extent * element_bytes)
+        && n.c == 1
+        && has_tiny_kernels()
 }
 
 /// [`gemm`], except that a long batch goes to the vector kernels.
 #[inline(always)]
-pub(super) unsafe fn batch<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, L: StepLabels>(
+pub(super) unsafe fn batch<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, E: Backend, L: StepLabels>(
     context: &Context<'_>,
-    signature: &'static Signature,
+    ids: Ids,
     scale: S,
     a: Untyped,
     b: Untyped,
     c: Untyped,
 ) {
     // SAFETY: the contract of a route, which `suits_vectors` picked: the result stores `T`s, and
-    // each group has one label, within the kernel's limits.
+    // each group has one label.
     unsafe {
-        let arrays = Arrays::<L>::new(a, b, c);
-        let axes @ [batch, m, n, k] = [
-            arrays.axis::<<L::Batch as Labels>::Head>(),
-            arrays.axis::<<L::M as Labels>::Head>(),
-            arrays.axis::<<L::N as Labels>::Head>(),
-            arrays.axis::<<L::K as Labels>::Head>(),
-        ];
-        let pays = batch.extent > MIN_VECTOR_WORK / (m.extent * n.extent * k.extent * size_of::<T>()) && n.c == 1;
-        if !(pays && tiny_products::<T, A, B, W>(context, axes, scale, a.start(), b.start(), c.start())) {
-            gemm::<T, A, B, Plain, W, S, L>(context, signature, scale, a, b, c);
+        let axes = TypedLoops::<L>::new(a, b, c).first_of_each_group();
+        if pays_for_call(axes, size_of::<T>()) {
+            gemm_along::<T, A, B, W, S, E>(context, scale, &{ axes }, [a.start(), b.start(), c.start()]);
+        } else {
+            gemm::<T, A, B, Plain, W, S, L>(context, ids, scale, a, b, c);
         }
     }
 }
@@ -103,7 +90,7 @@ pub(super) unsafe fn batch<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, L
 #[inline(always)]
 pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Scale<T>, L: StepLabels>(
     _: &Context<'_>,
-    _: &'static Signature,
+    _: Ids,
     scale: S,
     a: Untyped,
     b: Untyped,
@@ -112,7 +99,7 @@ pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Sca
     // SAFETY: the contract of a route; `run` gives the offsets of elements.
     unsafe {
         let (first, second) = (a.start::<A::Stored<T>>(), b.start::<B::Stored<T>>());
-        Arrays::<L>::new(a, b, c).run::<T, C, W>(
+        TypedLoops::<L>::new(a, b, c).run::<T, C, W>(
             c.start(),
             scale,
             #[inline(always)]
@@ -125,7 +112,7 @@ pub(super) unsafe fn gemm<T: Scalar, A: Form, B: Form, C: Form, W: Write, S: Sca
 #[inline(always)]
 pub(super) unsafe fn trace<T: Scalar, A: Form, C: Form, W: Write, S: Scale<T>, L: StepLabels>(
     _: &Context<'_>,
-    _: &'static Signature,
+    _: Ids,
     scale: S,
     a: Untyped,
     b: Untyped,
@@ -135,7 +122,7 @@ pub(super) unsafe fn trace<T: Scalar, A: Form, C: Form, W: Write, S: Scale<T>, L
     // element's terms before it writes that element.
     unsafe {
         let first = a.start::<A::Stored<T>>();
-        Arrays::<L>::new(a, b, c).run::<T, C, W>(
+        TypedLoops::<L>::new(a, b, c).run::<T, C, W>(
             c.start(),
             scale,
             #[inline(always)]
@@ -147,20 +134,22 @@ pub(super) unsafe fn trace<T: Scalar, A: Form, C: Form, W: Write, S: Scale<T>, L
 #[inline(always)]
 pub(super) unsafe fn zero<T: Scalar, C: Form, S: Scale<T>, L: StepLabels>(
     _: &Context<'_>,
-    _: &'static Signature,
+    _: Ids,
     scale: S,
     a: Untyped,
     b: Untyped,
     c: Untyped,
 ) {
     // SAFETY: the contract of a route.
-    unsafe { Arrays::<L>::new(a, b, c).run::<T, C, crate::scalar::write::Overwrite>(c.start(), scale, |_| T::zero()) }
+    unsafe {
+        TypedLoops::<L>::new(a, b, c).run::<T, C, crate::scalar::write::Overwrite>(c.start(), scale, |_| T::zero())
+    }
 }
 
 /// Offsets in the first operand, the second, and the result.
 type At = [isize; 3];
 
-impl<L: StepLabels> Arrays<L> {
+impl<L: StepLabels> TypedLoops<L> {
     /// Visits every combination of the fixed labels of `G`: one loop of constant length for each.
     #[inline(always)]
     fn fixed_loops<G: Labels>(&self, at: At, visit: &mut impl FnMut(At)) {
@@ -251,10 +240,10 @@ impl<L: StepLabels> Arrays<L> {
         let mut item = 0;
         while item < outer.extent {
             let start = advance([0; 3], outer, item);
-            if const { <L::C>::RUN_TIME > 0 && <L::C>::FIXED_WORK <= MAX_HELD && size_of::<T>() <= 16 } {
+            if const { <L::C>::RUN_TIME > 0 && <L::C>::FIXED_WORK <= TUNING.inline_held && size_of::<T>() <= 16 } {
                 // Behind the pointers of a batch the optimiser cannot tell the arrays apart, and
                 // would load each operand again after each store.
-                let (mut held, mut count) = ([T::zero(); MAX_HELD], 0);
+                let (mut held, mut count) = ([T::zero(); TUNING.inline_held], 0);
                 self.kept_loops(
                     start,
                     &mut inlined(

@@ -1,40 +1,65 @@
 //! Labels as types: a number that tells them apart, and an extent.
 
-use crate::array::extent::{Agree, Extent, Fixed};
+use crate::array::extent::{Agree, Extent, Fixed, Measure};
 use crate::array::shape::{Dim, Shape};
 use crate::array::tuples::for_each_rank;
-use crate::error::{Checked, Fault, Sites};
-use crate::executor::signature::Tag;
+use crate::error::{Checked, Sites};
 use crate::sealed::Sealed;
 
 /// The label numbered `ID` in its statement.
 #[derive(Clone, Copy, Debug)]
-pub struct Label<const ID: usize, E>(E);
+pub struct Label<const ID: usize, E>(pub E);
+
+/// What a label's type says.
+#[derive(Clone, Copy, Debug)]
+pub struct Tag {
+    pub(super) id: usize,
+    pub(super) fixed: Option<usize>,
+}
+
+impl Tag {
+    pub(super) const fn is_position(self) -> bool {
+        self.id == usize::MAX && matches!(self.fixed, Some(1))
+    }
+}
+
+/// One bit for each axis that has the label `id`.
+#[inline]
+pub(super) const fn axes_with(tags: &[Tag], id: usize) -> u64 {
+    let (mut axis, mut axes) = (0, 0);
+    while axis < tags.len() {
+        axes |= ((tags[axis].id == id) as u64) << axis;
+        axis += 1;
+    }
+    axes
+}
 
 /// Stands in the place of a position: an axis cut down to one element, which no loop walks.
 pub const POSITION: Label<{ usize::MAX }, Fixed<1>> = Label(Fixed);
 
 /// A label with the extent of its first axis.
 #[inline(always)]
-pub fn label<const ID: usize, E: Extent>(extent: E) -> Label<ID, E> {
+pub fn label<const ID: usize, E>(extent: E) -> Label<ID, E> {
     Label(extent)
 }
 
-impl<const ID: usize, E: Extent> Label<ID, E> {
+impl<const ID: usize, E: Measure> Label<ID, E> {
     /// Checks the extent of another axis with this label.
     #[inline(always)]
-    pub fn agree<Other: Extent>(self, other: Other, sites: &'static Sites) -> Checked<Label<ID, E::Both>>
+    pub fn agree<Other>(self, other: Other, sites: &'static Sites) -> Checked<Label<ID, E::Both>>
     where
         E: Agree<Other>,
     {
-        let (first, second) = (self.0.get(), other.get());
-        Checked(if first == second { Ok(Label(Extent::new(first))) } else { Err(Fault::Extent(sites, first, second)) })
+        Checked(match self.0.agree(other, sites).0 {
+            Ok(both) => Ok(Label(both)),
+            Err(fault) => Err(fault),
+        })
     }
 
     /// Whether the extent is zero.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0.get() == 0
+        self.0.measure() == 0
     }
 
     /// Another label with this extent.
@@ -46,7 +71,13 @@ impl<const ID: usize, E: Extent> Label<ID, E> {
     /// The extent.
     #[inline(always)]
     pub fn extent(self) -> usize {
-        self.0.get()
+        self.0.measure()
+    }
+
+    /// The number and the extent.
+    #[inline(always)]
+    pub fn entry(self) -> (usize, usize) {
+        (ID, self.0.measure())
     }
 }
 
@@ -86,6 +117,8 @@ pub trait Labels: Sealed + Copy + Send + Sync + 'static {
 
     /// What each label's type says.
     const TAGS: &'static [Tag];
+    /// Each label's number.
+    const IDS: &'static [usize];
     /// The number of run-time extents.
     const RUN_TIME: usize = summary(Self::TAGS).0;
     /// The product of the fixed extents, saturated.
@@ -116,6 +149,7 @@ impl Labels for () {
     type Head = Label<{ usize::MAX }, Fixed<1>>;
     type Tail = ();
     const TAGS: &'static [Tag] = &[];
+    const IDS: &'static [usize] = &[];
 
     #[inline(always)]
     fn dims(self) -> [Dim; 0] {
@@ -135,6 +169,7 @@ macro_rules! tuple_labels {
             type Head = $head;
             type Tail = ($($name,)*);
             const TAGS: &'static [Tag] = &[$head::TAG, $($name::TAG),*];
+            const IDS: &'static [usize] = &[$head::TAG.id, $($name::TAG.id),*];
 
             #[inline(always)]
             fn dims(self) -> [Dim; $rank] {

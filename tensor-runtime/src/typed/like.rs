@@ -38,6 +38,12 @@ pub fn plain<T: Scalar>(_: Element<T>) -> Like<T, Plain> {
 }
 
 impl<T: Scalar, F: Form> Like<T, F> {
+    /// Whether the form is [`Real`].
+    #[inline(always)]
+    pub fn is_real(self) -> bool {
+        F::IS_REAL
+    }
+
     /// The form once one more operand or scalar takes part.
     #[inline(always)]
     pub fn and<V: HasForm>(self, _: &V) -> Like<T, F::With<V::Form>> {

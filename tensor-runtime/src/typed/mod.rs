@@ -1,7 +1,8 @@
-//! The typed steps of an expansion: the safe face of the kernels.
+//! What expansions call: the typed, safe half of the executor for dense arrays.
 
 mod adjoint;
 mod blocks;
+mod dense;
 pub mod element;
 mod groups;
 mod inline;
@@ -10,28 +11,38 @@ mod library;
 mod like;
 pub mod number;
 mod order;
+mod pairs;
 mod primitives;
 #[cfg(feature = "alloc")]
 mod recorder;
-mod resources;
+mod reservation;
 pub mod result;
 pub mod scales;
 mod signature;
 mod target;
 pub mod view;
 
-pub(crate) use steps::{Like, Resources, zeros};
+use dense::Dense;
+use like::Like;
 
 /// The names that an expansion imports for its steps.
 pub mod steps {
     pub use super::adjoint::gradient;
-    pub use super::blocks::{Block, blocks};
+    pub use super::dense::Dense;
     pub use super::groups::Groups;
-    pub use super::like::{Like, like, plain};
-    pub use super::order::{OrderTable, Orders, cheapest, cheapest_of_many};
-    pub use super::primitives::{clear, gemm, permute, trace, update, zeros};
-    pub use super::resources::{Resources, resources};
+    pub use super::like::{like, plain};
+    pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
     pub use super::target::{accumulate, overwrite};
+    pub use crate::executor::resources::resources;
+    pub use crate::executor::seam::*;
     #[cfg(feature = "alloc")]
-    pub use {super::recorder::recorder, einsmith_plan::description::Obstacle};
+    pub use einsmith_plan::description::Obstacle;
+}
+
+/// What another executor may take over from this one.
+pub mod shared {
+    pub use super::adjoint::Gradient;
+    pub use super::like::{HasForm, Like};
+    pub use super::order::Choice;
+    pub use super::target::Existing;
 }

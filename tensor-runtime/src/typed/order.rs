@@ -3,8 +3,10 @@
 
 use crate::array::shape::Dim;
 use crate::array::tuples::MAX_RANK;
-use crate::executor::signature::Tag;
-use crate::typed::label::{Label, Labels};
+use crate::cpu::tuning::TUNING;
+use crate::executor::seam::{Choose, Pair};
+use crate::typed::Dense;
+use crate::typed::label::{Label, Labels, Tag};
 use core::marker::PhantomData;
 
 /// For each order, the labels on either operand of each step in turn. A step has a number for every
@@ -21,40 +23,65 @@ type Products = [f64; 1 << GROUP];
 pub trait Orders {
     /// The labels of their steps.
     const STEPS: OrderTable;
+    /// The rows of the last orders. Those before them are written out as calls.
+    const TABLED: &'static [&'static [Pair]];
 }
 
-/// The order of `O` to run, for the labels `L`.
-pub struct Choice<O, L>(usize, PhantomData<(O, L)>);
+/// One bit for each of a product's labels that is summed.
+pub struct Summed<const BITS: u32>;
 
-/// The cheapest order for these labels.
-#[inline(always)]
-pub fn cheapest<O: Orders, L: Labels>(_: O, labels: L) -> Choice<O, L> {
-    let index = match const { Choice::<O, L>::FIXED } {
-        Some(index) => index,
-        None => cheapest_of_few(O::STEPS, labels.dims().as_ref()),
-    };
-    Choice(index, PhantomData)
+/// The order of `O` to run, for the labels `L`.
+pub struct Choice<O, L, const SUMMED: u32>(usize, PhantomData<(O, L)>);
+
+impl<E, O: Orders, L: Labels, const SUMMED: u32> Choose<O, L, Summed<SUMMED>> for Dense<'_, E> {
+    type Output = Choice<O, L, SUMMED>;
+
+    #[inline(always)]
+    fn cheapest(&self, _: O, labels: L, _: Summed<SUMMED>) -> Choice<O, L, SUMMED> {
+        let index = match const { Choice::<O, L, SUMMED>::FIXED } {
+            Some(index) => index,
+            None => cheapest_of_few(O::STEPS, labels.dims().as_ref()).0,
+        };
+        Choice(index, PhantomData)
+    }
 }
 
 /// Labels whose types decide nothing.
 type RunTimeLabels = (Label<0, usize>, Label<1, usize>);
 
-/// As [`cheapest`], for more labels than a tuple holds. The last group is filled up with anything.
+/// The cheapest order for bare extents, which may be more than a tuple holds. The last group is filled up with anything.
 #[inline(always)]
-pub fn cheapest_of_many<O: Orders, const N: usize>(_: O, groups: [[usize; GROUP]; N]) -> Choice<O, RunTimeLabels> {
-    Choice(cheapest_for(O::STEPS, &groups.map(products)), PhantomData)
+pub fn cheapest_of_many<O: Orders, const N: usize>(_: O, groups: [[usize; GROUP]; N]) -> Choice<O, RunTimeLabels, 0> {
+    Choice(cheapest_for(O::STEPS, &groups.map(products)).0, PhantomData)
 }
 
-impl<O: Orders, L: Labels> Choice<O, L> {
+impl<O: Orders, L: Labels, const SUMMED: u32> Choice<O, L, SUMMED> {
+    const TYPED: usize = O::STEPS.len() - O::TABLED.len();
+
     const FIXED: Option<usize> = match L::RUN_TIME {
-        0 => Some(cheapest_with(O::STEPS, L::TAGS, 0)),
         // Costs are linear in one extent, so an order that wins at both ends wins between them.
-        1 => match [cheapest_with(O::STEPS, L::TAGS, 1), cheapest_with(O::STEPS, L::TAGS, 1 << 30)] {
+        0 | 1 => match [Self::with(1), Self::with(1 << 30)] {
             [few, many] if few == many => Some(few),
             _ => None,
         },
         _ => None,
     };
+
+    /// The order if each extent that is not fixed is `run_time`. No tabled order is inlined, so it must save much.
+    const fn with(run_time: usize) -> usize {
+        let (index, least) = cheapest_with(O::STEPS, L::TAGS, run_time);
+        let first = cheapest_with(O::STEPS.split_at(1).0, L::TAGS, run_time).1;
+        let is_close = first <= TUNING.inline_detour as f64 * least;
+        if index >= Self::TYPED && is_close && is_inlined(O::STEPS[0], L::TAGS, SUMMED) { 0 } else { index }
+    }
+
+    /// Runs `steps` on the rows of the chosen order, if it has rows. If it cannot have, they are not compiled.
+    #[inline(always)]
+    pub fn run_tabled(&self, steps: impl FnOnce(&'static [Pair])) {
+        if const { !matches!(Self::FIXED, Some(index) if index < Self::TYPED) } && self.0 >= Self::TYPED {
+            steps(O::TABLED[self.0 - Self::TYPED]);
+        }
+    }
 
     /// Runs `steps` if they are those of the chosen order. If they cannot be, they are not compiled.
     #[inline(always)]
@@ -65,8 +92,30 @@ impl<O: Orders, L: Labels> Choice<O, L> {
     }
 }
 
-/// The cheapest order if each extent that is not fixed is `run_time`.
-const fn cheapest_with(orders: OrderTable, tags: &[Tag], run_time: usize) -> usize {
+/// Whether each of these steps is small enough to inline, for each item of a run-time label that is not summed.
+const fn is_inlined(mut steps: &[u8], tags: &[Tag], summed: u32) -> bool {
+    while let Some((step, rest)) = steps.split_at_checked(tags.len().div_ceil(GROUP))
+        && !step.is_empty()
+    {
+        let (mut label, mut work) = (0, 1usize);
+        while label < tags.len() {
+            match tags[label].fixed {
+                Some(extent) if step[label / GROUP] >> (label % GROUP) & 1 == 1 => work = work.saturating_mul(extent),
+                None if summed >> label & 1 == 1 => return false,
+                _ => {}
+            }
+            label += 1;
+        }
+        if work > TUNING.inline_work {
+            return false;
+        }
+        steps = rest;
+    }
+    true
+}
+
+/// The cheapest order and its cost, if each extent that is not fixed is `run_time`.
+const fn cheapest_with(orders: OrderTable, tags: &[Tag], run_time: usize) -> (usize, f64) {
     let mut dims = [Dim { extent: 0, stride: 0 }; MAX_RANK];
     let mut label = 0;
     while label < tags.len() {
@@ -80,7 +129,7 @@ const fn cheapest_with(orders: OrderTable, tags: &[Tag], run_time: usize) -> usi
 }
 
 #[inline(never)]
-const fn cheapest_of_few(orders: OrderTable, dims: &[Dim]) -> usize {
+const fn cheapest_of_few(orders: OrderTable, dims: &[Dim]) -> (usize, f64) {
     let mut table = [[0.0; 1 << GROUP]; MAX_RANK / GROUP];
     let mut groups = 0;
     while groups * GROUP < dims.len() {
@@ -102,9 +151,9 @@ const fn products([a, b, c, d]: [usize; GROUP]) -> Products {
     [1.0, a, b, ab, c, a * c, b * c, ab * c, d, a * d, b * d, ab * d, cd, a * cd, b * cd, ab * cd]
 }
 
-/// The first order with the fewest multiplications.
+/// The first order with the fewest multiplications, and their number.
 #[inline]
-const fn cheapest_for(orders: OrderTable, groups: &[Products]) -> usize {
+const fn cheapest_for(orders: OrderTable, groups: &[Products]) -> (usize, f64) {
     let (mut best, mut least) = (0, f64::INFINITY);
     let mut order = 0;
     while order < orders.len() {
@@ -125,5 +174,5 @@ const fn cheapest_for(orders: OrderTable, groups: &[Products]) -> usize {
         }
         order += 1;
     }
-    best
+    (best, least)
 }

@@ -1,19 +1,21 @@
 //! What `explain!` calls in place of the primitives: it notes each step, and runs none.
 
-use super::blocks::Footprint;
-use super::groups::SUMMED;
-use super::{Like, Resources, inline};
+use super::blocks::BlockSizer;
+use super::{Dense, Like, inline};
 use crate::array::shape::Dim;
-use crate::cpu;
 use crate::cpu::backend::Backend;
-use crate::executor::binding::Loops;
-use crate::executor::signature::Tag;
+use crate::cpu::{Axis, Loops, Mode, Primitive};
+use crate::executor::binding::{Layout, gather};
+use crate::executor::calls;
+use crate::executor::seam::{Explain, Pair};
 use crate::scalar::Scalar;
-use crate::scalar::form::{Form, Plain, Real};
+use crate::scalar::form::{Form, FormKind, Plain, Real};
+use crate::scalar::write::Finishing;
 use crate::typed::element::Element;
-use crate::typed::label::{AnyLabel, Labels};
-use crate::typed::view::{Layout, View};
+use crate::typed::label::{AnyLabel, Labels, Tag};
+use crate::typed::view::View;
 use alloc::collections::BTreeMap;
+use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use einsmith_plan::description::{Call, Description, NamedLabel, NamedTensor, Obstacle, Product};
@@ -38,7 +40,7 @@ pub struct Recorder<T, E> {
 struct Noted {
     /// Its place in the description.
     place: usize,
-    tags: Vec<Tag>,
+    labels: Vec<usize>,
     dims: Vec<Dim>,
     is_real: bool,
     /// The scratch that it takes, until a step accounts for it.
@@ -47,21 +49,27 @@ struct Noted {
 
 impl Noted {
     fn layout(&self) -> Layout<'_> {
-        Layout { tags: &self.tags, dims: &self.dims }
+        Layout { labels: &self.labels, dims: &self.dims }
     }
 }
 
-/// A recorder with no step yet.
-pub fn recorder<T: Scalar, E: Backend>(_: Element<T>, _: &Resources<'_, E>) -> Recorder<T, E> {
-    Recorder {
-        plan: Description::default(),
-        tags: Vec::new(),
-        tensors: BTreeMap::new(),
-        slots: BTreeMap::new(),
-        temporaries: 0,
-        kernel_bytes: 0,
-        block: None,
-        types: PhantomData,
+/// A tensor that a step reads, and whether it is conjugated.
+type Input = (usize, bool);
+
+impl<T: Scalar, E> Explain<Element<T>> for Dense<'_, E> {
+    type Output = Recorder<T, E>;
+
+    fn recorder(&self, _: Element<T>) -> Recorder<T, E> {
+        Recorder {
+            plan: Description::default(),
+            tags: Vec::new(),
+            tensors: BTreeMap::new(),
+            slots: BTreeMap::new(),
+            temporaries: 0,
+            kernel_bytes: 0,
+            block: None,
+            types: PhantomData,
+        }
     }
 }
 
@@ -74,7 +82,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
 
     /// Notes an array that exists.
     pub fn view<F: Form, L: Labels>(&mut self, tensor: usize, name: &str, view: &View<'_, T, F, L>) {
-        self.note(tensor, name, L::TAGS.to_vec(), view.layout().dims.to_vec(), F::IS_REAL);
+        self.note(tensor, name, L::IDS.to_vec(), view.layout().dims.to_vec(), F::IS_REAL);
     }
 
     /// Notes a row-major array that the statement would make, and returns its size.
@@ -85,7 +93,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
             *dim = Dim { extent: self.extent(label), stride: len as isize };
             len = len.saturating_mul(dim.extent);
         }
-        self.note(tensor, name, labels.iter().map(|&label| self.tags[label]).collect(), dims, is_real);
+        self.note(tensor, name, labels.to_vec(), dims, is_real);
         len.saturating_mul(if is_real { size_of::<T::Real>() } else { size_of::<T>() })
     }
 
@@ -98,7 +106,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
     /// Notes a temporary of zeros in the form `F`.
     pub fn zeros<F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>) {
         self.place(tensor, labels, slot, F::IS_REAL);
-        self.step("zeros", tensor, &[], [&[], labels, &[], &[]]);
+        self.step("zeros", tensor, Finishing::default(), &[], [&[], labels, &[], &[]]);
     }
 
     fn place(&mut self, tensor: usize, labels: &[usize], slot: u16, is_real: bool) {
@@ -109,91 +117,146 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
         *held = bytes.max(*held);
     }
 
-    fn note(&mut self, tensor: usize, name: &str, tags: Vec<Tag>, dims: Vec<Dim>, is_real: bool) {
-        let labels = tags.iter().filter(|tag| !tag.is_position()).map(|tag| Label(tag.id)).collect();
-        self.tensors.insert(tensor, Noted { place: self.plan.tensors.len(), tags, dims, is_real, new_bytes: 0 });
-        self.plan.tensors.push(NamedTensor { name: name.into(), labels });
+    fn note(&mut self, tensor: usize, name: &str, labels: Vec<usize>, dims: Vec<Dim>, is_real: bool) {
+        let named = labels.iter().copied().filter(|&label| label < self.tags.len()).map(Label).collect();
+        self.tensors.insert(tensor, Noted { place: self.plan.tensors.len(), labels, dims, is_real, new_bytes: 0 });
+        self.plan.tensors.push(NamedTensor { name: name.into(), labels: named });
     }
 
     fn extent(&self, label: usize) -> usize {
         self.block.filter(|block| block.0 == label).map_or(self.plan.labels[label].extent, |block| block.1)
     }
 
-    /// Notes a step, with its batch, M, N and K labels.
-    pub fn step(&mut self, primitive: &'static str, result: usize, inputs: &[usize], groups: [&[usize]; 4]) {
+    /// Notes a typed call, with its batch, M, N and K labels.
+    pub fn step(
+        &mut self,
+        primitive: &'static str,
+        result: usize,
+        finishing: Finishing,
+        inputs: &[Input],
+        groups: [&[usize]; 4],
+    ) {
         let tags = groups.map(|labels| labels.iter().map(|&label| self.tags[label]).collect::<Vec<_>>());
         let groups = tags.each_ref().map(Vec::as_slice);
-        let (route, kernel_bytes) = match *inputs {
-            [a, b] if self.suits_vectors(&groups, [a, b, result]) => ("inlined, or tiny products in a row if many", 0),
-            _ if inline::takes(&groups) => ("inlined", 0),
-            [a, b] => self.route(&groups, [a, b, result]),
-            _ if T::NATIVE.float().is_none() || E::KIND == crate::cpu::backend::Kind::Loops => ("loops", 0),
-            [a] if a != result && groups[SUMMED].is_empty() => {
-                let bytes = |bytes: usize, label: &Tag| bytes.saturating_mul(self.extent(label.id));
-                ("streaming", cpu::permutation_scratch_bytes(groups[1].iter().fold(size_of::<T>(), bytes)))
+        let is_inlined = inline::takes(&groups) && !self.leaves_inlined_loops(&groups, result, inputs);
+        let route = if is_inlined { ("inlined".into(), 0) } else { self.route(result, finishing, inputs) };
+        self.push(primitive, result, inputs, route);
+    }
+
+    /// Notes the rows of a table, with the slots that they number. Their temporaries count from `spare`.
+    pub fn pairs(
+        &mut self,
+        result: usize,
+        finishing: Finishing,
+        inputs: &[Input],
+        pairs: &[Pair],
+        slots: &[u16],
+        spare: usize,
+    ) {
+        let mut tensors = inputs.to_vec();
+        for (row, &(a, b, slot, labels)) in pairs.iter().enumerate() {
+            let (inputs, is_last) = ([tensors[a], tensors[b]], row + 1 == pairs.len());
+            let (tensor, finishing) = if is_last { (result, finishing) } else { (spare + row, Finishing::default()) };
+            if !is_last {
+                self.temporary(tensor, labels, slots[slot], &inputs.map(|input| input.0));
             }
-            _ => ("streaming", 0),
-        };
+            self.push("gemm", tensor, &inputs, self.route(tensor, finishing, &inputs));
+            tensors.push((tensor, false));
+        }
+    }
+
+    fn push(
+        &mut self,
+        primitive: &'static str,
+        result: usize,
+        inputs: &[Input],
+        (route, kernel_bytes): (String, usize),
+    ) {
         self.kernel_bytes = self.kernel_bytes.max(kernel_bytes);
-        let inputs = inputs.iter().map(|input| self.tensors[input].place).collect();
+        let inputs = inputs.iter().map(|input| self.tensors[&input.0].place).collect();
         let result = self.tensors.get_mut(&result).expect("a tensor is noted before its steps");
         let scratch_bytes = core::mem::take(&mut result.new_bytes).saturating_add(kernel_bytes);
         self.plan.steps.push(Call { primitive, inputs, result: result.place, route, scratch_bytes });
     }
 
-    fn suits_vectors(&self, groups: &[&[Tag]; 4], tensors: [usize; 3]) -> bool {
-        match tensors.map(|tensor| self.tensors[&tensor].is_real) {
-            [true, true, true] => inline::suits_vectors::<T::Real, Plain, Plain, Plain, E>(groups),
+    /// Whether a step that could be inlined is a batch so long that it calls the kernels.
+    fn leaves_inlined_loops(&self, groups: &[&[Tag]; 4], result: usize, inputs: &[Input]) -> bool {
+        let &[(a, _), (b, _)] = inputs else { return false };
+        let suits = match [a, b, result].map(|tensor| self.tensors[&tensor].is_real) {
+            [true, true, true] => inline::suits_vectors::<T, Real, Real, Real, E>(groups),
             [false, false, false] => inline::suits_vectors::<T, Plain, Plain, Plain, E>(groups),
             _ => inline::suits_vectors::<T, Real, Plain, Plain, E>(groups),
-        }
+        };
+        let pays = |arrays: &[Layout<'_>; 3]| {
+            let axes =
+                gather(arrays, &mut Loops::new()).each().map(|group| group.first().copied().unwrap_or(Axis::UNIT));
+            inline::pays_for_call(axes, size_of::<T>())
+        };
+        suits && self.with_layouts(result, inputs, pays) == Some(true)
     }
 
-    fn route(&self, groups: &[&[Tag]; 4], tensors: [usize; 3]) -> (&'static str, usize) {
-        let noted = tensors.map(|tensor| &self.tensors[&tensor]);
-        let dims = noted.map(|noted| {
-            let in_block = |(tag, &dim): (&Tag, &Dim)| {
-                if tag.is_position() { dim } else { Dim { extent: self.extent(tag.id), ..dim } }
-            };
-            noted.tags.iter().zip(&noted.dims).map(in_block).collect::<Vec<_>>()
-        });
-        let len = |dims: &Vec<Dim>| dims.iter().fold(size_of::<T>(), |len, dim| len.saturating_mul(dim.extent.max(1)));
-        if dims.iter().any(|dims| len(dims) > isize::MAX as usize) {
-            return ("too large to run", 0);
-        }
-        let mut loops = Loops::UNINIT;
-        let loops =
-            loops.gather_from(groups, &[0, 1, 2].map(|array| Layout { tags: &noted[array].tags, dims: &dims[array] }));
-        let (route, bytes) = match noted.map(|noted| noted.is_real) {
-            [_, _, true] => cpu::route::<T::Real, Plain, Plain, E>(loops),
-            [true, true, _] => cpu::route::<T, Real, Real, E>(loops),
-            [true, false, _] => cpu::route::<T, Real, Plain, E>(loops),
-            [false, true, _] => cpu::route::<T, Plain, Real, E>(loops),
-            [false, false, _] => cpu::route::<T, Plain, Plain, E>(loops),
+    /// The name of the route that the library takes, and its scratch bytes.
+    fn route(&self, result: usize, finishing: Finishing, inputs: &[Input]) -> (String, usize) {
+        let form = |input: Option<&Input>| match input
+            .map(|&(tensor, conjugated)| (self.tensors[&tensor].is_real, conjugated))
+        {
+            Some((true, _)) => FormKind::Real,
+            Some((false, true)) => FormKind::Conj,
+            _ => FormKind::Plain,
         };
-        (route.name(), bytes)
+        let forms = [inputs.first(), inputs.get(1), Some(&(result, false))].map(form);
+        let primitive = [Primitive::Zero, Primitive::Sum, Primitive::Product][inputs.len()];
+        // Zeros are the same on every back end.
+        let backend = if inputs.is_empty() { crate::cpu::backend::Kind::Native } else { E::KIND };
+        let mode = Mode::new(T::NATIVE.float(), backend, primitive, forms, finishing);
+        self.with_layouts(result, inputs, |arrays| {
+            (calls::route_name(mode, arrays), calls::scratch_bytes(mode, arrays))
+        })
+        .unwrap_or(("too large to run".into(), 0))
+    }
+
+    /// Lets `read` see a step's arrays, cut to the current block, unless one could not be addressed.
+    fn with_layouts<V>(&self, result: usize, inputs: &[Input], read: impl FnOnce(&[Layout<'_>; 3]) -> V) -> Option<V> {
+        let arrays = [inputs.first(), inputs.get(1), Some(&(result, false))].map(|input| {
+            let Layout { labels, dims } = input.map_or(Layout::NONE, |input| self.tensors[&input.0].layout());
+            let cut = |(&label, &dim): (&usize, &Dim)| match self.block {
+                Some((blocked, extent)) if blocked == label => Dim { extent, ..dim },
+                _ => dim,
+            };
+            (labels, labels.iter().zip(dims).map(cut).collect::<Vec<_>>())
+        });
+        let bytes = |dims: &[Dim]| dims.iter().fold(size_of::<T>(), |len, dim| len.saturating_mul(dim.extent.max(1)));
+        let is_addressable = arrays.iter().all(|(_, dims)| bytes(dims) <= isize::MAX as usize);
+        is_addressable.then(|| read(&arrays.each_ref().map(|(labels, dims)| Layout { labels, dims })))
     }
 
     /// Notes the steps that run on blocks of `label` in the arrays `tensors`, the result first.
     pub fn blocks(&mut self, label: usize, tensors: &[usize], steps: impl FnOnce(&mut Self)) {
-        let mut footprint = Footprint::default();
+        let mut sizer = BlockSizer::default();
         for tensor in tensors {
-            footprint.add(label, self.tensors[tensor].layout());
+            sizer.add(label, self.tensors[tensor].layout());
         }
-        let mut tags = tensors[1..].iter().flat_map(|tensor| &self.tensors[tensor].tags);
-        let len = footprint.block_len(size_of::<T>(), tags.any(|tag| tag.fixed.is_some_and(|extent| extent > 1)));
+        let mut tags =
+            tensors[1..].iter().flat_map(|tensor| &self.tensors[tensor].labels).filter_map(|&id| self.tags.get(id));
+        let len = sizer.block_len(size_of::<T>(), tags.any(|tag| tag.fixed.is_some_and(|extent| extent > 1)));
         self.block = self.tags[label].fixed.is_none().then(|| (label, len.min(self.extent(label))));
         steps(self);
         self.block = None;
     }
 
     /// Notes the order of a product, so that the plan can tell of a cheaper one.
-    pub fn product(&mut self, inputs: &[&[usize]], output: &[usize], pairs: &[(usize, usize)], obstacles: &[Obstacle]) {
+    pub fn product(
+        &mut self,
+        inputs: &[&[usize]],
+        output: &[usize],
+        pairs: impl IntoIterator<Item = (usize, usize)>,
+        obstacles: &[Obstacle],
+    ) {
         let labels = |numbers: &[usize]| numbers.iter().copied().map(Label).collect();
         let network = Network { inputs: inputs.iter().map(|input| labels(input)).collect(), output: labels(output) };
         self.plan.products.push(Product {
             network,
-            order: Order { pairs: pairs.to_vec() },
+            order: Order { pairs: pairs.into_iter().collect() },
             obstacles: obstacles.to_vec(),
         });
     }

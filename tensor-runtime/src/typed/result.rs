@@ -1,13 +1,16 @@
 //! The type of a new array, and its allocation.
 
+use super::Dense;
 use crate::array::NewArray;
 use crate::array::extent::Fixed;
 use crate::array::nested::Nested;
+use crate::array::shape::Dim;
 use crate::array::tuples::for_each_rank;
 use crate::error::{Checked, Fault};
+use crate::executor::seam::{Allocate, DefaultArray};
 use crate::scalar::Scalar;
 use crate::typed::element::{Element, HasElement};
-use crate::typed::label::Label;
+use crate::typed::label::{Label, Labels};
 use core::marker::PhantomData;
 use core::ops::Deref;
 
@@ -67,35 +70,29 @@ impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
     type Element = A::Element;
 }
 
-/// Checks that an array of these extents can be addressed.
-#[inline(always)]
-pub fn check_size<T, const RANK: usize>(_: Element<T>, extents: [usize; RANK]) -> Checked<[usize; RANK]> {
-    let mut bytes = size_of::<T>().max(1);
-    for extent in extents {
-        bytes = bytes.saturating_mul(extent.max(1));
-    }
-    Checked(if bytes <= isize::MAX as usize { Ok(extents) } else { Err(Fault::TooLarge) })
-}
+impl<E, A: NewArray<RANK>, L: Labels<Dims = [Dim; RANK]>, const RANK: usize> Allocate<ResultType<A, RANK>, L>
+    for Dense<'_, E>
+{
+    type Output = Checked<A>;
 
-/// A new array of zeros.
-#[inline(always)]
-pub fn new_array<A: NewArray<RANK>, const RANK: usize>(_: ResultType<A, RANK>, extents: [usize; RANK]) -> A {
-    A::zeros(extents)
+    #[inline(always)]
+    fn new_array(&self, _: ResultType<A, RANK>, labels: L) -> Checked<A> {
+        let (dims, mut extents, mut bytes) = (labels.dims(), [0; RANK], size_of::<A::Element>().max(1));
+        let mut axis = 0;
+        while axis < RANK {
+            (extents[axis], bytes) = (dims[axis].extent, bytes.saturating_mul(dims[axis].extent.max(1)));
+            axis += 1;
+        }
+        Checked(if bytes <= isize::MAX as usize {
+            A::try_zeros(extents).ok_or(Fault::NoResult(bytes))
+        } else {
+            Err(Fault::TooLarge)
+        })
+    }
 }
 
 /// A number of axes.
 pub struct Rank<const RANK: usize>;
-
-/// The type of a result that names none, when not every operand is a nested array.
-#[diagnostic::on_unimplemented(
-    message = "this result must name its type, because `einsmith` is built without `ndarray`",
-    label = "add a type, as in `let c[i]: Vec<_> = ...`",
-    note = "or enable the feature `ndarray-0_17`"
-)]
-pub trait DefaultArray {
-    /// The array of `T`s.
-    type Of<T>;
-}
 
 /// Nested arrays, in pairs of pairs.
 pub trait AllNested {}
@@ -152,8 +149,9 @@ impl<List> Deref for OperandTypes<List> {
 impl<List: AllNested> OperandTypes<List> {
     /// A nested array.
     #[inline(always)]
-    pub fn result_type<T: Scalar, L: FixedLabels, const RANK: usize>(
+    pub fn result_type<X, T: Scalar, L: FixedLabels, const RANK: usize>(
         &self,
+        _: &X,
         _: Element<T>,
         _: Rank<RANK>,
         _: L,
@@ -163,14 +161,15 @@ impl<List: AllNested> OperandTypes<List> {
 }
 
 impl MixedOperands {
-    /// An `ndarray` array.
+    /// The executor's own kind of array.
     #[inline(always)]
-    pub fn result_type<T: Scalar, R: DefaultArray, L, const RANK: usize>(
+    pub fn result_type<X: DefaultArray<RANK>, T: Scalar, L, const RANK: usize>(
         &self,
+        _: &X,
         _: Element<T>,
-        _: R,
+        _: Rank<RANK>,
         _: L,
-    ) -> ResultType<R::Of<T>, RANK> {
+    ) -> ResultType<X::Of<T>, RANK> {
         ResultType(PhantomData)
     }
 }
@@ -178,7 +177,7 @@ impl MixedOperands {
 #[cfg(feature = "ndarray-0_17")]
 macro_rules! default_arrays {
     ($($rank:literal $dimension:ident),*) => {$(
-        impl DefaultArray for Rank<$rank> {
+        impl<E> DefaultArray<$rank> for Dense<'_, E> {
             type Of<T> = ndarray::Array<T, ndarray::$dimension>;
         }
     )*};

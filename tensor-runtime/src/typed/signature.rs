@@ -5,11 +5,21 @@
 
 use crate::array::shape::Dim;
 use crate::cpu::context::Context;
-pub(crate) use crate::executor::signature::Signature;
-use crate::executor::signature::Tag;
-use crate::typed::label::Labels;
-use crate::typed::view::{Layout, Strided};
+use crate::executor::binding::Layout;
+use crate::typed::label::{Labels, Tag};
+use crate::typed::view::Strided;
 use core::marker::PhantomData;
+
+/// What the types of a step say about its labels.
+pub(crate) struct Signature {
+    /// Batch, M, N and K.
+    pub groups: [&'static [Tag]; 4],
+    /// The first operand, the second, and the result.
+    pub arrays: [&'static [Tag]; 3],
+}
+
+/// The numbers of the labels of those three arrays: all of a signature that is left at run time.
+pub(crate) type Ids = &'static [&'static [usize]; 3];
 
 /// The labels of a step's three arrays and four groups.
 pub(crate) trait StepLabels {
@@ -21,6 +31,7 @@ pub(crate) trait StepLabels {
     type N: Labels;
     type K: Labels;
 
+    const IDS: Ids = &[Self::A::IDS, Self::B::IDS, Self::C::IDS];
     const SIGNATURE: &'static Signature = &Signature {
         groups: [Self::Batch::TAGS, Self::M::TAGS, Self::N::TAGS, Self::K::TAGS],
         arrays: [Self::A::TAGS, Self::B::TAGS, Self::C::TAGS],
@@ -44,9 +55,9 @@ impl<A: Labels, B: Labels, C: Labels, Batch: Labels, M: Labels, N: Labels, K: La
 /// A way to run a step with the scale `S`.
 ///
 /// # Safety
-/// The arrays must have the signature's labels and the element types that the route was picked
+/// The arrays must have these labels and the element types that the route was picked
 /// for, the first two readable and the last writable, and initialised if the route reads it.
-pub(crate) type Route<S> = unsafe fn(&Context<'_>, &'static Signature, S, Untyped, Untyped, Untyped);
+pub(crate) type Route<S> = unsafe fn(&Context<'_>, Ids, S, Untyped, Untyped, Untyped);
 
 /// The address of a [`Strided`], which must outlive every use.
 #[derive(Clone, Copy)]
@@ -70,11 +81,14 @@ impl Untyped {
     }
 
     /// # Safety
-    /// The array must have the labels `tags`, and live for `'a`.
+    /// The array must have these labels, and live for `'a`.
     #[inline(always)]
-    pub(crate) unsafe fn layout<'a>(self, tags: &'static [Tag]) -> Layout<'a> {
+    pub(crate) unsafe fn layout<'a>(self, labels: &'static [usize]) -> Layout<'a> {
         // SAFETY: as in `start`, and the array has one `Dim` for each label.
-        Layout { tags, dims: unsafe { core::slice::from_raw_parts((&raw const (*self.0).dims).cast(), tags.len()) } }
+        Layout {
+            labels,
+            dims: unsafe { core::slice::from_raw_parts((&raw const (*self.0).dims).cast(), labels.len()) },
+        }
     }
 
     /// # Safety

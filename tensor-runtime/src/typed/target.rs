@@ -6,7 +6,6 @@ use crate::scalar::write::{Accumulate, Overwrite, Write};
 use crate::sealed::Sealed;
 use crate::typed::label::Labels;
 use crate::typed::view::{Strided, Temporary, View, ViewMut};
-use core::marker::PhantomData;
 
 /// The destination of a step whose operands' product has form `Natural`.
 pub trait Target<T: Scalar, Natural: Form>: Sealed {
@@ -20,51 +19,49 @@ pub trait Target<T: Scalar, Natural: Form>: Sealed {
     type Written;
 
     /// Its elements, which are initialised if `Write` accumulates.
-    fn open(&mut self) -> Open<T, Self::Form, Self::Labels>;
+    fn open(&mut self) -> Opened<T, Self::Form, Self::Labels>;
 
     /// # Safety
     /// `open` must have come from [`Self::open`] on this target, and the step must have written every element
     /// that its labels reach.
-    unsafe fn close(self, open: Open<T, Self::Form, Self::Labels>) -> Self::Written;
+    unsafe fn close(self, open: Opened<T, Self::Form, Self::Labels>) -> Self::Written;
 }
 
 /// A target while its step runs.
-pub(super) type Open<T, F, L> = Strided<<F as Form>::Stored<T>, <L as Labels>::Dims>;
+pub(super) type Opened<T, F, L> = Strided<<F as Form>::Stored<T>, <L as Labels>::Dims>;
 
 /// An existing array, written in mode `W`.
-pub struct Existing<'v, 'a, T: Scalar, F: Form, L: Labels, W>(&'v mut ViewMut<'a, T, F, L>, PhantomData<W>);
+pub struct Existing<'v, V, W>(pub &'v mut V, pub W);
 
 /// The target that replaces the elements of `array`, which are not read.
 #[inline(always)]
-pub fn overwrite<'v, 'a, T: Scalar, F: Form, L: Labels>(
-    array: &'v mut ViewMut<'a, T, F, L>,
-) -> Existing<'v, 'a, T, F, L, Overwrite> {
-    Existing(array, PhantomData)
+pub fn overwrite<V>(array: &mut V) -> Existing<'_, V, Overwrite> {
+    Existing(array, Overwrite)
 }
 
 /// The target that adds to the elements of `array`.
 #[inline(always)]
-pub fn accumulate<'v, 'a, T: Scalar, F: Form, L: Labels>(
-    array: &'v mut ViewMut<'a, T, F, L>,
-) -> Existing<'v, 'a, T, F, L, Accumulate> {
-    Existing(array, PhantomData)
+pub fn accumulate<V>(array: &mut V) -> Existing<'_, V, Accumulate> {
+    Existing(array, Accumulate)
 }
 
-impl<T: Scalar, F: Form, L: Labels, W> Sealed for Existing<'_, '_, T, F, L, W> {}
+impl<V, W> Sealed for Existing<'_, V, W> {}
 
-impl<T: Scalar, Natural: Form, F: Form, L: Labels, W: Write> Target<T, Natural> for Existing<'_, '_, T, F, L, W> {
+impl<T: Scalar, Natural: Form, F: Form, L: Labels, W: Write> Target<T, Natural>
+    for Existing<'_, ViewMut<'_, T, F, L>, W>
+{
     type Form = F;
     type Labels = L;
     type Write = W;
     type Written = ();
 
     #[inline(always)]
-    fn open(&mut self) -> Open<T, F, L> {
+    fn open(&mut self) -> Opened<T, F, L> {
         self.0.array
     }
 
     #[inline(always)]
-    unsafe fn close(self, _: Open<T, F, L>) {}
+    unsafe fn close(self, _: Opened<T, F, L>) {}
 }
 
 impl<L> Sealed for Temporary<'_, '_, L> {}
@@ -76,12 +73,12 @@ impl<'s, T: Scalar, Natural: Form, L: Labels> Target<T, Natural> for Temporary<'
     type Written = View<'s, T, Natural, L>;
 
     #[inline(always)]
-    fn open(&mut self) -> Open<T, Natural, L> {
-        self.slot.place(self.labels)
+    fn open(&mut self) -> Opened<T, Natural, L> {
+        self.place()
     }
 
     #[inline(always)]
-    unsafe fn close(self, open: Open<T, Natural, L>) -> Self::Written {
+    unsafe fn close(self, open: Opened<T, Natural, L>) -> Self::Written {
         // SAFETY: distinct labels reach every element, and the slot stays borrowed for `'s`.
         unsafe { View::new(open) }
     }

@@ -1,43 +1,43 @@
-//! The inner loops of large products, where each step takes the next vector and the next element.
+//! The inner loops of large products, where each term takes the next vector and the next element.
 //!
 //! With few offsets to read, the loop has time to ask for the columns that come next.
 
-use super::cover::Rectangle;
-use super::problem::Problem;
-use super::tabled::Tabled;
-use super::tile::{Column, Grid, NR, Row, Step, tile};
+use super::indexed::Indexed;
+use super::shapes::Rectangle;
+use super::tile::{Column, Grid, NR, Row, Term, tile};
 use crate::cpu::simd::{Routine, Vector, prefetch, prefetch_to_l2};
+use crate::cpu::step::Step;
 use core::ops::Range;
 
-/// The steps in one turn of the loop.
+/// The terms in one turn of the loop.
 const TURN: usize = 4;
 
-/// Whether `steps` suit these tiles, if the first operand is packed and an element of the second has `width` lanes.
-pub(super) fn suits(steps: &[Step], width: usize) -> bool {
+/// Whether `terms` suit these tiles, if the first operand is packed and an element of the second has `width` lanes.
+pub(super) fn suits(terms: &[Term], width: usize) -> bool {
     let is_dense =
-        |turn: &[Step; TURN]| turn.windows(2).all(|pair| pair[1].b.wrapping_sub(pair[0].b) == width as isize);
-    steps.len() >= 4 * TURN && steps.as_chunks().0.iter().all(is_dense)
+        |turn: &[Term; TURN]| turn.windows(2).all(|pair| pair[1].b.wrapping_sub(pair[0].b) == width as isize);
+    terms.len() >= 4 * TURN && terms.as_chunks().0.iter().all(is_dense)
 }
 
-/// A [`Tabled`] grid with such steps.
+/// A [`Indexed`] grid with such terms.
 #[derive(Clone, Copy)]
 struct Dense<R> {
-    tabled: Tabled<R>,
+    indexed: Indexed,
     /// The start of a column that a later tile reads.
     coming: *const R,
 }
 
-impl<R: Copy> Grid<R> for Dense<R> {
+impl<R: Copy> Grid for Dense<R> {
     const RAGGED_ONLY_AT_END: bool = false;
 
     #[inline(always)]
-    fn problem(&self) -> &Problem<R> {
-        self.tabled.problem()
+    fn step(&self) -> &Step {
+        self.indexed.step()
     }
 
     #[inline(always)]
     fn is_plain(&self) -> bool {
-        self.tabled.is_plain()
+        self.indexed.is_plain()
     }
 
     #[inline(always)]
@@ -48,28 +48,28 @@ impl<R: Copy> Grid<R> for Dense<R> {
     #[inline(always)]
     unsafe fn row(&self, index: usize, vector_lanes: usize) -> Row {
         // SAFETY: the caller's contract.
-        unsafe { self.tabled.row(index, vector_lanes) }
+        unsafe { self.indexed.row(index, vector_lanes) }
     }
 
     #[inline(always)]
     unsafe fn column(&self, index: usize) -> Column {
         // SAFETY: the caller's contract.
-        unsafe { self.tabled.column(index) }
+        unsafe { self.indexed.column(index) }
     }
 
     #[inline(always)]
-    fn each_step(&self, unit: Step, _: bool, mut visit: impl FnMut(Step)) {
-        let ((turns, rest), mut a) = (self.tabled.steps().as_chunks::<TURN>(), 0);
-        for &[Step { b, .. }, ..] in turns {
+    fn each_term(&self, unit: Term, _: bool, mut visit: impl FnMut(Term)) {
+        let ((turns, rest), mut a) = (self.indexed.terms().as_chunks::<TURN>(), 0);
+        for &[Term { b, .. }, ..] in turns {
             prefetch_to_l2(self.coming.wrapping_offset(b));
-            visit(Step { a, b });
-            visit(Step { a: a + unit.a, b: b + unit.b });
-            visit(Step { a: a + 2 * unit.a, b: b + 2 * unit.b });
-            visit(Step { a: a + 3 * unit.a, b: b + 3 * unit.b });
+            visit(Term { a, b });
+            visit(Term { a: a + unit.a, b: b + unit.b });
+            visit(Term { a: a + 2 * unit.a, b: b + 2 * unit.b });
+            visit(Term { a: a + 3 * unit.a, b: b + 3 * unit.b });
             a += TURN as isize * unit.a;
         }
-        for &step in rest {
-            visit(step);
+        for &term in rest {
+            visit(term);
         }
     }
 }
@@ -78,35 +78,36 @@ impl<R: Copy> Grid<R> for Dense<R> {
 pub(super) struct DenseTiles<const ROWS: usize, const WIDTH: usize>;
 
 impl<V: Vector, const ROWS: usize, const WIDTH: usize> Routine<V> for DenseTiles<ROWS, WIDTH> {
-    type Data = Tabled<V::Lane>;
+    type Data = Indexed;
 
     /// # Safety
-    /// That of [`super::cover::Tiles::run`]. The ranges are whole numbers of tiles, the first operand
-    /// is packed, and the steps [suit](suits).
+    /// That of [`super::shapes::Tiles::run`]. The ranges are whole numbers of tiles, the first operand
+    /// is packed, and the terms [suit](suits).
     #[inline(always)]
     unsafe fn run(grid: &Self::Data, rows: Range<usize>, columns: Range<usize>) {
-        let (width, problem) = (NR / WIDTH, grid.problem());
-        let widening = problem.mode.c.shift() - problem.mode.a.shift();
+        let (width, step) = (NR / WIDTH, grid.step());
+        let widening = step.mode.c.shift() - step.mode.a.shift();
         let mut column = columns.start;
         while column < columns.end {
             // Each of the first tiles asks for one of the next columns.
             let (mut row, mut coming) = (rows.start, column + width..columns.end.min(column + 2 * width));
             while row < rows.end {
-                let tabled = grid.skip(row, column, V::LANES);
+                let indexed = grid.skip::<V>(row, column);
                 // SAFETY: the caller's contract.
                 unsafe {
                     if grid.is_far() {
-                        let end = tabled.row(ROWS - 1, V::LANES).c + V::LANES as isize;
+                        let end = indexed.row(ROWS - 1, V::LANES).c + V::LANES as isize;
                         for j in 0..width {
-                            let c = problem.c.wrapping_offset(tabled.column(j).c);
+                            let c = step.c.cast::<V::Lane>().wrapping_offset(indexed.column(j).c);
                             for i in 0..ROWS {
-                                prefetch(c.wrapping_offset(tabled.row(i, V::LANES).c << widening));
+                                prefetch(c.wrapping_offset(indexed.row(i, V::LANES).c << widening));
                             }
                             prefetch(c.wrapping_offset((end << widening) - 1));
                         }
                     }
-                    let coming = problem.b.wrapping_offset(grid.column(coming.next().unwrap_or(column)).b);
-                    tile::<V, _, ROWS, NR, WIDTH>(&Dense { tabled, coming }, problem);
+                    let coming =
+                        step.b.cast::<V::Lane>().wrapping_offset(grid.column(coming.next().unwrap_or(column)).b);
+                    tile::<V, _, ROWS, NR, WIDTH>(&Dense { indexed, coming }, step);
                 }
                 row += ROWS;
             }

@@ -1,16 +1,17 @@
-//! The kernels and block sizes of each instruction set, as constants.
+//! The kernels of each instruction set and precision, as constants.
 
-use super::cover::{Tile, Tiles};
 use super::dense::DenseTiles;
-use super::direct::Strided;
+use super::indexed::Indexed;
 use super::pack::{self, Panel};
-use super::tabled::Tabled;
+use super::shapes::{Tile, Tiles};
+use super::strided::Strided;
 use super::tile;
-use crate::cpu::simd::{Isa, Lane, Vector, with_vector};
+use crate::cpu::simd::{Isa, Vector, with_vector};
+use crate::cpu::step::Precision;
+use crate::cpu::tuning::TUNING;
 
 /// All that the code around the tiles knows of an instruction set.
-pub(super) struct Machine<R: 'static> {
-    pub isa: Isa,
+pub(super) struct Machine {
     /// The lanes in a vector.
     pub lanes: usize,
     lanes_log2: u32,
@@ -18,52 +19,36 @@ pub(super) struct Machine<R: 'static> {
     pub mr: usize,
     /// The bytes of a block that is to stay in the second-level cache of any CPU with this set.
     pub block_bytes: usize,
-    pub strided: Tiles<Strided<R>>,
-    pub tabled: Tiles<Tabled<R>>,
+    pub indexed: Tiles<Indexed>,
     /// Each for real elements, then complex ones.
-    pub dense: [Tile<Tabled<R>>; 2],
-    pub pack: [unsafe fn(&Panel<'_, R>); 2],
+    pub dense: [Tile<Indexed>; 2],
+    pub pack: [unsafe fn(&Panel<'_>); 2],
 }
 
-/// A lane type that has its machines.
-pub(super) trait Tuned: Lane {
-    #[cfg(feature = "alloc")]
-    const EXTERNAL: super::external::Gemms<Self>;
-
-    fn machine(isa: Isa) -> &'static Machine<Self>;
-}
-
-macro_rules! tuned {
-    ($($type:ty: $real:ident $complex:ident),*) => {$(
-        impl Tuned for $type {
-            #[cfg(feature = "alloc")]
-            const EXTERNAL: super::external::Gemms<Self> = (matrixmultiply::$real, matrixmultiply::$complex);
-
-            #[inline(always)]
-            fn machine(isa: Isa) -> &'static Machine<Self> {
-                with_vector!(isa, $type, V => {
-                    static MACHINE: Machine<$type> = Machine::new::<V>();
-                    &MACHINE
-                })
-            }
+/// The address of a static `$make::<V>()`, for the vectors `V` of a set and a precision.
+macro_rules! constant {
+    ($isa:expr, $precision:expr, $type:ty, $($make:ident)::+) => {
+        match $precision {
+            Precision::Single => with_vector!($isa, f32, V => { static VALUE: $type = $($make)::+::<V>(); &VALUE }),
+            Precision::Double => with_vector!($isa, f64, V => { static VALUE: $type = $($make)::+::<V>(); &VALUE }),
         }
-    )*};
+    };
 }
 
-tuned!(f32: sgemm cgemm, f64: dgemm zgemm);
+impl Machine {
+    #[inline(always)]
+    pub fn of(isa: Isa, precision: Precision) -> &'static Self {
+        constant!(isa, precision, Machine, Machine::new)
+    }
 
-impl<R: Tuned> Machine<R> {
-    const fn new<V: Vector<Lane = R>>() -> Self {
+    const fn new<V: Vector>() -> Self {
         Self {
-            isa: V::ISA,
             lanes: V::LANES,
             lanes_log2: V::LANES.ilog2(),
             mr: tile::mr::<V>(),
-            block_bytes: if size_of::<V>() == 64 { 384 << 10 } else { 192 << 10 },
-            strided: Tiles::new::<V>(),
-            tabled: Tiles::new::<V>(),
+            block_bytes: TUNING.row_block_bytes * if size_of::<V>() == 64 { 2 } else { 1 },
+            indexed: Tiles::new::<V>(),
             dense: match tile::mr::<V>() {
-                1 => [V::call::<DenseTiles<1, 1>>, V::call::<DenseTiles<1, 2>>],
                 2 => [V::call::<DenseTiles<2, 1>>, V::call::<DenseTiles<2, 2>>],
                 _ => [V::call::<DenseTiles<4, 1>>, V::call::<DenseTiles<4, 2>>],
             },
@@ -76,15 +61,19 @@ impl<R: Tuned> Machine<R> {
     pub fn vectors(&self, lanes: usize) -> usize {
         (lanes + self.lanes - 1) >> self.lanes_log2
     }
+}
 
-    /// The machine for rows of only `lanes` lanes: half a 512-bit vector is faster as 256 bits.
-    #[inline(always)]
-    pub fn narrowed_to(&self, lanes: usize) -> &Self {
-        #[cfg(target_arch = "x86_64")]
-        if self.isa == Isa::Avx512 && lanes * size_of::<R>() <= 32 {
-            return R::machine(Isa::Avx2);
-        }
-        let _ = lanes;
-        self
+/// The tiles for matrices with plain strides. The portable set has none, which shortens every build.
+#[inline(always)]
+pub(super) fn strided_tiles(isa: Isa, precision: Precision) -> Option<&'static Tiles<Strided>> {
+    const fn tiles<V: Vector>() -> Option<Tiles<Strided>> {
+        if matches!(V::ISA, Isa::Portable) { None } else { Some(Tiles::new::<V>()) }
     }
+    constant!(isa, precision, Option<Tiles<Strided>>, tiles).as_ref()
+}
+
+/// The set for rows of only so many `bytes`: half a 512-bit vector is faster as 256 bits.
+#[inline(always)]
+pub(super) fn for_rows(isa: Isa, bytes: usize) -> Isa {
+    if bytes <= 32 { isa.narrowed(32) } else { isa }
 }

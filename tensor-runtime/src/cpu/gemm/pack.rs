@@ -1,6 +1,7 @@
 //! Copying a block of an operand, of any strides, into whole vectors.
 
 use crate::cpu::simd::{MAX_LANES, Vector, transpose};
+use crate::cpu::tuning::TUNING;
 use crate::scalar::Scalar;
 
 /// The elements that go into one vector.
@@ -32,34 +33,26 @@ fn run(offsets: &[isize], width: usize) -> usize {
 }
 
 /// A copy of one vector for each strip and line. Offsets count lanes.
-pub(super) struct Panel<'a, R> {
-    pub source: *const R,
+#[derive(Clone, Copy)]
+pub(super) struct Panel<'a> {
+    pub source: *const u8,
     pub strips: &'a [Strip],
     /// Offsets in the source, to which a line's is added.
     pub elements: &'a [isize],
     pub lines: &'a [isize],
-    pub target: *mut R,
+    pub target: *mut u8,
     pub strip_stride: usize,
     pub line_stride: usize,
     /// If set, the source may be contiguous from each strip to the one this much later.
     pub period: Option<usize>,
 }
 
-/// How many lines are read side by side when elements lie closer together than lines.
-const LINES_AT_ONCE: usize = 8;
-
-/// So many lines stay in the cache, and are prefetched, in any order.
-const FEW_LINES: usize = 16;
-
-/// So do so many vectors.
-const FEW_VECTORS: usize = 256;
-
 /// Copies a panel of elements `WIDTH` lanes wide, reading along whichever way is contiguous: within
 /// strips, from line to line, or from strip to strip. Spare lanes get no particular value.
 ///
 /// # Safety
 /// The CPU has the instruction set, every offset is that of an element, and the target has room.
-pub(super) unsafe fn pack<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lane>) {
+pub(super) unsafe fn pack<V: Vector, const WIDTH: usize>(panel: &Panel<'_>) {
     // SAFETY: the caller's contract.
     unsafe {
         match panel.period {
@@ -75,7 +68,7 @@ pub(super) unsafe fn pack<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::La
     }
 }
 
-impl<R> Panel<'_, R> {
+impl Panel<'_> {
     #[inline(always)]
     fn elements_of(&self, strip: usize) -> &[isize] {
         &self.elements[self.strips[strip].first as usize..][..self.strips[strip].count.into()]
@@ -83,32 +76,37 @@ impl<R> Panel<'_, R> {
 }
 
 #[inline(always)]
-unsafe fn strip_by_strip<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lane>) {
+unsafe fn strip_by_strip<V: Vector, const WIDTH: usize>(panel: &Panel<'_>) {
     let (side, lines, stride) = (V::LANES / WIDTH, panel.lines, panel.line_stride);
     // The first run may be the tail of one that an earlier block began.
     let first = run(&lines[..lines.len().min(side.max(2))], WIDTH);
     let longest = first.max(run(&lines[first.min(lines.len() - 1)..lines.len().min(first + side)], WIDTH));
     // Up to four elements are put together as fast as they are transposed.
     let transposes = side > 4 && 4 * longest > side;
-    let at_once = if longest > 1 || lines.len() <= FEW_LINES || lines.len() * panel.strips.len() <= FEW_VECTORS {
+    let at_once = if longest > 1
+        || lines.len() <= TUNING.pack_few_lines
+        || lines.len() * panel.strips.len() <= TUNING.pack_few_vectors
+    {
         lines.len()
     } else {
-        LINES_AT_ONCE
+        TUNING.pack_lines_at_once
     };
     for (chunk, all_lines) in lines.chunks(at_once).enumerate() {
         for (index, strip) in panel.strips.iter().enumerate() {
             let (elements, mut lines) = (panel.elements_of(index), all_lines);
             // SAFETY: the contract of `pack`. Each load covers only elements that were found contiguous.
             unsafe {
-                let mut target = panel.target.add(chunk * at_once * stride + index * panel.strip_stride);
+                let mut target =
+                    panel.target.cast::<V::Lane>().add(chunk * at_once * stride + index * panel.strip_stride);
                 if strip.contiguous {
-                    let (source, mask) = (panel.source.wrapping_offset(elements[0]), V::first(elements.len() * WIDTH));
+                    let (source, mask) =
+                        (panel.source.cast::<V::Lane>().wrapping_offset(elements[0]), V::first(elements.len() * WIDTH));
                     for (index, &line) in lines.iter().enumerate() {
                         V::load_masked(source.wrapping_offset(line), mask).store(target.add(index * stride));
                     }
                     continue;
                 }
-                let starts = Starts::<V, WIDTH>::new(panel.source, elements);
+                let starts = Starts::<V, WIDTH>::new(panel.source.cast(), elements);
                 while !lines.is_empty() {
                     let length = if transposes { run(&lines[..lines.len().min(side)], WIDTH) } else { lines.len() };
                     if transposes && 4 * length > side {
@@ -124,7 +122,7 @@ unsafe fn strip_by_strip<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lan
 }
 
 #[inline(always)]
-unsafe fn across_strips<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lane>, period: usize) {
+unsafe fn across_strips<V: Vector, const WIDTH: usize>(panel: &Panel<'_>, period: usize) {
     let (side, strips) = (V::LANES / WIDTH, panel.strips.len());
     for mut index in 0..period.min(strips) {
         while index < strips {
@@ -135,18 +133,18 @@ unsafe fn across_strips<V: Vector, const WIDTH: usize>(panel: &Panel<'_, V::Lane
                 others.len() == elements.len() && elements.iter().zip(others).all(apart)
             };
             let length = 1 + (1..side).take_while(|&later| index + later * period < strips && follows(later)).count();
-            let starts = Starts::<V, WIDTH>::new(panel.source, elements);
+            let starts = Starts::<V, WIDTH>::new(panel.source.cast(), elements);
             // SAFETY: the contract of `pack`. Each load covers only elements that were found contiguous.
             unsafe {
-                let target = panel.target.add(index * panel.strip_stride);
+                let target = panel.target.cast::<V::Lane>().add(index * panel.strip_stride);
                 if length == 1 {
                     starts.gather(panel.lines, target, panel.line_stride);
                 } else {
-                    for (step, &line) in panel.lines.iter().enumerate() {
+                    for (index, &line) in panel.lines.iter().enumerate() {
                         starts.transpose(
                             line,
                             length,
-                            target.add(step * panel.line_stride),
+                            target.add(index * panel.line_stride),
                             period * panel.strip_stride,
                         );
                     }

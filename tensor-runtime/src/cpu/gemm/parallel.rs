@@ -1,39 +1,38 @@
 //! Sharing a product among threads. Each takes whole sums, and packs for itself, so none waits.
 
 use super::blocked::{self, Part};
-use super::machine::Tuned;
-use super::plan::Plan;
-use super::problem::Problem;
+use super::blocking::Blocking;
 use super::tile::NR;
 use crate::cpu::axis::volume;
 use crate::cpu::context::Context;
-use crate::cpu::threads::{self, Shared};
+use crate::cpu::step::Step;
+use crate::cpu::threads::{Refused, Team};
+use crate::cpu::tuning::TUNING;
 
-/// The side of a part, in elements, above which packing its operands once more costs next to nothing.
-const AMPLE_SIDE: usize = 1024;
-
-/// Runs the whole plan, on as many threads as pay.
-///
-/// # Safety
-/// That of [`blocked::run`].
-#[inline]
-pub(super) unsafe fn run<R: Tuned>(context: &Context<'_>, plan: &Plan<'_, R>, problem: &Problem<R>) {
-    let (batch, whole) = (volume(plan.batch), plan.whole);
-    let per_sum = whole.kc.saturating_mul(plan.mode.b.width()).saturating_add(4);
-    let threads = threads::count(context, (batch * whole.mc).saturating_mul(whole.nc).saturating_mul(per_sum));
-    // SAFETY: the caller's contract.
-    unsafe {
-        if threads == 1 {
-            blocked::run(context, plan, problem, &Part { batch: 0..batch, rows: 0..whole.mc, columns: 0..whole.nc })
-        } else {
-            share(context, threads, plan, problem)
+impl Blocking<'_> {
+    /// Runs the whole product, on as many threads as pay.
+    ///
+    /// # Safety
+    /// That of [`Prepared::run`](crate::cpu::Prepared::run).
+    #[inline(never)]
+    pub unsafe fn run(&self, context: &Context<'_>, step: &Step) -> Result<(), Refused> {
+        let team = Team::gather(context, self.needs)?;
+        // SAFETY: the caller's contract.
+        unsafe {
+            if team.threads == 1 {
+                let all = Part { batch: 0..volume(self.batch), rows: 0..self.whole.mc, columns: 0..self.whole.nc };
+                team.for_each(1, &|buffer, _| blocked::run(self, step, buffer, &all));
+            } else {
+                share(team, self, step);
+            }
         }
+        Ok(())
     }
 }
 
 /// One of the three ways in which the destination can be cut.
 #[derive(Clone, Copy)]
-struct Side {
+struct Edge {
     length: usize,
     /// Parts begin at multiples of this.
     unit: usize,
@@ -42,12 +41,12 @@ struct Side {
     parts: usize,
 }
 
-impl Side {
+impl Edge {
     fn units(self) -> usize {
         self.length.div_ceil(self.unit)
     }
 
-    /// The elements along a part's side after a further cut into `factor`, less what is lost when
+    /// The elements along a part's edge after a further cut into `factor`, less what is lost when
     /// the parts come out unequal.
     fn appeal(self, factor: usize) -> usize {
         let (units, parts) = (self.units(), self.parts * factor);
@@ -63,39 +62,38 @@ impl Side {
 }
 
 #[inline(never)]
-unsafe fn share<R: Tuned>(context: &Context<'_>, threads: usize, plan: &Plan<'_, R>, problem: &Problem<R>) {
-    let side = |length, unit, weight| Side { length, unit, weight, parts: 1 };
-    let mut sides = [
-        side(volume(plan.batch), 1, 4 * AMPLE_SIDE),
-        side(plan.whole.mc, plan.machine.mr, plan.machine.lanes >> plan.mode.a.shift()),
-        side(plan.whole.nc, NR, 1),
+unsafe fn share(team: Team<'_>, blocking: &Blocking<'_>, step: &Step) {
+    let edge = |length, unit, weight| Edge { length, unit, weight, parts: 1 };
+    let mut edges = [
+        edge(volume(blocking.batch), 1, 4 * TUNING.ample_side),
+        edge(blocking.whole.mc, blocking.machine.mr, blocking.machine.lanes >> blocking.mode.a.shift()),
+        edge(blocking.whole.nc, NR, 1),
     ];
     let mut cut = |factor: usize, least: usize| {
-        if let Some(side) = sides.iter_mut().max_by_key(|side| side.appeal(factor)) {
-            side.parts *= if side.appeal(factor) >= least { factor } else { 1 };
+        if let Some(edge) = edges.iter_mut().max_by_key(|edge| edge.appeal(factor)) {
+            edge.parts *= if edge.appeal(factor) >= least { factor } else { 1 };
         }
     };
-    let mut left = threads;
-    for factor in 2..=threads {
+    let mut left = team.threads;
+    for factor in 2..=team.threads {
         while left.is_multiple_of(factor) {
             cut(factor, 1);
             left /= factor;
         }
     }
     // More parts than threads, where they are nearly free, even out cores of unequal speed.
-    (0..3).for_each(|_| cut(2, AMPLE_SIDE));
+    (0..3).for_each(|_| cut(2, TUNING.ample_side));
 
-    let [batch, rows, columns] = sides;
-    // SAFETY: parts share no element of the destination, and only read the rest.
-    let shared = unsafe { Shared::new((plan, problem)) };
-    threads::for_each(context, threads, batch.parts * rows.parts * columns.parts, &|context, task| {
-        let (plan, problem) = *shared.get();
+    let [batch, rows, columns] = edges;
+    let task = |buffer, task: usize| {
         let part = Part {
             batch: batch.range(task / columns.parts / rows.parts),
             rows: rows.range(task / columns.parts % rows.parts),
             columns: columns.range(task % columns.parts),
         };
         // SAFETY: the caller's contract.
-        unsafe { blocked::run(context, plan, problem, &part) }
-    });
+        unsafe { blocked::run(blocking, step, buffer, &part) }
+    };
+    // SAFETY: parts share no element of the destination, and only read the rest.
+    unsafe { team.for_each(batch.parts * rows.parts * columns.parts, &task) }
 }

@@ -1,163 +1,140 @@
-//! Small products of any rank, with no plan and no heap: whole tables on the stack, then the tiles.
+//! Small products of any rank, with no blocks and no heap: tables that cover the whole product, then the tiles.
 
-use super::machine::{Machine, Tuned};
+use super::indexed::{Indexed, Lanes};
+use super::machine::{Machine, for_rows};
 use super::pack::{Panel, Strip};
-use super::problem::{Mode, Problem};
-use super::table::Table;
-use super::tabled::{Lanes, Tabled};
-use super::tile::{Column, Row, Step, latest_start};
+use super::tile::{Column, Row, Term, latest_start};
 use crate::cpu::axis::{Axis, Groups, Offsets, Walk};
-use crate::cpu::simd::inlined;
-use core::mem::MaybeUninit;
+use crate::cpu::context::Preparation;
+use crate::cpu::scratch::with_stack_buffer;
+use crate::cpu::step::Step;
+use crate::cpu::table::Room;
+use crate::cpu::tuning::TUNING;
 
-const MOST_ROWS: usize = 128;
-const MOST_COLUMNS: usize = 160;
-const MOST_STEPS: usize = 128;
-
-/// The most bytes in the first operand, which may be read again for every few columns.
-const MOST_BYTES: usize = 96 << 10;
-
-/// Bounds on an operand that is copied because it is not contiguous along the destination's rows.
-const MOST_COPIED_BYTES: usize = 12 << 10;
-const MOST_COPIED_ELEMENTS: usize = 128;
-
-/// Up to this many multiply-adds of vectors, empty lanes cost less than a plan to fill them.
-const TOO_FEW_TO_PLAN: usize = 800;
-
-#[repr(C, align(64))]
-struct Panels([u8; MOST_COPIED_BYTES]);
-
-/// A product that goes this way.
 #[derive(Clone, Copy)]
-pub(super) struct Small {
-    /// Whether it is the second operand that fills the vectors.
-    swapped: bool,
-    pub copies: bool,
+pub(crate) struct Small<'a> {
+    machine: &'static Machine,
+    batch: &'a [Axis],
+    rows: &'a [Row],
+    columns: &'a [Column],
+    terms: &'a [Term],
+    lanes: Lanes,
+    /// How the first operand is copied, if it is not contiguous along the destination's rows.
+    copy: Option<&'a Panel<'a>>,
 }
 
-/// The groups with the operand that fills the vectors first. Their strides are not exchanged.
-#[inline(always)]
-fn sides<'a>(groups: &'a Groups<'_>, swapped: bool) -> (&'a [Axis], &'a [Axis]) {
-    if swapped { (groups.n, groups.m) } else { (groups.m, groups.n) }
-}
-
-impl Small {
-    /// Takes normalised groups, of these `volumes` and little work, whose destination has contiguous rows that mostly fill their vectors.
+impl<'a> Small<'a> {
+    /// Takes normalised groups, of these `volumes` and little work, whose destination has contiguous rows that mostly
+    /// fill their vectors.
     #[inline(always)]
-    pub fn new<R: Tuned>(machine: &Machine<R>, groups: &Groups<'_>, volumes: [usize; 4], mode: Mode) -> Option<Self> {
-        let [batch, in_m, in_n, steps] = volumes;
-        let swapped = groups.n.last().is_some_and(|axis| axis.c == 1);
-        let (m, columns, mode) = if swapped { (&*groups.n, in_m, mode.swapped()) } else { (&*groups.m, in_n, mode) };
+    pub fn new(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, volumes: [usize; 4]) -> Option<Self> {
+        let ([batch, in_m, in_n, depth], swaps) = (volumes, groups.n.last().is_some_and(|axis| axis.c == 1));
+        let (m, n, width, mode) = if swaps {
+            (&*groups.n, &*groups.m, in_m, step.mode.swapped())
+        } else {
+            (&*groups.m, &*groups.n, in_n, step.mode)
+        };
         let (run, outer) = m.split_last().filter(|(run, _)| run.c == 1 && !mode.widens())?;
-        let (runs, lanes) = (outer.iter().map(|axis| axis.extent).product::<usize>(), run.extent << mode.a.shift());
-        if runs.max(steps) > MOST_STEPS || columns > MOST_COLUMNS {
+        let (runs, shift) = (outer.iter().map(|axis| axis.extent).product::<usize>(), mode.a.shift());
+        if runs.max(depth) > TUNING.small_side || width > TUNING.small_columns {
             return None;
         }
-        let machine = machine.narrowed_to(lanes);
-        let (rows, copies) = (runs * machine.vectors(lanes), (if swapped { run.b } else { run.a }) != 1);
-        let fits = rows <= MOST_ROWS
-            && rows * machine.lanes * steps * size_of::<R>() <= if copies { MOST_COPIED_BYTES } else { MOST_BYTES }
-            && (!copies || (rows * machine.lanes) >> mode.a.shift() <= MOST_COPIED_ELEMENTS);
-        let full = || 3 * runs * lanes >= 2 * rows * machine.lanes;
-        (fits && (full() || rows * columns * steps * batch <= TOO_FEW_TO_PLAN)).then_some(Self { swapped, copies })
+        let (lanes, lane_bytes) = (run.extent << shift, mode.precision.bytes());
+        let machine = Machine::of(for_rows(step.host.isa, lanes * lane_bytes), mode.precision);
+        let (vectors, copies) = (machine.vectors(lanes), (if swaps { run.b } else { run.a }) != 1);
+        let (height, padded) = (runs * vectors, runs * vectors * machine.lanes);
+        let fits = height <= TUNING.small_side
+            && padded * depth * lane_bytes <= if copies { TUNING.small_copied_bytes } else { TUNING.small_bytes }
+            && (!copies || padded >> shift <= TUNING.small_side);
+        if !fits || 3 * runs * lanes < 2 * padded && height * width * depth * batch > TUNING.small_sparse_work {
+            return None;
+        }
+
+        let room = &mut *step.room;
+        let in_lanes = |at: Offsets| mode.in_lanes(if swaps { Offsets { a: at.b, b: at.a, c: at.c } } else { at });
+        let (mut rows, mut columns, mut terms) = (room.table(height), room.table(width), room.table(depth));
+        columns.push(Column { b: 0, c: 0 });
+        for axis in n.iter().rev() {
+            let Offsets { b, c, .. } = in_lanes(axis.at(1));
+            columns.repeat(axis.extent, Column { b, c });
+        }
+        terms.push(Term { a: 0, b: 0 });
+        for axis in groups.k.iter().rev() {
+            let Offsets { a, b, .. } = in_lanes(axis.at(1));
+            terms.repeat(axis.extent, Term { a, b });
+        }
+        let row = |at: Offsets, lanes| Row { a: in_lanes(at).a, c: at.c << shift, lanes };
+        let last = ((vectors - 1) * machine.lanes).min(latest_start(lanes, machine.lanes, mode.accumulates));
+        rows.push(row(run.at(0), machine.lanes));
+        rows.repeat(vectors - 1, row(run.at(machine.lanes >> shift), 0));
+        rows.push(row(run.at(last >> shift), lanes - last));
+        outer.iter().rev().for_each(|axis| rows.repeat(axis.extent, row(axis.at(1), 0)));
+
+        let (rows, terms, batch) = (rows.into_slice(), terms.into_slice(), room.copy(groups.batch));
+        let copy = copies.then(|| redirect(room, rows, terms, machine.lanes, in_lanes(run.at(1)).a, shift));
+        if swaps {
+            step.swap(batch);
+        }
+        let lanes = Lanes::new(lanes - last == machine.lanes, copies);
+        Some(Self { machine, batch, rows, columns: columns.into_slice(), terms, lanes, copy })
+    }
+
+    pub fn name(&self) -> &'static str {
+        if self.copy.is_some() { "packed register tiles" } else { "register tiles in place" }
     }
 
     /// # Safety
-    /// The contract in [`crate::cpu`], for the arguments of [`Small::new`], on a CPU that has `machine`.
+    /// That of [`Prepared::run`](crate::cpu::Prepared::run).
     #[inline(always)]
-    pub unsafe fn run<R: Tuned>(self, machine: &Machine<R>, groups: &Groups<'_>, problem: &Problem<R>) {
-        // SAFETY: the caller's contract.
+    pub unsafe fn run(&self, step: &Step) {
+        // SAFETY: the caller's contract, and `new` saw that the copy has room.
         unsafe {
-            if self.swapped {
-                run::<R, true>(machine, groups, &problem.swapped(), self.copies)
-            } else {
-                run::<R, false>(machine, groups, problem, self.copies)
+            match self.copy {
+                None if self.batch.is_empty() => self.multiply(*step),
+                None => Walk::all(self.batch).for_each(|at| self.multiply(step.at(at))),
+                Some(panel) => with_stack_buffer(&|target| {
+                    for step in Walk::all(self.batch).map(|at| step.at(at)) {
+                        self.machine.pack[step.mode.a.shift() as usize](&Panel { source: step.a, target, ..*panel });
+                        self.multiply(Step { a: target, ..step });
+                    }
+                }),
             }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn multiply(&self, step: Step) {
+        // SAFETY: the contract of `run`.
+        unsafe {
+            let grid = Indexed::new(step, self.rows, self.columns, self.terms, self.lanes);
+            self.machine.indexed.run(&grid, 0..self.rows.len(), 0..self.columns.len());
         }
     }
 }
 
+/// Points `rows` and `terms` into a copy of the first operand, whose elements are `stride` lanes apart along a row.
 #[inline(never)]
-unsafe fn run<R: Tuned, const SWAPPED: bool>(
-    machine: &Machine<R>,
-    groups: &Groups<'_>,
-    problem: &Problem<R>,
-    copies: bool,
-) {
-    let (mode, (m, n)) = (problem.mode, sides(groups, SWAPPED));
-    let Some((run, outer)) = m.split_last() else { return };
-    let shift = mode.a.shift();
-    let turned = |at: Offsets| if SWAPPED { Offsets { a: at.b, b: at.a, c: at.c } } else { at };
-    let in_lanes = |at: Offsets| mode.in_lanes(turned(at));
-    let machine = machine.narrowed_to(run.extent << shift);
-
-    let mut room = (
-        [MaybeUninit::uninit(); MOST_ROWS],
-        [MaybeUninit::uninit(); MOST_COLUMNS],
-        [MaybeUninit::uninit(); MOST_STEPS],
-    );
-    let (mut rows, mut columns, mut steps) =
-        (Table::over(&mut room.0), Table::over(&mut room.1), Table::over(&mut room.2));
-    columns.push(Column { b: 0, c: 0 });
-    for axis in n.iter().rev() {
-        let Offsets { b, c, .. } = in_lanes(axis.at(1));
-        columns.repeat(axis.extent, Column { b, c });
-    }
-    steps.push(Step { a: 0, b: 0 });
-    for axis in groups.k.iter().rev() {
-        let Offsets { a, b, .. } = in_lanes(axis.at(1));
-        steps.repeat(axis.extent, Step { a, b });
-    }
-    let row = |at: Offsets, lanes| Row { a: in_lanes(at).a, c: at.c << shift, lanes };
-    let (lanes, vectors) = (run.extent << shift, machine.vectors(run.extent << shift));
-    let last = ((vectors - 1) * machine.lanes).min(latest_start(lanes, machine.lanes, mode.accumulate));
-    rows.push(row(run.at(0), machine.lanes));
-    rows.repeat(vectors - 1, row(run.at(machine.lanes >> shift), 0));
-    rows.push(row(run.at(last >> shift), lanes - last));
-    outer.iter().rev().for_each(|axis| rows.repeat(axis.extent, row(axis.at(1), 0)));
-
-    let mut room = (
-        [MaybeUninit::uninit(); MOST_ROWS],
-        [MaybeUninit::uninit(); MOST_COPIED_ELEMENTS],
-        [MaybeUninit::uninit(); MOST_STEPS],
-    );
+fn redirect<'a>(
+    room: &mut Room<'a>,
+    rows: &mut [Row],
+    terms: &mut [Term],
+    lanes: usize,
+    stride: isize,
+    shift: u32,
+) -> &'a Panel<'a> {
+    const { assert!(TUNING.small_copied_bytes <= TUNING.stack_buffer_bytes) };
+    let line_stride = rows.len() * lanes;
     let (mut strips, mut elements, mut lines) =
-        (Table::over(&mut room.0), Table::over(&mut room.1), Table::over(&mut room.2));
-    let mut copy = MaybeUninit::<Panels>::uninit();
-    let (target, line_stride, strip_stride) = (copy.as_mut_ptr().cast(), rows.len() * machine.lanes, machine.lanes);
-    if copies {
-        let stride = in_lanes(run.at(1)).a;
-        for (index, row) in rows.iter_mut().enumerate() {
-            let first = elements.len();
-            (0..row.lanes >> shift).for_each(|element| elements.push(row.a + element as isize * stride));
-            strips.push(Strip::new(&elements, first, mode.a.width()));
-            row.a = (index * strip_stride) as isize;
-        }
-        let indexed = steps.iter_mut().enumerate();
-        lines.fill(indexed.map(|(index, step)| core::mem::replace(&mut step.a, (index * line_stride) as isize)));
+        (room.table(rows.len()), room.table(line_stride >> shift), room.table(terms.len()));
+    for (index, row) in rows.iter_mut().enumerate() {
+        let first = elements.len();
+        elements.extend((0..row.lanes >> shift).map(|element| row.a + element as isize * stride));
+        strips.push(Strip::new(&elements, first, 1 << shift));
+        row.a = (index * lanes) as isize;
     }
-
-    let multiply = inlined(
-        #[inline(always)]
-        |mut problem: Problem<R>| {
-            // SAFETY: the caller's contract, and `Small::new` saw that the copy has room.
-            unsafe {
-                if copies {
-                    let (source, strips, elements, lines) = (problem.a, &*strips, &*elements, &*lines);
-                    let panel =
-                        Panel { source, strips, elements, lines, target, strip_stride, line_stride, period: None };
-                    machine.pack[shift as usize](&panel);
-                    problem.a = target;
-                }
-                let grid =
-                    Tabled::new(problem, &rows, &columns, &steps, Lanes::new(lanes - last == machine.lanes, copies));
-                machine.tabled.run(&grid, 0..rows.len(), 0..columns.len());
-            }
-        },
-    );
-    if groups.batch.is_empty() {
-        multiply(*problem)
-    } else {
-        Walk::all(groups.batch).for_each(|at| multiply(problem.at(turned(at))))
-    }
+    let indexed = terms.iter_mut().enumerate();
+    lines.extend(indexed.map(|(index, term)| core::mem::replace(&mut term.a, (index * line_stride) as isize)));
+    let (strips, elements, lines) = (strips.into_slice(), elements.into_slice(), lines.into_slice());
+    let (source, target) = (core::ptr::null(), core::ptr::null_mut());
+    room.keep(Panel { source, strips, elements, lines, target, strip_stride: lanes, line_stride, period: None })
 }

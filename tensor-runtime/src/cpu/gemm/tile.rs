@@ -2,11 +2,12 @@
 //!
 //! A tile is up to `mr` vectors of the first operand ("rows") by up to [`NR`] numbers of the second
 //! ("columns"), which it broadcasts from any address. A complex column is two real ones, whose sums
-//! are combined once, after the last step; conjugation and scale are applied there too. Each element
-//! is one chain of multiply-adds in the order of the steps, wherever in a tile it falls.
+//! are combined once, after the last term; conjugation and scale are applied there too. Each element
+//! is one chain of multiply-adds in the order of the terms, wherever in a tile it falls.
 
-use super::problem::{Mode, Problem, Storage};
+use crate::cpu::finish::Finish;
 use crate::cpu::simd::{Isa, Vector};
+use crate::cpu::step::{Mode, Step, Storage};
 use crate::scalar::Scalar;
 use core::ops::Add;
 
@@ -32,8 +33,8 @@ pub(super) struct Row {
 ///
 /// When overwriting, it moves back until it is full: writing some lanes twice is cheaper than masks.
 #[inline(always)]
-pub(super) fn latest_start(lanes: usize, vector_lanes: usize, accumulate: bool) -> usize {
-    if accumulate { usize::MAX } else { lanes.wrapping_sub(vector_lanes) }
+pub(super) fn latest_start(lanes: usize, vector_lanes: usize, accumulates: bool) -> usize {
+    if accumulates { usize::MAX } else { lanes.wrapping_sub(vector_lanes) }
 }
 
 #[derive(Clone, Copy)]
@@ -44,7 +45,7 @@ pub(super) struct Column {
 
 /// One term of the sum.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Term {
     pub a: isize,
     pub b: isize,
 }
@@ -62,14 +63,14 @@ macro_rules! add_fields {
     )*};
 }
 
-add_fields!(Row { a c lanes } Column { b c } Step { a b });
+add_fields!(Row { a c lanes } Column { b c } Term { a b });
 
-/// Where the rows, columns and steps of a product lie.
-pub(super) trait Grid<R>: Copy {
+/// Where the rows, columns and terms of a product lie.
+pub(super) trait Grid: Copy {
     /// Whether only the last row of a tile can lack lanes.
     const RAGGED_ONLY_AT_END: bool;
 
-    fn problem(&self) -> &Problem<R>;
+    fn step(&self) -> &Step;
 
     /// Whether the first operand may be read in whole vectors even where a row lacks lanes.
     fn is_padded(&self) -> bool;
@@ -82,9 +83,9 @@ pub(super) trait Grid<R>: Copy {
     /// The column exists.
     unsafe fn column(&self, index: usize) -> Column;
 
-    /// Visits each step, of which there is at least one. `unit` is one vector and one element.
+    /// Visits each term, of which there is at least one. `unit` is one vector and one element.
     /// Only the largest tile runs often enough to be `worth_unrolling`.
-    fn each_step(&self, unit: Step, worth_unrolling: bool, visit: impl FnMut(Step));
+    fn each_term(&self, unit: Term, worth_unrolling: bool, visit: impl FnMut(Term));
 
     /// Whether the mode [is plain](Mode::is_plain), and no row lacks lanes unless it is the last of a tile
     /// and the grid is [`Grid::RAGGED_ONLY_AT_END`].
@@ -104,33 +105,33 @@ macro_rules! each {
     )*}};
 }
 
-/// Computes the first tile of `grid`. The copy of its problem in `original` is not kept in registers.
+/// Computes the first tile of `grid`. The copy of its step in `original` is not kept in registers.
 #[inline(always)]
-pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(
+pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(
     grid: &G,
-    original: &Problem<V::Lane>,
+    original: &Step,
 ) {
     // SAFETY: the contract of `Tiles::run`. A row's missing lanes are masked in the destination
     // always, and in the first operand unless it is padded.
     unsafe {
-        let problem = grid.problem();
+        let step = grid.step();
         let may_be_ragged = |i: usize| !G::RAGGED_ONLY_AT_END || i == ROWS - 1;
-        let mut a = [problem.a; ROWS];
+        let mut a = [step.a.cast::<V::Lane>(); ROWS];
         each!(i < ROWS => a[i] = a[i].wrapping_offset(grid.row(i, V::LANES).a));
-        let mut b = [problem.b; COLUMNS];
+        let mut b = [step.b.cast::<V::Lane>(); COLUMNS];
         each!(j < COLUMNS => b[j] = b[j].wrapping_offset(grid.column(j / WIDTH).b).wrapping_add(j % WIDTH));
 
         let mut sums = [[V::zero(); ROWS]; COLUMNS];
         macro_rules! sum {
             ($unrolls:expr, $i:ident, $from:ident => $load:expr) => {
-                grid.each_step(Step { a: V::LANES as isize, b: WIDTH as isize }, $unrolls, #[inline(always)] |step| {
+                grid.each_term(Term { a: V::LANES as isize, b: WIDTH as isize }, $unrolls, #[inline(always)] |term| {
                     let mut vectors = [V::zero(); ROWS];
                     each!($i < ROWS => {
-                        let $from = a[$i].wrapping_offset(step.a);
+                        let $from = a[$i].wrapping_offset(term.a);
                         vectors[$i] = $load;
                     });
                     each!(j < COLUMNS => {
-                        let number = V::splat(*b[j].wrapping_offset(step.b));
+                        let number = V::splat(*b[j].wrapping_offset(term.b));
                         each!(i < ROWS => sums[j][i] = vectors[i].mul_add(number, sums[j][i]));
                     });
                 })
@@ -147,19 +148,21 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
         }
 
         let plain = grid.is_plain() && (whole || !G::RAGGED_ONLY_AT_END);
-        if WIDTH == 2 && problem.mode.a == Storage::Real {
-            if plain && problem.mode.b == Storage::Complex {
-                return each!(j < COLUMNS / WIDTH => each!(i < ROWS => {
-                    let c = problem.c.wrapping_offset(grid.column(j).c + 2 * grid.row(i, V::LANES).c);
-                    let [low, high] = sums[j * WIDTH][i].zip(sums[j * WIDTH + WIDTH - 1][i]);
-                    low.store(c);
-                    high.store(c.add(V::LANES));
-                }));
-            }
+        let (c, is_mixed) = (step.c.cast::<V::Lane>(), WIDTH == 2 && step.mode.a == Storage::Real);
+        if is_mixed && plain && step.mode.b == Storage::Complex {
+            return each!(j < COLUMNS / WIDTH => each!(i < ROWS => {
+                let c = c.wrapping_offset(grid.column(j).c + 2 * grid.row(i, V::LANES).c);
+                let [low, high] = sums[j * WIDTH][i].zip(sums[j * WIDTH + WIDTH - 1][i]);
+                low.store(c);
+                high.store(c.add(V::LANES));
+            }));
+        }
+        // Volatile, or every call would prepare all this before its first tile, needed or not.
+        if is_mixed || !plain && (&raw const original.scale[1]).read_volatile() != 0.0 {
             // A copy, so that indexing it at run time does not keep the sums out of registers.
             let mut copy = [[V::zero(); ROWS]; COLUMNS];
             each!(j < COLUMNS => each!(i < ROWS => copy[j][i] = sums[j][i]));
-            return interleave::<V, G>(&{ *grid }, copy.as_flattened(), ROWS, COLUMNS / 2);
+            return finish_slowly::<V, G>(&{ *grid }, copy.as_flattened(), ROWS);
         }
 
         // From here on, element `j` of a row is `sums[j * WIDTH]`.
@@ -171,15 +174,11 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
                 }))
             };
         }
-        let zero = <V::Lane as Scalar>::zero();
-        if WIDTH == 2 {
-            // With p = a re(b) and q = a im(b): a b = p + i q, and a conj(b) = p - i q. Where `a`
-            // is conjugated, this forms the conjugate of the product, and the scale undoes that.
-            let sign = if problem.mode.a == problem.mode.b { -zero } else { zero };
-            let times_i = V::splat_pair(sign, -sign);
-            update!(p, j, i => p.add(sums[j * WIDTH + WIDTH - 1][i].swap_pairs().flip_signs(times_i)));
+        if const { WIDTH == 2 } {
+            let signs = signs::<V>(step.mode);
+            update!(p, j, i => combine(p, sums[j * WIDTH + WIDTH - 1][i], signs));
         }
-        let mut c = [problem.c; COLUMNS];
+        let mut c = [c; COLUMNS];
         each!(j < COLUMNS / WIDTH => c[j] = c[j].wrapping_offset(grid.column(j).c));
         if plain {
             return each!(i < ROWS => {
@@ -187,29 +186,24 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
                 each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store(c[j].wrapping_offset(offset)));
             });
         }
-        // Volatile, or every call would prepare all this before its first tile, needed or not.
-        let Mode { a, scaled, accumulate, .. } = (&raw const original.mode).read_volatile();
-        let conjugate = a == Storage::Conjugate;
-        if conjugate || scaled {
-            let factor = (&raw const original.scale).read_volatile();
-            let scale = Scale::<V>::new(factor, conjugate);
-            if factor[1] == zero {
-                update!(sum, j, i => scale.real(sum));
-            } else {
-                update!(sum, j, i => scale.complex(sum));
-            }
+        let Mode { a, scaled, accumulates, .. } = (&raw const original.mode).read_volatile();
+        let conjugates = a == Storage::Conjugate;
+        if conjugates || scaled {
+            let scale = [(&raw const original.scale[0]).read_volatile(), 0.0];
+            let finisher = Finish { scale, conjugates, accumulates }.for_vectors::<V>();
+            update!(sum, j, i => finisher.by_part(sum));
         }
         each!(i < ROWS => {
             let row = grid.row(i, V::LANES);
             if !may_be_ragged(i) || (!masks_are_free(V::ISA) && row.lanes == V::LANES) {
-                if accumulate {
+                if accumulates {
                     each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i] = sums[j * WIDTH][i].add(V::load(c[j].wrapping_offset(row.c))));
                 }
                 each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store(c[j].wrapping_offset(row.c)));
             } else {
                 // Telling the compiler that complex rows have an even length halves the cases.
                 let mask = V::first(row.lanes / WIDTH * WIDTH);
-                if accumulate {
+                if accumulates {
                     each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i] = sums[j * WIDTH][i].add(V::load_masked(c[j].wrapping_offset(row.c), mask)));
                 }
                 each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store_masked(c[j].wrapping_offset(row.c), mask));
@@ -218,77 +212,54 @@ pub(super) unsafe fn tile<V: Vector, G: Grid<V::Lane>, const ROWS: usize, const 
     }
 }
 
-/// Stores a tile of real rows by complex columns. Its sums, listed column by column, are the real
-/// and imaginary parts of the destination, so each pair of vectors is zipped.
+/// What [`combine`] needs to know of the operands' conjugation.
+#[inline(always)]
+unsafe fn signs<V: Vector>(mode: Mode) -> V {
+    let zero = <V::Lane as Scalar>::zero();
+    let sign = if mode.a == mode.b { -zero } else { zero };
+    // SAFETY: the caller has the instruction set.
+    unsafe { V::splat_pair(sign, -sign) }
+}
+
+/// With p = a re(b) and q = a im(b): a b = p + i q, and a conj(b) = p - i q. Where `a` is conjugated, this forms the
+/// conjugate of the product, and the finish undoes that.
+#[inline(always)]
+fn combine<V: Vector>(p: V, q: V, signs: V) -> V {
+    p.add(q.swap_pairs().flip_signs(signs))
+}
+
+/// Stores the sums of a tile, listed column by column, in the ways that are too rare to compile for each shape.
+///
+/// Those of real rows by complex columns are the two parts of the destination, so each pair of vectors is zipped.
 #[inline(never)]
-unsafe fn interleave<V: Vector, G: Grid<V::Lane>>(grid: &G, sums: &[V], height: usize, width: usize) {
-    // SAFETY: the contract of `Tiles::run`. A row is twice as many lanes in the destination.
+unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], height: usize) {
+    // SAFETY: the contract of `Tiles::run`. A real row is twice as many lanes in a complex destination.
     unsafe {
         V::enter(
             #[inline(always)]
             || {
-                let &Problem { c, scale: [re, im], mode, .. } = grid.problem();
-                let scale = Scale::<V>::new([re, im], mode.b == Storage::Conjugate);
-                let scales = mode.scaled || mode.b == Storage::Conjugate;
-                for index in 0..width {
-                    let sums = &sums[2 * height * index..][..2 * height];
-                    let c = c.wrapping_offset(grid.column(index).c);
+                let &Step { c, scale, mode, .. } = grid.step();
+                let zips = mode.a == Storage::Real;
+                let conjugates = (if zips { mode.b } else { mode.a }) == Storage::Conjugate;
+                let finisher = Finish { scale, conjugates, accumulates: mode.accumulates }.for_vectors::<V>();
+                for (index, sums) in sums.chunks_exact(height << mode.b.shift()).enumerate() {
+                    let c = c.cast::<V::Lane>().wrapping_offset(grid.column(index).c);
                     for i in 0..height {
-                        let row = grid.row(i, V::LANES);
-                        let (mut c, mut left) = (c.wrapping_offset(2 * row.c), 2 * row.lanes);
-                        if row.lanes == V::LANES && !scales {
-                            for (half, sum) in sums[i].zip(sums[height + i]).into_iter().enumerate() {
-                                let c = c.add(half * V::LANES);
-                                if mode.accumulate { sum.add(V::load(c)) } else { sum }.store(c);
-                            }
-                            continue;
-                        }
-                        for mut sum in sums[i].zip(sums[height + i]) {
-                            if scales {
-                                sum = if im == Scalar::zero() { scale.real(sum) } else { scale.complex(sum) };
-                            }
-                            let mask = V::first(left.min(V::LANES));
-                            if mode.accumulate {
-                                sum = sum.add(V::load_masked(c, mask));
-                            }
-                            sum.store_masked(c, mask);
-                            if left <= V::LANES {
-                                break;
-                            }
-                            (c, left) = (c.add(V::LANES), left - V::LANES);
+                        let (row, p, q) = (grid.row(i, V::LANES), sums[i], sums[sums.len() - height + i]);
+                        let values = match mode.b {
+                            Storage::Real => [p; 2],
+                            _ if zips => p.zip(q),
+                            _ => [combine(p, q, signs(mode)); 2],
+                        };
+                        let (c, lanes) = (c.wrapping_offset(row.c << u32::from(zips)), row.lanes << u32::from(zips));
+                        for (value, done) in values.into_iter().zip([0, V::LANES]).filter(|&(_, done)| done < lanes) {
+                            let mask = if lanes - done < V::LANES { Some(V::first(lanes - done)) } else { None };
+                            finisher.store(2, value, c.add(done), mask);
                         }
                     }
                 }
             },
         )
-    }
-}
-
-/// A factor, applied to sums or to their conjugates.
-struct Scale<V> {
-    straight: V,
-    crossed: V,
-}
-
-impl<V: Vector> Scale<V> {
-    #[inline(always)]
-    unsafe fn new([re, im]: [V::Lane; 2], conjugate: bool) -> Self {
-        // SAFETY: the caller has the instruction set.
-        unsafe {
-            let straight = V::splat_pair(re, if conjugate { -re } else { re });
-            Self { straight, crossed: V::splat_pair(if conjugate { im } else { -im }, im) }
-        }
-    }
-
-    /// The scaled sum, if the factor is real.
-    #[inline(always)]
-    fn real(&self, sum: V) -> V {
-        sum.mul(self.straight)
-    }
-
-    #[inline(always)]
-    fn complex(&self, sum: V) -> V {
-        sum.swap_pairs().mul_add(self.crossed, self.real(sum))
     }
 }
 

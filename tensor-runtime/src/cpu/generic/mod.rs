@@ -53,7 +53,7 @@ pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write>(
     unsafe { sum::<T, W>([&mut [], kept, &mut []], summed, scale, c, |i, _| A::load::<T>(*a.offset(i))) }
 }
 
-/// Writes `scale(a)` to `c`.
+/// Writes `scale(a)` to `c`, which may be `a` itself.
 ///
 /// # Safety
 /// The contract in [`super`].
@@ -65,18 +65,6 @@ pub(crate) unsafe fn permute<T: Scalar, A: Form, W: Write>(
 ) {
     // SAFETY: the offsets are those of elements, by the contract.
     each(axes, |i, j| unsafe { put::<T, W>(c.offset(j), scale.apply(A::load::<T>(*a.offset(i)))) });
-}
-
-/// Writes `scale(c)`, or `scale(conj(c))` if `A` conjugates, to `c` itself, which is initialised.
-///
-/// # Safety
-/// The contract in [`super`].
-pub(crate) unsafe fn update<T: Scalar, A: Form, W: Write>(axes: &mut [Axis], scale: impl Scale<T>, c: *mut T) {
-    // SAFETY: the offsets are those of elements, by the contract.
-    each(axes, |_, j| unsafe {
-        let c = c.offset(j);
-        put::<T, W>(c, scale.apply(if A::IS_CONJ { (*c).conj() } else { *c }));
-    });
 }
 
 /// Writes zero to `c`.

@@ -39,16 +39,12 @@ impl Isa {
         Self::Avx512,
     ];
 
-    /// The set that kernels use, which the CPU has. A kernel asks once, on the calling thread.
+    /// The set that kernels use, which the CPU has.
     ///
     /// With `std` it is the best that the CPU has, or the one that `EINSMITH_ISA` names. Without,
     /// it is the best that the target guarantees.
     #[inline(always)]
     pub(crate) fn current() -> Self {
-        #[cfg(test)]
-        if let Some(forced) = FORCED.get() {
-            return forced;
-        }
         #[cfg(feature = "std")]
         return chosen::get();
         #[cfg(not(feature = "std"))]
@@ -69,8 +65,9 @@ impl Isa {
         }
     }
 
+    /// The sets that the CPU has.
     #[inline]
-    fn supported() -> impl Iterator<Item = Self> {
+    pub(crate) fn supported() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|isa| match isa {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2 => cpu_has!("avx2", "fma"),
@@ -85,26 +82,18 @@ impl Isa {
         Self::supported().last().unwrap_or(Self::Portable)
     }
 
-    /// Runs `test` once for each set that the CPU has, with that set current on this thread.
-    #[cfg(test)]
-    pub(crate) fn for_each(mut test: impl FnMut(Self)) {
-        Self::supported().for_each(|isa| isa.force(|| test(isa)));
+    /// The widest set up to this one whose vectors have at most `bytes` bytes, which is 16 at least.
+    #[inline(always)]
+    pub(crate) fn narrowed(self, bytes: usize) -> Self {
+        debug_assert!(bytes >= 16);
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            _ if bytes < 32 => Self::Portable,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 if bytes < 64 => Self::Avx2,
+            _ => self,
+        }
     }
-
-    /// Runs `test` with this set current on this thread.
-    #[cfg(test)]
-    pub(crate) fn force<O>(self, test: impl FnOnce() -> O) -> O {
-        assert!(Self::supported().any(|isa| isa == self));
-        let before = FORCED.replace(Some(self));
-        let output = test();
-        FORCED.set(before);
-        output
-    }
-}
-
-#[cfg(test)]
-std::thread_local! {
-    static FORCED: core::cell::Cell<Option<Isa>> = const { core::cell::Cell::new(None) };
 }
 
 #[cfg(feature = "std")]

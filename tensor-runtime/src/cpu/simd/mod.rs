@@ -28,7 +28,7 @@ pub(crate) use isa::Isa;
 
 /// `f32` or `f64`, with its vector in each instruction set.
 pub(crate) trait Lane:
-    Scalar<Real = Self> + Neg<Output = Self> + Sub<Output = Self> + PartialEq + Debug + From<i8>
+    Scalar<Real = Self> + Neg<Output = Self> + Sub<Output = Self> + PartialEq + Debug + From<i8> + Into<f64>
 {
     #[cfg(target_arch = "x86_64")]
     type Avx2: Vector<Lane = Self>;
@@ -40,6 +40,9 @@ pub(crate) trait Lane:
 
     /// `-self` if `sign` is `-0.0`, and `self` if it is `0.0`.
     fn flip_sign(self, sign: Self) -> Self;
+
+    /// The nearest lane to `value`. Scales and lone results travel as `f64`.
+    fn narrowed(value: f64) -> Self;
 }
 
 macro_rules! lane {
@@ -56,6 +59,11 @@ macro_rules! lane {
             #[inline(always)]
             fn flip_sign(self, sign: Self) -> Self {
                 Self::from_bits(self.to_bits() ^ sign.to_bits())
+            }
+
+            #[inline(always)]
+            fn narrowed(value: f64) -> Self {
+                value as Self
             }
         }
     };

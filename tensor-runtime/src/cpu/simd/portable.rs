@@ -22,8 +22,7 @@ impl<R: Lane, const N: usize> Vector for Array<R, N> {
 
     const ISA: Isa = Isa::Portable;
     const LANES: usize = N;
-    // Each takes several where the target has no vectors.
-    const REGISTERS: usize = 8;
+    const REGISTERS: usize = 16;
 
     #[inline(never)]
     unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {

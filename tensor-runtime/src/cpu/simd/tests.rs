@@ -51,8 +51,8 @@ unsafe fn every_operation<R: Lane, V: Vector<Lane = R>>() {
 
 #[test]
 fn every_operation_matches_its_description_in_every_set() {
-    // SAFETY: the CPU has the current set.
-    Isa::for_each(|isa| unsafe {
+    // SAFETY: the CPU has the set.
+    Isa::supported().for_each(|isa| unsafe {
         with_vector!(isa, f32, V => every_operation::<_, V>());
         with_vector!(isa, f64, V => every_operation::<_, V>());
     });

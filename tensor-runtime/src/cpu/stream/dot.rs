@@ -1,34 +1,92 @@
 //! Dot products: one, with as little as possible between the call and the loop, or a block of them.
 
-use super::array::{Array, is_complex, product_of};
-use super::finish::{Finish, Precision, parts};
-use super::pair::{Pair, with_parts};
-use super::product::{LEAST_SPLIT, Product};
-use super::tile::{Block, pointers};
-use crate::cpu::axis::Axis;
-use crate::cpu::context::Context;
-use crate::cpu::simd::{Isa, Vector, with_vector};
-use crate::scalar::Float;
+use super::kernels::{Block, pointers};
+use super::pair::{self, Pair, with_parts};
+use crate::cpu::axis::{Axis, Walk, sort};
+use crate::cpu::finish::parts;
+use crate::cpu::simd::{Isa, Lane, Vector, with_vector};
+use crate::cpu::step::{Array, Mode, Step};
+use crate::cpu::table::Room;
+use crate::cpu::tuning::TUNING;
+use crate::scalar::{Float, Scalar};
 
 /// The real and imaginary parts of a sum, in registers.
-pub(super) struct Sum(pub f64, pub f64);
+pub(crate) struct Sum(f64, f64);
 
-/// The types of two operands, and whether the first is conjugated if both are complex.
-#[derive(Clone, Copy)]
-pub(super) struct Kinds {
-    pub a: Float,
-    pub b: Float,
-    pub conjugates_a: bool,
+/// Whether a lone sum along `k` is one call of the vector kernel.
+#[inline(always)]
+pub(crate) fn is_dense(k: Axis) -> bool {
+    k.a == 1 && k.b == 1 && k.extent < TUNING.split_work
 }
 
-/// The sum of the products of `length` neighbouring elements.
+/// The sum of the products of `length` neighbouring elements, unscaled. Nothing is left to prepare.
 ///
 /// # Safety
-/// They are readable, and of the types in `kinds`.
-#[inline(never)]
-pub(super) unsafe fn dense(kinds: Kinds, length: usize, a: *mut u8, b: *mut u8) -> Sum {
-    // SAFETY: the caller's contract, and the CPU has the current set.
-    unsafe { dense_code(Isa::current(), kinds.a, kinds.b)(kinds.conjugates_a, length, a, b) }
+/// They are readable, and `mode` is that of a product into `T`s.
+#[inline(always)]
+pub(crate) unsafe fn dense<T: Scalar>(mode: Mode, length: usize, a: *const u8, b: *const u8) -> T {
+    #[inline(never)]
+    unsafe fn sum(floats: (Float, Float), conjugates_a: bool, length: usize, a: *mut u8, b: *mut u8) -> Sum {
+        // SAFETY: the caller's contract, and the CPU has the current set.
+        unsafe { dense_code(Isa::current(), floats.0, floats.1)(conjugates_a, length, a, b) }
+    }
+    let ((conjugates_a, conjugates), mut value) = (pair::conjugations(mode), T::zero());
+    // SAFETY: the caller's contract, and the array is `value`.
+    unsafe {
+        let Sum(re, im) =
+            sum((mode.float(mode.a), mode.float(mode.b)), conjugates_a, length, a.cast_mut(), b.cast_mut());
+        // Kernels sum from minus zero, and an empty sum is plain zero.
+        Array::of(&raw mut value).write([re + 0.0, if conjugates { 0.0 - im } else { im + 0.0 }]);
+    }
+    value
+}
+
+/// A lone dot product, or a product too small to repay any vectors: one result after another.
+#[derive(Clone, Copy)]
+pub(crate) struct ByResult<'a> {
+    kept: &'a [Axis],
+    /// The longest last.
+    summed: &'a [Axis],
+}
+
+impl<'a> ByResult<'a> {
+    #[inline]
+    pub fn new(room: &mut Room<'a>, axes: &[Axis]) -> Self {
+        let axes = room.copy(axes);
+        sort(axes, |axis| if axis.c == 0 { usize::MAX - 1 - axis.extent } else { usize::MAX });
+        let (kept, summed) = axes.split_at(axes.partition_point(|axis| axis.c != 0));
+        Self { kept, summed }
+    }
+
+    pub fn name(&self) -> &'static str {
+        match (self.kept, self.summed) {
+            ([], &[k]) if is_dense(k) => "dot product",
+            _ => "element by element",
+        }
+    }
+
+    /// # Safety
+    /// That of [`Prepared::run`](crate::cpu::Prepared::run).
+    #[inline(never)]
+    pub unsafe fn run(&self, isa: Isa, step: &Step) {
+        let ((conjugates_a, finish), [a, b, c]) = (pair::finish(step), step.arrays());
+        let (inner, outer) = self.summed.split_last().unwrap_or((&Axis::UNIT, &[]));
+        let has_vectors = self.kept.is_empty() && is_dense(*inner);
+        for start in Walk::all(self.kept) {
+            let mut sum = [-0.0; 2];
+            // SAFETY: the offsets are those of elements, by the caller's contract.
+            unsafe {
+                for (a, b) in Walk::all(outer).map(|at| (a.at(start.a + at.a), b.at(start.b + at.b))) {
+                    let Sum(re, im) = match has_vectors {
+                        true => dense_code(isa, a.float, b.float)(conjugates_a, inner.extent, a.start, b.start),
+                        false => strided(conjugates_a, inner, a, b),
+                    };
+                    sum = [sum[0] + re, sum[1] + im];
+                }
+                finish.put(step.mode.term(), sum, c.at(start.c));
+            }
+        }
+    }
 }
 
 #[inline(always)]
@@ -39,7 +97,7 @@ fn dense_code(isa: Isa, a: Float, b: Float) -> unsafe fn(bool, usize, *mut u8, *
 /// Runs a block of one column and one step of depth, a row at a time.
 ///
 /// # Safety
-/// The contract in [`super::tile`].
+/// The contract in [`super::kernels`].
 pub(super) unsafe fn each_row(isa: Isa, block: &Block<'_>) {
     let Block { a, b, c, rows, .. } = *block;
     let code = dense_code(isa, a.float, b.float);
@@ -47,12 +105,12 @@ pub(super) unsafe fn each_row(isa: Isa, block: &Block<'_>) {
         // SAFETY: the caller's contract.
         unsafe {
             let Sum(re, im) = code(block.conjugates_a, block.lanes, a.at(i).start, b.at(j).start);
-            block.finish.put(product_of(a.float, b.float), [re, im], c.at(k));
+            block.finish.put(if a.float.is_complex() { a.float } else { b.float }, [re, im], c.at(k));
         }
     }
 }
 
-impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
+impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
     unsafe fn dense(conjugates_a: bool, length: usize, a: *mut u8, b: *mut u8) -> Sum {
         let (a, b) = (a.cast::<[V::Lane; A]>(), b.cast::<[V::Lane; B]>());
         // SAFETY: the contract of `dense`.
@@ -93,7 +151,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
     /// Runs a block of one column and one step of depth, `ROWS` rows at a time.
     ///
     /// # Safety
-    /// The contract in [`super::tile`]. If `SHARED`, rows do not move `b`.
+    /// The contract in [`super::kernels`]. If `SHARED`, rows do not move `b`.
     pub unsafe fn dots<const ROWS: usize, const SHARED: bool>(block: &Block<'_>) {
         // SAFETY: the caller's contract.
         unsafe {
@@ -104,7 +162,7 @@ impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
                     let (signs, c) = (Self::signs(block.conjugates_a), block.c.start.cast::<V::Lane>());
                     let (by_vector, by_element) =
                         (block.finish.for_vectors::<V>(), block.finish.for_elements::<V::Lane>());
-                    let width = Self::WIDTH.max(1 + usize::from(is_complex(block.c.float)));
+                    let width = Self::WIDTH.max(block.c.float.width());
                     let in_vectors = width == Self::WIDTH && block.finish.is_real();
                     let (whole, edge) = (lanes / Self::COUNT * Self::COUNT, Self::edge(lanes % Self::COUNT));
                     let mut top = 0;
@@ -163,37 +221,18 @@ fn are_neighbours<const N: usize>(offsets: &[isize; N]) -> bool {
     (0..N).fold(0, |differences, index| differences | (offsets[index] - offsets[0]) ^ index as isize) == 0
 }
 
-/// The sum of the products along `k`, of any length and with any strides.
-///
-/// # Safety
-/// The contract in [`crate::cpu`].
-#[inline(never)]
-pub(super) unsafe fn any(context: &Context<'_>, conjugates_a: bool, k: Axis, a: Array, b: Array) -> Sum {
-    // SAFETY: the caller's contract, and `sum` has room for an element of any type.
-    unsafe {
-        if k.extent < LEAST_SPLIT {
-            return strided(conjugates_a, &k, a, b);
-        }
-        let mut sum = [0f64; 2];
-        let c = Array { start: sum.as_mut_ptr().cast(), float: product_of(a.float, b.float) };
-        Product { a, b, c, conjugates_a, finish: Finish::COPY }.run(context, Isa::current(), &mut [Axis { c: 0, ..k }]);
-        let [re, im] = c.read();
-        Sum(re, im)
-    }
-}
-
 /// The sum of the products along `k`, an element at a time.
 ///
 /// # Safety
 /// The contract in [`crate::cpu`].
 #[inline(never)]
-pub(super) unsafe fn strided(conjugates_a: bool, k: &Axis, a: Array, b: Array) -> Sum {
+unsafe fn strided(conjugates_a: bool, k: &Axis, a: Array, b: Array) -> Sum {
     // SAFETY: the caller's contract.
     with_parts!((a.float, b.float), R, A, B => unsafe { by_element::<R, A, B>(conjugates_a, k, a.start.cast(), b.start.cast()) })
 }
 
 #[inline(always)]
-unsafe fn by_element<R: Precision, const A: usize, const B: usize>(
+unsafe fn by_element<R: Lane, const A: usize, const B: usize>(
     conjugates_a: bool,
     k: &Axis,
     a: *const [R; A],

@@ -1,9 +1,26 @@
 //! The arithmetic of a real or complex operand with another, on vectors and on elements.
 
-use super::finish::{Precision, load};
+use crate::cpu::finish::{Finish, load};
 use crate::cpu::simd::{MAX_LANES, Vector};
+use crate::cpu::step::{Mode, Step, Storage};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
+
+/// Whether to conjugate the first operand, which needs both to be complex, and whether then to conjugate the sum.
+#[inline(always)]
+pub(super) fn conjugations(mode: Mode) -> (bool, bool) {
+    match (mode.a, mode.b) {
+        (Storage::Real, only) | (only, Storage::Real) => (false, only == Storage::Conjugate),
+        (a, b) => (a != b, b == Storage::Conjugate),
+    }
+}
+
+/// Whether to conjugate the first operand, and the finish that does the rest.
+#[inline(always)]
+pub(super) fn finish(step: &Step) -> (bool, Finish) {
+    let (conjugates_a, conjugates) = conjugations(step.mode);
+    (conjugates_a, Finish { scale: step.scale, conjugates, accumulates: step.mode.accumulates })
+}
 
 /// Products in vectors `V` of operands with `A` and `B` parts: 1 if real, 2 if complex.
 ///
@@ -27,7 +44,7 @@ pub(super) struct Edge<V: Vector> {
     pub product: V::Mask,
 }
 
-impl<V: Vector<Lane: Precision>, const A: usize, const B: usize> Pair<V, A, B> {
+impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
     /// The parts in a product.
     pub const WIDTH: usize = if A > B { A } else { B };
     /// The products in a vector.

@@ -7,34 +7,34 @@
     allow(dead_code, reason = "no set has these kernels")
 )]
 
-use super::finish::Precision;
-use super::nest::share;
-use super::pair::Pair;
-use super::product::Product;
-use crate::cpu::axis::{Axis, Walk, volume};
-use crate::cpu::context::Context;
+use super::pair::{self, Pair};
+use crate::cpu::axis::{Axis, Groups, Walk, volume};
+use crate::cpu::context::{Context, Preparation};
+use crate::cpu::finish::load;
 use crate::cpu::simd::{Isa, Lane, MAX_LANES, Vector};
-use crate::cpu::threads::{self, Shared};
+use crate::cpu::step::Step;
+use crate::cpu::threads::{Needs, Refused, Team};
+use crate::cpu::tuning::TUNING;
 use crate::scalar::{Float, Scalar};
 
 /// The most columns, and the most summed terms.
-pub(super) const MOST: usize = 4;
+const MOST: usize = TUNING.tiny_extent;
 
 /// The loops of the kernel. Columns are dense in the destination.
 #[derive(Clone, Copy)]
-pub(super) struct Shape {
-    pub batch: Axis,
-    pub rows: Axis,
-    pub columns: Axis,
-    pub depth: Axis,
+struct FourLoops {
+    batch: Axis,
+    rows: Axis,
+    columns: Axis,
+    depth: Axis,
 }
 
-type Kernel = unsafe fn(&Product, &Shape);
+type Kernel = unsafe fn(&Step, &FourLoops);
 type Kernels = [[Kernel; MOST]; MOST];
 
 /// The kernels for arrays that are all of type `float`, by columns and depth, if `isa` has any.
 #[inline]
-pub(super) fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
+fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
     match float {
         Float::F32 => in_set::<f32, 1>(isa),
         Float::F64 => in_set::<f64, 1>(isa),
@@ -43,7 +43,7 @@ pub(super) fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
     }
 }
 
-fn in_set<R: Precision, const PARTS: usize>(isa: Isa) -> Option<&'static Kernels> {
+fn in_set<R: Lane, const PARTS: usize>(isa: Isa) -> Option<&'static Kernels> {
     match isa {
         // Rows this short would leave most of a wider vector idle.
         #[cfg(target_arch = "x86_64")]
@@ -54,59 +54,91 @@ fn in_set<R: Precision, const PARTS: usize>(isa: Isa) -> Option<&'static Kernels
     }
 }
 
-const fn all<V: Vector<Lane: Precision>, const PARTS: usize>() -> Kernels {
-    const fn by_depth<V: Vector<Lane: Precision>, const P: usize, const N: usize>() -> [Kernel; MOST] {
+const fn all<V: Vector, const PARTS: usize>() -> Kernels {
+    const fn by_depth<V: Vector, const P: usize, const N: usize>() -> [Kernel; MOST] {
         [kernel::<V, P, N, 1>, kernel::<V, P, N, 2>, kernel::<V, P, N, 3>, kernel::<V, P, N, 4>]
     }
     [by_depth::<V, PARTS, 1>(), by_depth::<V, PARTS, 2>(), by_depth::<V, PARTS, 3>(), by_depth::<V, PARTS, 4>()]
 }
 
-/// Runs `shape` at each position of the batch axes `outer`, unless the CPU has no kernels. Tells
-/// whether it did.
-///
-/// # Safety
-/// The contract in [`crate::cpu`], the arrays have one type, and `shape` is within [`MOST`].
-#[inline(never)]
-pub(super) unsafe fn run(context: &Context<'_>, product: &Product, outer: &[Axis], &shape: &Shape) -> bool {
-    let Some(kernels) = kernels(Isa::current(), product.c.float) else { return false };
-    let kernel = kernels[shape.columns.extent - 1][shape.depth.extent - 1];
-    let (repeats, by_rows) = (volume(outer), shape.batch.extent == 1);
-    let long = if by_rows { shape.rows } else { shape.batch };
-    let threads = threads::count(context, (repeats * shape.batch.extent * shape.rows.extent).saturating_mul(4));
-    // SAFETY: the caller's contract, and ranges share no element of the destination.
-    unsafe {
-        if threads == 1 && outer.is_empty() {
-            kernel(product, &shape);
-            return true;
+/// Whether this CPU has the kernels.
+#[inline(always)]
+pub(crate) fn has_kernels() -> bool {
+    Isa::current() != Isa::Portable
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Tiny<'a> {
+    kernel: Kernel,
+    /// The batch but for its last axis, which is the kernel's own.
+    outer: &'a [Axis],
+    loops: &'a FourLoops,
+}
+
+impl<'a> Tiny<'a> {
+    /// Takes normalised groups that suit the kernels, for arrays of one type.
+    #[inline]
+    pub fn new(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>) -> Option<Self> {
+        let only = |group: &[Axis]| (group.len() < 2).then(|| group.first().copied().unwrap_or(Axis::UNIT));
+        let (m, n, k, mode) = (only(groups.m)?, only(groups.n)?, only(groups.k)?, step.mode);
+        let (batch, outer) = groups.batch.split_last().unwrap_or((&Axis::UNIT, &[]));
+        let fits = |columns: Axis| columns.c == 1 && columns.extent <= MOST;
+        let swaps = !fits(n) && (fits(m) || n.extent > 1 && m.extent == 1);
+        let [batch, rows, columns, depth] =
+            if swaps { [*batch, n, m, k].map(Axis::swapped) } else { [*batch, m, n, k] };
+        // Long rows that are neighbours in the first operand make better lanes than the columns do.
+        let better_lanes = rows.a == 1 && rows.extent > 2 * MOST && columns.extent == 1;
+        // With nothing summed and no columns, there is nothing for this kernel to hold.
+        let holds = depth.extent <= MOST && (fits(columns) || columns.extent == 1) && depth.extent * columns.extent > 1;
+        if !holds || better_lanes || [mode.a.shift(), mode.b.shift()] != [mode.c.shift(); 2] {
+            return None;
         }
-        let product = Shared::new(product);
-        share(context, threads, long.extent, &|_, range| {
-            let (start, piece) = (product.get().along(long, range.start), Axis { extent: range.len(), ..long });
-            let shape = if by_rows { Shape { rows: piece, ..shape } } else { Shape { batch: piece, ..shape } };
-            for at in Walk::all(outer) {
-                kernel(&Product { a: start.a.at(at.a), b: start.b.at(at.b), c: start.c.at(at.c), ..start }, &shape);
-            }
-        });
+        let kernel = kernels(step.host.isa, mode.term())?[columns.extent - 1][depth.extent - 1];
+        let outer = step.room.copy(outer);
+        if swaps {
+            step.swap(outer);
+        }
+        Some(Self { kernel, outer, loops: step.room.keep(FourLoops { batch, rows, columns, depth }) })
     }
-    true
+
+    /// # Safety
+    /// That of [`Prepared::run`](crate::cpu::Prepared::run).
+    #[inline(never)]
+    pub unsafe fn run(&self, context: &Context<'_>, step: &Step) -> Result<(), Refused> {
+        let (Self { kernel, outer, loops }, by_rows) = (*self, self.loops.batch.extent == 1);
+        let cycles = (volume(outer) * loops.batch.extent * loops.rows.extent).saturating_mul(4);
+        let (team, long) =
+            (Team::gather(context, Needs { cycles, buffer_bytes: 0 })?, if by_rows { loops.rows } else { loops.batch });
+        // SAFETY: the caller's contract, and ranges share no element of the destination.
+        unsafe {
+            if team.threads == 1 && outer.is_empty() {
+                kernel(step, loops);
+                return Ok(());
+            }
+            team.for_ranges(long.extent, &|_, range| {
+                let (start, piece) = (long.at(range.start), Axis { extent: range.len(), ..long });
+                let loops =
+                    if by_rows { FourLoops { rows: piece, ..*loops } } else { FourLoops { batch: piece, ..*loops } };
+                Walk::all(outer).for_each(|at| kernel(&step.at(start + at), &loops));
+            });
+        }
+        Ok(())
+    }
 }
 
 /// # Safety
-/// That of [`run`], for `N` columns and a depth of `K`.
-unsafe fn kernel<V: Vector<Lane: Precision>, const PARTS: usize, const N: usize, const K: usize>(
-    product: &Product,
-    shape: &Shape,
-) {
+/// That of [`Tiny::run`], for `N` columns and a depth of `K`.
+unsafe fn kernel<V: Vector, const PARTS: usize, const N: usize, const K: usize>(step: &Step, loops: &FourLoops) {
     // SAFETY: the caller's contract. Masks keep to the `N` columns.
     unsafe {
         V::enter(
             #[inline(always)]
             move || {
-                let Shape { batch, rows, columns, depth } = *shape;
-                let (signs, finish) =
-                    (Pair::<V, PARTS, PARTS>::signs(product.conjugates_a), product.finish.for_vectors::<V>());
-                let [mut a, mut b, mut c] =
-                    [product.a, product.b, product.c].map(|array| array.start.cast::<[V::Lane; PARTS]>());
+                let FourLoops { batch, rows, columns, depth } = *loops;
+                let (conjugates_a, finish) = pair::finish(step);
+                let (signs, finish) = (Pair::<V, PARTS, PARTS>::signs(conjugates_a), finish.for_vectors::<V>());
+                let [mut a, mut b] = [step.a.cast::<[V::Lane; PARTS]>(), step.b.cast()];
+                let mut c = step.c.cast::<[V::Lane; PARTS]>();
                 let vectors = (N * PARTS).div_ceil(V::LANES);
                 let mut masks = [None; MOST];
                 if vectors * V::LANES > N * PARTS {
@@ -118,8 +150,7 @@ unsafe fn kernel<V: Vector<Lane: Precision>, const PARTS: usize, const N: usize,
                         let from = b.offset(k as isize * depth.b);
                         if columns.b == 1 && N > 1 {
                             for vector in 0..vectors {
-                                right[vector] =
-                                    super::finish::load(from.cast::<V::Lane>().add(vector * V::LANES), masks[vector]);
+                                right[vector] = load(from.cast::<V::Lane>().add(vector * V::LANES), masks[vector]);
                             }
                         } else {
                             let mut row = [[<V::Lane as Scalar>::zero(); PARTS]; MAX_LANES / 2];

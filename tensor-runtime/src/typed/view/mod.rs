@@ -3,11 +3,11 @@
 mod operand;
 mod slot;
 
-pub use operand::{Destination, Operand, destination, operand};
-pub use slot::{STACK_BYTES, Slot, Temporary};
+pub use operand::{Destination, Operand};
+pub use slot::{Slot, Temporary};
 
 use crate::array::{Array, ArrayMut};
-pub(crate) use crate::executor::signature::Layout;
+use crate::executor::binding::Layout;
 use crate::scalar::Scalar;
 use crate::scalar::form::{Form, Plain};
 use crate::typed::element::{HasElement, StoredAs};
@@ -67,7 +67,7 @@ impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
 
     #[inline(always)]
     pub(crate) fn layout(&self) -> Layout<'_> {
-        Layout { tags: L::TAGS, dims: self.array.dims.as_ref() }
+        Layout { labels: L::IDS, dims: self.array.dims.as_ref() }
     }
 }
 

@@ -4,6 +4,7 @@ use super::{Strided, View, ViewMut};
 use crate::array::shape::{Dim, HasRank};
 use crate::array::{Array, ArrayMut};
 use crate::error::{Checked, Fault, Site};
+use crate::executor::seam::{Open, OpenMut};
 use crate::scalar::Scalar;
 use crate::scalar::form::Form;
 use crate::typed::element::{HasElement, StoredAs};
@@ -50,36 +51,45 @@ where
     Ok(())
 }
 
-/// Borrows an operand with `R` labels. `spelling` is for the message.
-#[inline(always)]
-pub fn operand<'a, const R: usize, A>(
-    array: &'a A,
-    spelling: &'static str,
-) -> Checked<Operand<'a, A::Element, ExtentsOf<A, R>, R>>
-where
-    A: Array<Shape: HasRank<R>> + ?Sized,
-{
-    if let Err(fault) = check_rank::<R, A>(array, spelling) {
-        return Checked(Err(fault));
+impl<A: Array + ?Sized> Open for A {
+    type Shape = A::Shape;
+    type Operand<'a, const R: usize>
+        = Operand<'a, A::Element, ExtentsOf<A, R>, R>
+    where
+        A: 'a,
+        A::Shape: HasRank<R>;
+
+    #[inline(always)]
+    fn operand<'a, const R: usize>(&'a self, spelling: &'static str) -> Checked<Self::Operand<'a, R>>
+    where
+        A::Shape: HasRank<R>,
+    {
+        if let Err(fault) = check_rank::<R, A>(self, spelling) {
+            return Checked(Err(fault));
+        }
+        let (extents, dims) = A::Shape::read(self);
+        Checked(Ok(Operand { extents, start: self.as_ptr(), dims, borrow: PhantomData }))
     }
-    let (extents, dims) = A::Shape::read(array);
-    Checked(Ok(Operand { extents, start: array.as_ptr(), dims, borrow: PhantomData }))
 }
 
-/// Borrows a destination with `R` labels. `spelling` is for the message.
-#[inline(always)]
-pub fn destination<'a, const R: usize, A>(
-    array: &'a mut A,
-    spelling: &'static str,
-) -> Checked<Destination<'a, A::Element, ExtentsOf<A, R>, R>>
-where
-    A: ArrayMut<Shape: HasRank<R>> + ?Sized,
-{
-    if let Err(fault) = check_rank::<R, A>(array, spelling) {
-        return Checked(Err(fault));
+impl<A: ArrayMut + ?Sized> OpenMut for A {
+    type Destination<'a, const R: usize>
+        = Destination<'a, A::Element, ExtentsOf<A, R>, R>
+    where
+        A: 'a,
+        <A as Array>::Shape: HasRank<R>;
+
+    #[inline(always)]
+    fn destination<'a, const R: usize>(&'a mut self, spelling: &'static str) -> Checked<Self::Destination<'a, R>>
+    where
+        <A as Array>::Shape: HasRank<R>,
+    {
+        if let Err(fault) = check_rank::<R, A>(self, spelling) {
+            return Checked(Err(fault));
+        }
+        let (extents, dims) = <A as Array>::Shape::read(self);
+        Checked(Ok(Destination { extents, start: self.as_mut_ptr(), dims, borrow: PhantomData }))
     }
-    let (extents, dims) = A::Shape::read(array);
-    Checked(Ok(Destination { extents, start: array.as_mut_ptr(), dims, borrow: PhantomData }))
 }
 
 /// Cuts an axis down to the element at `position`, and returns that element's offset.

@@ -2,16 +2,16 @@
 
 use super::Strided;
 use crate::array::shape::Dim;
-use crate::cpu::backend::Backend;
 use crate::cpu::scratch::{ALIGNMENT, Lease, Scratch, Shelf};
-use crate::executor::signature::Tag;
-use crate::typed::Resources;
+use crate::cpu::tuning::TUNING;
+use crate::error::{Checked, Fault};
 use crate::typed::label::Labels;
 use core::alloc::Layout;
+use core::marker::PhantomData;
 use core::mem::MaybeUninit;
+use core::ptr::NonNull;
 
-/// The largest temporary that lives on the stack. With no allocator, the largest there can be.
-pub const STACK_BYTES: usize = if cfg!(feature = "alloc") { 4 << 10 } else { 16 << 10 };
+const STACK_BYTES: usize = TUNING.stack_temporary_bytes;
 
 #[repr(C, align(64))]
 struct Stack([u8; STACK_BYTES]);
@@ -32,85 +32,97 @@ struct Heap<'a> {
 
 /// A temporary that the next step will fill.
 pub struct Temporary<'s, 'a, L> {
-    pub(crate) slot: &'s mut Slot<'a>,
+    /// Not a reference, for moving that would end the pointers into the slot's stack.
+    slot: NonNull<Slot<'a>>,
     pub(crate) labels: L,
+    borrow: PhantomData<&'s mut Slot<'a>>,
 }
 
-impl<'a, E: Backend> Resources<'a, E> {
-    /// The statement's slot number `index`. It holds nothing until it is used.
+impl<'a, L: Labels> Temporary<'_, 'a, L> {
     #[inline(always)]
-    pub fn slot(&self, index: u16) -> Slot<'a> {
-        let heap = Heap { scratch: self.context.scratch, shelf: Shelf::temporary(index), lease: None };
-        Slot { stack: MaybeUninit::uninit(), heap }
-    }
-}
-
-impl<'a> Slot<'a> {
-    /// A row-major temporary with these labels.
-    #[inline(always)]
-    pub fn temporary<L: Labels>(&mut self, labels: L) -> Temporary<'_, 'a, L> {
-        Temporary { slot: self, labels }
+    pub(crate) fn slot(&mut self) -> &mut Slot<'a> {
+        // SAFETY: the slot is borrowed exclusively for as long as `self` lives.
+        unsafe { self.slot.as_mut() }
     }
 
     /// Uninitialised room for a row-major array. Panics if a label is repeated, since a step would
     /// write only the diagonal.
     #[inline(always)]
-    pub(crate) fn place<X, L: Labels>(&mut self, labels: L) -> Strided<X, L::Dims> {
-        let (place, tags) = const { placement::<X, L>() };
-        let mut array = Strided { start: core::ptr::null_mut(), dims: labels.dims() };
-        array.start = place(self, tags, array.dims.as_mut());
+    pub(crate) fn place<X>(&mut self) -> Strided<X, L::Dims> {
+        let (place, labels) = const { (placement::<X, L>(), L::IDS) };
+        let mut array = Strided { start: core::ptr::null_mut(), dims: self.labels.dims() };
+        array.start = place(self.slot(), labels, array.dims.as_mut());
         array
+    }
+}
+
+impl<'a> Slot<'a> {
+    #[inline(always)]
+    pub(crate) fn new(scratch: Scratch<'a>, index: u16) -> Self {
+        Self { stack: MaybeUninit::uninit(), heap: Heap { scratch, shelf: Shelf::temporary(index), lease: None } }
+    }
+
+    /// A row-major temporary with these labels.
+    #[inline(always)]
+    pub fn temporary<L: Labels>(&mut self, labels: L) -> Temporary<'_, 'a, L> {
+        Temporary { slot: self.into(), labels, borrow: PhantomData }
+    }
+
+    /// Room for `len` elements, which stays the slot's until it needs more.
+    #[inline(always)]
+    pub(crate) fn reserve(&mut self, element: Layout, len: usize) -> Result<*mut u8, Fault> {
+        if fits_stack(element, len) { Ok(self.stack.as_mut_ptr().cast()) } else { self.heap.reserve(element, len) }
+    }
+
+    /// As [`Temporary::place`], which fills in the strides of `dims`.
+    #[inline(never)]
+    pub(crate) fn place_labelled(&mut self, element: Layout, labels: &[usize], dims: &mut [Dim]) -> *mut u8 {
+        let remainders = labels.iter().try_fold(0u64, |seen, id| Some(seen ^ 1 << (id % 64)).filter(|&now| now > seen));
+        assert!(remainders.is_some() || is_distinct(labels), "a temporary repeats a label");
+        self.place_any(element, dims)
     }
 
     #[inline(never)]
     pub(crate) fn place_any(&mut self, element: Layout, dims: &mut [Dim]) -> *mut u8 {
-        let mut span = 1usize;
-        let mut empty = false;
+        let (mut span, mut is_empty) = (1usize, false);
         for dim in dims.iter_mut().rev() {
             dim.stride = span as isize;
             span = span.saturating_mul(dim.extent.max(1));
-            empty |= dim.extent == 0;
+            is_empty |= dim.extent == 0;
         }
-        let bytes = span.saturating_mul(element.size().max(1));
-        assert!(bytes <= isize::MAX as usize, "a temporary would take more than `isize::MAX` bytes");
-        if empty {
-            core::ptr::without_provenance_mut(element.align())
-        } else if fits_stack(element, span) {
-            self.stack.as_mut_ptr().cast()
-        } else {
-            self.heap.reserve(bytes, element.align())
-        }
+        let len = if is_empty && span <= isize::MAX as usize { 0 } else { span };
+        Checked(self.reserve(element, len)).or_panic()
     }
 }
 
 /// Finds room for a temporary, and fills in its strides.
-type Placement<X> = fn(&mut Slot<'_>, &[Tag], &mut [Dim]) -> *mut X;
+type Placement<X> = fn(&mut Slot<'_>, &[usize], &mut [Dim]) -> *mut X;
 
 /// A function pointer, so that the compiler looks at no other way.
-const fn placement<X, L: Labels>() -> (Placement<X>, &'static [Tag]) {
+const fn placement<X, L: Labels>() -> Placement<X> {
     let (mut inner_work, mut rest) = (1usize, L::TAGS);
     while let [others @ .., last] = rest {
         match last.fixed {
             Some(extent) if 0 < extent && extent <= STACK_BYTES / inner_work => inner_work *= extent,
-            None if others.is_empty() && inner_work > 1 => return (place_batch::<X, L>, L::TAGS),
-            _ => return (place_run_time::<X>, L::TAGS),
+            None if others.is_empty() && inner_work > 1 => return place_batch::<X, L>,
+            _ => return place_run_time::<X>,
         }
         rest = others;
     }
-    (if fits_stack(Layout::new::<X>(), inner_work) { place_fixed::<X, L> } else { place_run_time::<X> }, L::TAGS)
+    if fits_stack(Layout::new::<X>(), inner_work) { place_fixed::<X, L> } else { place_run_time::<X> }
 }
 
 #[inline(always)]
-fn place_fixed<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -> *mut X {
-    const { assert!(is_distinct(L::TAGS)) };
+fn place_fixed<X, L: Labels>(slot: &mut Slot<'_>, _: &[usize], dims: &mut [Dim]) -> *mut X {
+    const { assert!(is_distinct(L::IDS)) };
     fixed_strides::<L>(dims);
     slot.stack.as_mut_ptr().cast()
 }
 
 /// A run-time number of small blocks, whose constant strides let the inlined route unroll.
 #[inline(always)]
-fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -> *mut X {
-    const { assert!(is_distinct(L::TAGS)) };
+fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[usize], dims: &mut [Dim]) -> *mut X {
+    const { assert!(is_distinct(L::IDS)) };
     let flat = &mut [dims[0], Dim { extent: L::FIXED_WORK, stride: 0 }];
     fixed_strides::<L>(dims);
     if flat[0].extent == 1 && const { fits_stack(Layout::new::<X>(), L::FIXED_WORK) } {
@@ -120,24 +132,25 @@ fn place_batch<X, L: Labels>(slot: &mut Slot<'_>, _: &[Tag], dims: &mut [Dim]) -
     slot.place_any(Layout::new::<X>(), flat).cast()
 }
 
-#[inline(never)]
-fn place_run_time<X>(slot: &mut Slot<'_>, tags: &[Tag], dims: &mut [Dim]) -> *mut X {
-    let remainders = tags.iter().try_fold(0u64, |seen, tag| Some(seen ^ 1 << (tag.id % 64)).filter(|&now| now > seen));
-    assert!(remainders.is_some() || is_distinct(tags), "a temporary repeats a label");
-    slot.place_any(Layout::new::<X>(), dims).cast()
+#[inline(always)]
+fn place_run_time<X>(slot: &mut Slot<'_>, labels: &[usize], dims: &mut [Dim]) -> *mut X {
+    slot.place_labelled(Layout::new::<X>(), labels, dims).cast()
 }
 
 #[inline(never)]
-const fn is_distinct(mut tags: &[Tag]) -> bool {
-    while let [tag, rest @ ..] = tags {
-        if crate::executor::signature::axes_with(rest, tag.id) != 0 {
+const fn is_distinct(labels: &[usize]) -> bool {
+    let mut pair = 0;
+    while pair < labels.len() * labels.len() {
+        let (first, second) = (pair / labels.len(), pair % labels.len());
+        if first < second && labels[first] == labels[second] {
             return false;
         }
-        tags = rest;
+        pair += 1;
     }
     true
 }
 
+#[inline(always)]
 const fn fits_stack(element: Layout, len: usize) -> bool {
     len <= STACK_BYTES && len * element.size() <= STACK_BYTES && element.align() <= ALIGNMENT
 }
@@ -152,17 +165,21 @@ fn fixed_strides<L: Labels>(dims: &mut [Dim]) {
 }
 
 impl Heap<'_> {
-    fn reserve(&mut self, bytes: usize, align: usize) -> *mut u8 {
-        let needed = bytes + align.saturating_sub(ALIGNMENT);
-        if self.lease.as_ref().is_some_and(|&(_, held)| held < needed) {
-            self.lease = None;
+    #[inline(never)]
+    fn reserve(&mut self, element: Layout, len: usize) -> Result<*mut u8, Fault> {
+        let (bytes, align) = (len.saturating_mul(element.size().max(1)), element.align());
+        if len == 0 {
+            return Ok(core::ptr::without_provenance_mut(align));
         }
-        let (lease, _) = self.lease.get_or_insert_with(|| match self.scratch.lease(self.shelf, needed) {
-            Some(lease) => (lease, needed),
-            None if cfg!(feature = "alloc") => panic!("cannot allocate a temporary of {bytes} bytes"),
-            None => panic!("a temporary of {bytes} bytes needs the feature `alloc`: the stack takes {STACK_BYTES}"),
-        });
+        let needed = bytes.saturating_add(align.saturating_sub(ALIGNMENT));
+        let (lease, _) = match &mut self.lease {
+            Some(held) if held.1 >= needed => held,
+            held => {
+                *held = None;
+                held.insert((self.scratch.lease(self.shelf, needed).ok_or(Fault::NoTemporary(bytes))?, needed))
+            }
+        };
         let start = lease.start().as_ptr();
-        start.wrapping_add(start.addr().wrapping_neg() % align)
+        Ok(start.wrapping_add(start.addr().wrapping_neg() % align))
     }
 }

@@ -1,0 +1,19 @@
+//! From an order to steps and temporaries, for statements and for run-time networks alike.
+//!
+//! Types take a parameter `P` for a place in the user's source. It is only carried along.
+
+mod arena;
+mod layout;
+mod number;
+mod origins;
+mod product;
+mod program;
+mod reverse;
+mod slots;
+
+pub use arena::{Arena, Place};
+pub use number::{Leaf, Leaves, Literal, Number, Stage};
+pub use origins::Origins;
+pub use program::{Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable, Write};
+pub use reverse::backward;
+pub use slots::Slots;

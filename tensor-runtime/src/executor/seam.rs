@@ -1,0 +1,146 @@
+//! What an expansion asks of the type that runs its steps.
+//!
+//! The first operand [picks](Pick) an executor. From there on the expansion names no type of array: views,
+//! temporaries, extents and results are the executor's own, and reach these traits as free parameters. An executor
+//! implements the traits for the statements that it supports, and any other statement is a compile error.
+//!
+//! An expansion also calls some methods by name. `typed/` has them for dense arrays:
+//!
+//! | On | It uses |
+//! |---|---|
+//! | An opened array | `extents`, `at`, `labelled`, `read`, `write`, and `HasElement` |
+//! | A view | `conj`, `view`, `finish`, `widen`, and `HasForm` |
+//! | An extent | `Agree` and `Measure` |
+//! | A slot | `temporary`; if it is kept, `zeros` and `recall` too |
+//! | A reservation | `add`, `add_pairs`, `first_block`, `finish` |
+
+use super::resources::Resources;
+use crate::array::shape::HasRank;
+use crate::cpu::backend::Backend;
+use crate::error::Checked;
+
+/// An array that statements read.
+pub trait Open {
+    /// What its type says about its axes.
+    type Shape;
+    /// A shared borrow, whose axes have no labels yet.
+    type Operand<'a, const R: usize>
+    where
+        Self: 'a,
+        Self::Shape: HasRank<R>;
+
+    /// Borrows it for `R` labels. `spelling` is for the message.
+    fn operand<'a, const R: usize>(&'a self, spelling: &'static str) -> Checked<Self::Operand<'a, R>>
+    where
+        Self::Shape: HasRank<R>;
+}
+
+/// An array that statements write.
+pub trait OpenMut: Open {
+    /// An exclusive borrow, whose axes have no labels yet.
+    type Destination<'a, const R: usize>
+    where
+        Self: 'a,
+        Self::Shape: HasRank<R>;
+
+    /// Borrows it for `R` labels. `spelling` is for the message.
+    fn destination<'a, const R: usize>(&'a mut self, spelling: &'static str) -> Checked<Self::Destination<'a, R>>
+    where
+        Self::Shape: HasRank<R>;
+}
+
+/// An opened array, which knows who runs statements on it.
+pub trait Pick {
+    /// It may outlive the borrow of the array.
+    type Executor<'a, E: Backend>: Executor;
+
+    /// The executor for one statement.
+    fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>) -> Self::Executor<'a, E>;
+}
+
+/// The owner of a statement's temporaries.
+pub trait Executor {
+    /// Room for one temporary at a time.
+    type Slot;
+    /// The same, for a temporary that a backward pass reads.
+    type KeptSlot;
+    /// Fills slots with memory before any step runs, and remembers a refusal.
+    type Reservation;
+
+    /// The statement's slot number `index`. It holds nothing until it is used.
+    fn slot(&self, index: u16) -> Self::Slot;
+
+    /// The same, to be kept.
+    fn kept_slot(&self, index: u16) -> Self::KeptSlot;
+
+    /// One with no request yet.
+    fn reservation(&self) -> Self::Reservation;
+}
+
+/// The type of a result that names none, when not every operand is a nested array.
+#[diagnostic::on_unimplemented(
+    message = "this result must name its type, because `einsmith` is built without `ndarray`",
+    label = "add a type, as in `let c[i]: Vec<_> = ...`",
+    note = "or enable the feature `ndarray-0_17`"
+)]
+pub trait DefaultArray<const RANK: usize> {
+    /// The array of `T`s.
+    type Of<T>;
+}
+
+macro_rules! primitives {
+    ($($(#[$doc:meta])* $name:ident<$($parameter:ident),*>::$method:ident($($argument:ident: $type:ty),*);)*) => {$(
+        $(#[$doc])*
+        #[diagnostic::on_unimplemented(
+            message = "`{Self}` cannot run this statement",
+            note = "the first operand decides who runs a statement, and the other arrays must be of its kind"
+        )]
+        pub trait $name<$($parameter),*> {
+            /// What the expansion gets back.
+            type Output;
+
+            $(#[$doc])*
+            fn $method(&self, $($argument: $type),*) -> Self::Output;
+        }
+    )*};
+}
+
+primitives! {
+    /// Writes `scale(sum over k of a * b)` to `target`, and returns it if it is a temporary.
+    Gemm<C, S, A, B, Groups>::gemm(target: C, scale: S, a: &A, b: &B, groups: Groups);
+
+    /// Likewise `scale(sum of a over summed)`, with the labels `kept`.
+    Trace<C, S, A, Kept, Summed>::trace(target: C, scale: S, a: &A, kept: Kept, summed: Summed);
+
+    /// Likewise `scale(a)`. Labels in `kept` that `a` lacks broadcast.
+    Permute<C, S, A, Kept>::permute(target: C, scale: S, a: &A, kept: Kept);
+
+    /// Writes `scale(array)`, read in the given form, back to `array`.
+    Update<W, C, S, Form, Kept>::update(write: W, array: &mut C, scale: S, form: Form, kept: Kept);
+
+    /// Writes zeros over `array`.
+    Clear<C, Kept>::clear(array: &mut C, kept: Kept);
+
+    /// A temporary of zeros, for steps to write to.
+    Zeros<Temporary, Like>::zeros(temporary: Temporary, like: Like);
+
+    /// A new array of zeros, with one of `labels` for each axis, as a `Checked`.
+    Allocate<Type, Labels>::new_array(result_type: Type, labels: Labels);
+
+    /// The cheapest of `orders` for these labels.
+    Choose<Orders, Labels, Summed>::cheapest(orders: Orders, labels: Labels, summed: Summed);
+
+    /// Writes the scaled product of `inputs` to `target`, in the order of a table's rows.
+    ContractPairs<C, S, Inputs, Slots>::contract_pairs(target: C, scale: S, inputs: Inputs, pairs: &'static [Pair], slots: Slots);
+
+    /// Calls `steps` with an executor, a block of `batch`, and that block of `result`, until all of it is covered.
+    Blocks<C, Batch, Operands, Steps>::blocks(result: &mut C, batch: Batch, operands: Operands, steps: Steps);
+
+    /// What `explain!` notes the steps in.
+    Explain<Element>::recorder(element: Element);
+}
+
+/// One step of an order: two tensors, then the slot and the labels of their product, unless it is the last.
+///
+/// Tensors are numbered from zero: the inputs, then each step's product.
+pub type Pair = (usize, usize, usize, &'static [usize]);
