@@ -84,3 +84,19 @@ fn extents_are_checked_as_in_a_statement() {
     let a = Array2::<f64>::zeros((2, 3));
     let _ = explain!([i,j] = a[i,k] * a[k,j]);
 }
+
+#[test]
+fn routes_are_those_that_run() {
+    let (v, t) = (Array1::<f64>::zeros(100), Array3::<f64>::zeros((400, 2, 2000)));
+    let dot = explain!(
+        #[backend(einsmith::backend::MatrixMultiply)]
+        v[k] * v[k]
+    )
+    .to_string();
+    assert!(dot.contains("dot product"), "{dot}");
+
+    let (strided, mut space) = (t.slice(ndarray::s![.., .., ..;2]), einsmith::Workspace::new());
+    let reported = explain!([k] = sum[i,j](strided[i,j,k])).scratch_bytes();
+    einsmith::tensor!(#[serial] #[workspace(&mut space)] [k] = sum[i,j](strided[i,j,k]));
+    assert!(reported > 0 && reported == space.bytes(), "{reported} for {}", space.bytes());
+}

@@ -222,3 +222,16 @@ fn extents_are_checked_as_in_a_statement() {
     let (v, w) = (vec![1.0; 3], vec![1.0; 2]);
     let _ = grad!(let r[i] = 2 * v[i]; r[j] * w[j]; v);
 }
+
+#[test]
+fn the_suggestions_for_an_item_and_for_a_loop_work() {
+    let m = vec![[1.0, 2.0], [3.0, 4.0]];
+    let first = &m[0];
+    assert_eq!(grad!(first[i] * first[i]; first), (5.0, [2.0, 4.0]));
+    let (v, mut total) = ([1.0, 1.0], [0.0; 2]);
+    for row in &m {
+        let (_, dv) = grad!(v[i] * row[i]; v);
+        einsmith::tensor! { total[i] += dv[i]; }
+    }
+    assert_eq!((total, grad!(sum[q](v[i] * m[q,i]); v).1), ([4.0, 6.0], [4.0, 6.0]));
+}

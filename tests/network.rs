@@ -305,3 +305,34 @@ fn slicing_rearranges_a_lattice_to_suit_the_limit() {
     // Rearranged for arithmetic alone, it costs 127 times as much as unsliced.
     assert!(overhead < 100.0, "{overhead}");
 }
+
+#[test]
+#[cfg(feature = "omeco-0_2")]
+fn the_deep_search_refuses_a_hopeless_network_as_the_default_one_does() {
+    // So well connected that every order cuts over a thousand bonds.
+    let partners =
+        |site: i32| (1..=15).flat_map(move |step| [15 * site + step, 15 * (site - step * step).rem_euclid(500) + step]);
+    let labels: Vec<Vec<i32>> = (0..500).map(|site| partners(site).collect()).collect();
+    let network = Network::new(&vec![[2; 30]; 500], &labels, &[]);
+    assert_eq!(network.clone().deep_search(2).plan::<f64>().unwrap_err(), network.plan::<f64>().unwrap_err());
+}
+
+#[test]
+fn digits_and_every_symbol_of_opt_einsum_are_labels() {
+    let (m, v) = (array![[1.0, 2.0], [3.0, 4.0]].into_dyn(), array![1.0, 10.0].into_dyn());
+    let symbols = [52, 5620, 8052, 8053, 8090, 8454].map(|number| char::from_u32(number + 140).unwrap());
+    for label in symbols.into_iter().chain(['0', '7', '，']) {
+        assert_eq!(
+            einsum(&format!("i{label},{label}->i"), &[m.view(), v.view()]).unwrap(),
+            array![21.0, 43.0].into_dyn()
+        );
+    }
+    let error = einsum("ij→j", &[m.view()]).unwrap_err().to_string();
+    assert!(error.contains("'→' counts as a label"), "{error}");
+}
+
+#[test]
+fn a_repeated_negative_label_in_ncon_is_one_axis() {
+    let m = array![[1.0, 2.0], [3.0, 4.0]].into_dyn();
+    assert_eq!(ncon(&[m.view(), m.view()], &[[-1, 1], [1, -1]]).unwrap(), array![7.0, 22.0].into_dyn());
+}

@@ -45,6 +45,45 @@ fn assert_second_run_allocates_nothing(plan: &Plan<f64>, operands: &[ArrayViewD<
 }
 
 #[test]
+fn runs_take_no_more_than_they_say() {
+    runs_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads();
+    peak_bytes_covers_every_kind_of_step();
+    the_callers_buffer_counts_towards_the_limit();
+}
+
+fn peak_bytes_covers_every_kind_of_step() {
+    for (subscripts, shapes) in [
+        ("ij->ji", &[[1000, 1001]][..]),
+        ("ij->j", &[[700, 801]]),
+        ("ij,ji->ij", &[[800, 701], [701, 800]]),
+        ("ij,jk", &[[200, 190], [190, 210]]),
+    ] {
+        let arrays: Vec<_> = shapes.iter().map(|shape| ArrayD::<f64>::ones(&shape[..])).collect();
+        let operands: Vec<_> = arrays.iter().map(|array| array.view()).collect();
+        let plan = Network::from_subscripts(subscripts, shapes).plan::<f64>().unwrap();
+        let peak = measured(|| plan.run(&operands).serial().workspace(&mut Workspace::new()).to_array().unwrap()).1;
+        assert!(
+            peak <= plan.peak_bytes() && plan.peak_bytes() < peak + 4096,
+            "{subscripts}: {peak} bytes for {plan:?}"
+        );
+    }
+}
+
+/// The caller is no worker of the pool, so it is one more thread with a buffer.
+fn the_callers_buffer_counts_towards_the_limit() {
+    rayon::ThreadPoolBuilder::new().num_threads(2).build_global().unwrap();
+    rayon::broadcast(|_| ());
+    let matrix = ArrayD::<f64>::ones(&[200, 200][..]);
+    let network = Network::from_subscripts("ij,jk,kl", &[[200, 200]; 3]);
+    let least = network.plan::<f64>().unwrap().peak_bytes();
+    for limit in [least, least + 200_000, least + 400_000] {
+        let (plan, operands) =
+            (network.clone().memory_limit(limit).plan::<f64>().unwrap(), [(); 3].map(|()| matrix.view()));
+        let peak = measured(|| plan.run(&operands).to_array().unwrap()).1;
+        assert!(peak <= limit, "{peak} bytes for a limit of {limit}");
+    }
+}
+
 fn runs_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads() {
     let mut random = fastrand::Rng::with_seed(1);
     let shapes = [vec![15, 16, 17, 3], vec![15, 18, 19], vec![16, 18, 20], vec![17, 19, 20, 2]];

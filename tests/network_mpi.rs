@@ -1,7 +1,9 @@
 //! Networks across MPI ranks. `.ci/mpi` runs this on two and three; on its own it has one.
 
+use core::mem::MaybeUninit;
 use core::ops::ControlFlow;
-use einsmith::mpi::topology::Communicator;
+use einsmith::mpi::raw::{AsRaw, FromRaw};
+use einsmith::mpi::topology::{Color, Communicator, InterCommunicator, SimpleCommunicator};
 use einsmith::network::{Network, Progress};
 use ndarray::ArrayD;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -50,4 +52,25 @@ fn main() {
     assert_eq!(differing.plan_across::<i64>(&world).is_err(), several);
     let own_plan = network.memory_limit(if last { 4000 } else { 50_000 }).plan::<i64>().unwrap();
     assert_eq!(own_plan.run(&operands).across(&world).to_array().is_err(), several);
+
+    if several {
+        let groups = two_groups(&world);
+        let errors = [
+            differing.plan_across::<i64>(&groups).unwrap_err(),
+            own_plan.run(&operands).across(&groups).to_array().unwrap_err(),
+        ];
+        assert!(errors.iter().all(|error| error.to_string().contains("inter-communicator")), "{errors:?}");
+    }
+}
+
+/// Rank 0 on one side, and all the others on the other.
+fn two_groups(world: &SimpleCommunicator) -> InterCommunicator {
+    let side = world.rank().min(1);
+    let own = world.split_by_color(Color::with_value(side)).unwrap();
+    let mut handle = MaybeUninit::uninit();
+    // SAFETY: both communicators are live, each side's leader is its first rank, and the call makes a new handle.
+    unsafe {
+        einsmith::mpi::ffi::MPI_Intercomm_create(own.as_raw(), 0, world.as_raw(), 1 - side, 0, handle.as_mut_ptr());
+        InterCommunicator::from_raw(handle.assume_init())
+    }
 }

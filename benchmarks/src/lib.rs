@@ -10,3 +10,6 @@ pub fn repository() -> Result<PathBuf> {
     let package = std::env::var_os("CARGO_MANIFEST_DIR").context("start the benchmarks with `cargo run --release`")?;
     Ok(Path::new(&package).join("..").canonicalize()?)
 }
+
+/// Names another checkout of einsmith for the compile-time suite to build.
+pub const LIBRARY_VARIABLE: &str = "EINSMITH_LIBRARY";

@@ -1,5 +1,7 @@
 //! Builds the suites, runs them one after another, and has them publish their tables.
 
+mod against;
+
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
@@ -11,6 +13,7 @@ use std::time::Instant;
 
 const SUITES: &[&str] = &[
     "dmrg",
+    "dmrg-sweep",
     "tiny",
     "first-call",
     "gemm-small",
@@ -39,6 +42,14 @@ struct Arguments {
     #[arg(long, value_name = "DIR", env = "EINSMITH_CASES")]
     cases: Option<PathBuf>,
 
+    /// Compare with this git revision of einsmith, in place of the peers
+    #[arg(long, value_name = "REVISION")]
+    against: Option<String>,
+
+    /// How often the two revisions take turns at each suite
+    #[arg(long, default_value_t = 3, requires = "against")]
+    rounds: u32,
+
     /// Leave docs/performance.md as it is
     #[arg(long)]
     print_only: bool,
@@ -53,10 +64,12 @@ fn run(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
-fn build(suites: &[&str], cases: Option<&Path>) -> Result<()> {
+/// Builds the suites, against another checkout of einsmith if `library` names one.
+fn build(suites: &[&str], cases: Option<&Path>, library: Option<&Path>) -> Result<()> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["build", "--release", "--manifest-path"]).arg(repository()?.join("benchmarks/Cargo.toml"));
     cargo.args(suites.iter().flat_map(|suite| ["--bin", suite]));
+    cargo.args(library.map(|library| format!("--config=paths=[{library:?}]")));
     if let Some(cases) = cases {
         cargo.env("EINSMITH_CASES", cases.canonicalize().with_context(|| format!("cannot open {}", cases.display()))?);
     }
@@ -64,20 +77,26 @@ fn build(suites: &[&str], cases: Option<&Path>) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    let Arguments { suites, cases, print_only, options } = Arguments::parse();
+    let Arguments { suites, cases, against, rounds, print_only, options } = Arguments::parse();
     ensure!(!cfg!(debug_assertions), "run the benchmarks with `cargo run --release`");
     let is_chosen = |suite: &&str| suites.is_empty() || suites.iter().any(|chosen| chosen == suite);
     let chosen: Vec<_> = SUITES.iter().copied().filter(is_chosen).collect();
     let this_program = std::env::current_exe()?;
-    build(&chosen, cases.as_deref())?;
+    let page = (options.is_complete() && !print_only).then_some(repository()?.join("docs/performance.md"));
+    if let Some(revision) = against {
+        let report = against::compare(&revision, &chosen, cases.as_deref(), &options, rounds)?;
+        println!("{report}");
+        return page.filter(|_| suites.is_empty()).map_or(Ok(()), |page| harness::publish(&page, "against", &report));
+    }
+    build(&chosen, cases.as_deref(), None)?;
 
     let start = Instant::now();
     for (number, &suite) in (1..).zip(&chosen) {
         eprint!("[{number}/{}, {:.0?} so far] ", chosen.len(), start.elapsed());
         let mut command = Command::new(this_program.with_file_name(suite));
         command.args(options.arguments());
-        if options.is_complete() && !print_only {
-            command.arg("--publish").arg(repository()?.join("docs/performance.md"));
+        if let Some(page) = &page {
+            command.arg("--publish").arg(page);
         }
         run(&mut command)?;
         // The update has targets for both vector widths.

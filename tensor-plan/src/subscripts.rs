@@ -32,6 +32,7 @@ pub struct SubscriptError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Mistake {
     NotALabel(char),
+    Lookalike(char),
     BrokenEllipsis,
     SecondEllipsis,
     BrokenArrow,
@@ -44,6 +45,22 @@ enum Mistake {
 impl Subscripts {
     /// Parses by NumPy's rules, except that nearly any character beyond ASCII is a label too.
     pub fn parse(text: &str) -> Result<Self, SubscriptError> {
+        Self::parse_with(text, is_letter)
+    }
+
+    /// Parses what a program may have written: digits are labels too, and so is all that `opt_einsum` hands out.
+    pub fn parse_generated(text: &str) -> Result<Self, SubscriptError> {
+        Self::parse_with(text, |letter| is_letter(letter) || letter.is_ascii_digit() || letter >= FIRST_SYMBOL)
+    }
+
+    /// The first label that looks like punctuation. It may explain why the subscripts do not fit their operands.
+    pub fn lookalike(text: &str) -> Option<SubscriptError> {
+        let (position, letter) =
+            text.chars().enumerate().find(|&(_, letter)| !letter.is_ascii() && !is_letter(letter))?;
+        Some(SubscriptError { position, mistake: Mistake::Lookalike(letter) })
+    }
+
+    fn parse_with(text: &str, is_label: fn(char) -> bool) -> Result<Self, SubscriptError> {
         let (mut inputs, mut term) = (Vec::new(), Term::default());
         let mut occurrences: BTreeMap<char, usize> = BTreeMap::new();
         let (mut in_output, mut output_labels) = (false, BTreeSet::new());
@@ -82,8 +99,11 @@ impl Subscripts {
     }
 }
 
-/// `opt_einsum` hands out code points in sequence, letters or not. Only those that look like punctuation are refused.
-fn is_label(letter: char) -> bool {
+/// From here on, `opt_einsum` hands out every code point in turn.
+const FIRST_SYMBOL: char = '\u{c0}';
+
+/// Any character beyond ASCII counts, unless it looks like punctuation.
+fn is_letter(letter: char) -> bool {
     let misleading = letter.is_whitespace() || letter.is_control() || matches!(letter, '…' | '→' | '，');
     letter.is_ascii_alphabetic() || !(letter.is_ascii() || misleading)
 }
@@ -100,6 +120,9 @@ impl fmt::Display for SubscriptError {
         write!(out, "at position {} of the subscripts: ", self.position)?;
         match self.mistake {
             Mistake::NotALabel(letter) => write!(out, "{letter:?} is not a label; labels are single letters"),
+            Mistake::Lookalike(letter) => {
+                write!(out, "{letter:?} counts as a label; write spaces, `,`, `...` and `->` in ASCII")
+            }
             Mistake::BrokenEllipsis => write!(out, "`.` is not part of a `...`"),
             Mistake::SecondEllipsis => write!(out, "a second `...` in one term"),
             Mistake::BrokenArrow => write!(out, "the arrow must be written `->`"),

@@ -1,4 +1,5 @@
 use crate::{a, ab, b};
+use einsmith::num_complex::Complex64;
 use einsmith::tensor;
 use faer::{Col, Mat, MatRef, Row};
 
@@ -37,4 +38,16 @@ fn reversed_and_transposed_views() {
 fn a_view_too_large_to_index_is_refused() {
     let endless = MatRef::from_repeated_ref(&1.0, usize::MAX, 2);
     tensor!(sum[i,j](endless[i,j]));
+}
+
+#[test]
+fn adjoints_conjugate_and_diagonals_are_vectors() {
+    let element = |i, j| Complex64::new(a(i, j), b(i, j));
+    let matrix = Mat::from_fn(5, 3, element);
+    let gram = Mat::from_fn(3, 3, |i, j| (0..5).map(|k| element(k, i).conj() * element(k, j)).sum::<Complex64>());
+    assert_eq!(tensor!([i,j]: Mat<_> = matrix.adjoint()[i,k] * matrix[k,j]), gram);
+    assert_eq!(tensor!([i,j]: Mat<_> = conj(matrix.adjoint()[j,i])), matrix);
+    assert_eq!(tensor!(matrix.adjoint()[{1},k] * matrix[k,{2}]), gram[(1, 2)]);
+    assert_eq!(tensor!(matrix.col(1).adjoint()[k] * matrix.col(2)[k]), gram[(1, 2)]);
+    assert_eq!(tensor!([k]: Col<_> = matrix.diagonal()[k]), Col::from_fn(3, |k| element(k, k)));
 }

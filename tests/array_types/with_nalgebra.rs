@@ -23,6 +23,15 @@ fn a_column_vector_takes_one_label_or_two() {
 }
 
 #[test]
+fn a_row_takes_one_label_too() {
+    let (mut matrix, right) = (Matrix2x3::from_fn(a), Matrix3x4::from_fn(b));
+    let row = tensor!([j]: nalgebra::RowVector4<_> = matrix.row(1)[k] * right[k,j]);
+    assert_eq!(row, nalgebra::RowVector4::from_fn(|_, j| ab(1, j, 3)));
+    tensor! { matrix.row_mut(0)[k] = right[k,{2}]; }
+    assert_eq!(matrix, Matrix2x3::from_fn(|i, k| if i == 0 { b(k, 2) } else { a(i, k) }));
+}
+
+#[test]
 fn a_fixed_result_is_compared_with_run_time_extents() {
     let long = [1.0; 4].as_slice();
     let error = try_tensor!([i]: Vector3<_> = long[i]).unwrap_err();
@@ -45,6 +54,7 @@ fn run_time_dimensions_and_strided_views() {
     let (left, right) = (spread.view_with_steps((0, 0), (5, 7), (1, 2)), DMatrix::from_fn(7, 6, b));
     assert_eq!(tensor!([i,j]: DMatrix<_> = left[i,k] * right[k,j]), DMatrix::from_fn(5, 6, |i, j| ab(i, j, 7)));
     assert_eq!(tensor!([i]: DVector<_> = left[i,k] * right[k,{2}]), DVector::from_fn(5, |i, _| ab(i, 2, 7)));
+    assert_eq!(tensor!([j]: DVector<_> = left.row(3)[k] * right[k,j]), DVector::from_fn(6, |j, _| ab(3, j, 7)));
     let top = left.fixed_rows::<3>(0);
     assert_eq!(tensor!([i,j]: Matrix3xX<_> = top[i,k] * right[k,j]), Matrix3xX::from_fn(6, |i, j| ab(i, j, 7)));
 

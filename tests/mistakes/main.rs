@@ -4,11 +4,12 @@
 #![cfg(all(feature = "std", feature = "ndarray-0_17"))]
 
 #[test]
-fn each_mistake_gets_its_message() {
-    let cases = trybuild::TestCases::new();
-    cases.compile_fail("tests/mistakes/notation/*.rs");
-    // These hold rustc's own wording, which changes between releases.
-    if rustversion::cfg!(stable(1.95)) {
-        cases.compile_fail("tests/mistakes/types/*.rs");
-    }
+fn each_mistake_in_the_notation_gets_its_message() {
+    trybuild::TestCases::new().compile_fail("tests/mistakes/notation/*.rs");
+}
+
+#[rustversion::attr(not(stable(1.95)), ignore = "these snapshots hold the wording of rustc 1.95")]
+#[test]
+fn each_mistake_in_the_types_gets_its_message() {
+    trybuild::TestCases::new().compile_fail("tests/mistakes/types/*.rs");
 }

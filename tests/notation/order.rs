@@ -1,6 +1,6 @@
 //! Which order wins, judged by its multiplications.
 
-use crate::support::{assert_each, real};
+use crate::support::{assert_each, complex, real, sum};
 use einsmith::{explain, tensor};
 use ndarray::Array2;
 
@@ -84,4 +84,35 @@ fn hints_never_change_the_result() {
     let expected = a.dot(&b).dot(&c);
     assert_each(&sized, &[2, 7], |at| expected[at]);
     assert_each(&ordered, &[2, 7], |at| expected[at]);
+}
+
+#[test]
+fn every_order_of_a_table_is_right_for_real_conjugated_and_traced_operands() {
+    let (mut random, mut firsts) = (fastrand::Rng::with_seed(1), std::collections::BTreeSet::new());
+    for _ in 0..40 {
+        let mut extents = [2, 3, 5, 9, 14];
+        random.shuffle(&mut extents);
+        let [i, j, k, l, m] = extents;
+        let (a, b, c, d) = (real((i, j)), real((k, j, 4)), complex((k, l)), complex((m, l)));
+        let mut out = complex((m, i));
+        let before = out.clone();
+        tensor! { out[m,i] -= 2 * a[i,j] * sum[t](b[k,j,t]) * conj(c[k,l]) * d[m,l]; }
+        let term = |i, j, k, l, m| a[[i, j]] * sum(4, |t| b[[k, j, t]]) * c[[k, l]].conj() * d[[m, l]];
+        assert_each(&out, &[m, i], |(m, i)| {
+            before[[m, i]] - 2.0 * sum(j, |j| sum(k, |k| sum(l, |l| term(i, j, k, l, m))))
+        });
+
+        let plan = explain!([m,i] = a[i,j] * b[k,j,{0}] * conj(c[k,l]) * d[m,l]);
+        let orders = [
+            i * j * k + i * k * l + i * l * m,
+            j * k * l + i * j * l + i * l * m,
+            i * j * k + k * l * m + i * k * m,
+            j * k * l + j * l * m + i * j * m,
+            k * l * m + j * k * m + i * j * m,
+        ];
+        let least = *orders.iter().min().unwrap();
+        assert!(plan.multiplications() <= 1.25 * least as f64, "{plan}");
+        firsts.extend(orders.iter().position(|&cost| cost as f64 == plan.multiplications()));
+    }
+    assert!(firsts.len() > 3, "{firsts:?}");
 }

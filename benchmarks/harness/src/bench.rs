@@ -26,6 +26,8 @@ pub struct Bench {
     pub(crate) suite: &'static str,
     pub(crate) options: Options,
     page: Option<PathBuf>,
+    times_file: Option<PathBuf>,
+    times: RefCell<BTreeMap<String, f64>>,
     cores: Cores,
     isa: Isa,
     fma_peak: Cell<f64>,
@@ -43,7 +45,7 @@ impl Bench {
             ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"].iter().for_each(|name| env::remove_var(name));
             ["OPENBLAS", "OMP", "TBLIS"].iter().for_each(|peer| env::set_var(format!("{peer}_NUM_THREADS"), "1"));
         }
-        let SuiteOptions { common: options, publish: page } = SuiteOptions::parse();
+        let SuiteOptions { common: options, publish: page, times: times_file } = SuiteOptions::parse();
         ensure!(!cfg!(debug_assertions), "build the benchmarks with --release");
         let isa = Isa::in_use()?;
         if cores == Cores::One {
@@ -55,6 +57,8 @@ impl Bench {
             suite,
             options,
             page,
+            times_file,
+            times: RefCell::default(),
             cores,
             isa,
             fma_peak: Cell::new(limits::fma_peak(isa, Duration::from_millis(60))),
@@ -96,6 +100,11 @@ impl Bench {
         version.is_ok()
     }
 
+    /// Notes one of einsmith's times, for comparison with another revision's. A race does so by itself.
+    pub fn record(&self, case: &str, seconds: f64) {
+        self.times.borrow_mut().insert(case.to_owned(), seconds);
+    }
+
     pub(crate) fn note(&self, note: &'static str) {
         self.notes.borrow_mut().insert(note);
     }
@@ -128,6 +137,9 @@ impl Bench {
 
     /// Prints the tables and, if asked, publishes them with their plots.
     pub fn finish(self, tables: &[Table]) -> Result<()> {
+        if let Some(file) = &self.times_file {
+            return Ok(std::fs::write(file, serde_json::to_string(&self.times)?)?);
+        }
         let tables: Vec<_> = tables.iter().filter(|table| !table.rows.is_empty()).collect();
         let mut section = String::new();
         let forced = self.isa != Isa::widest();

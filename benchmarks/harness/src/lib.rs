@@ -20,8 +20,9 @@ mod table;
 
 pub use bench::{Bench, Cores};
 pub use limits::{fma_gain_on_two_threads, stream_times};
-pub use machine::{ISA_VARIABLE, Isa};
+pub use machine::{ISA_VARIABLE, Isa, cpu_name};
 pub use options::Options;
 pub use outcome::Outcome;
+pub use page::publish;
 pub use race::{EINSMITH, Race, Role, Times};
 pub use table::{Row, Table, Target, Unit};

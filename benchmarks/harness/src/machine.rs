@@ -64,7 +64,7 @@ impl fmt::Display for Isa {
     }
 }
 
-pub(crate) fn cpu_name() -> String {
+pub fn cpu_name() -> String {
     let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     system.cpus().first().map_or("An unknown CPU", |cpu| cpu.brand().trim()).to_owned()
 }

@@ -51,4 +51,8 @@ pub(crate) struct SuiteOptions {
     /// Rewrite this suite's section of this Markdown page, and its plots beside it
     #[arg(long, value_name = "PAGE", conflicts_with_all = ["filter", "quick", "alone"])]
     pub(crate) publish: Option<PathBuf>,
+
+    /// Write einsmith's seconds in each case to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    pub(crate) times: Option<PathBuf>,
 }

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::path::Path;
 
-pub(crate) fn publish(page: &Path, section: &str, body: &str) -> Result<()> {
+pub fn publish(page: &Path, section: &str, body: &str) -> Result<()> {
     let rewrite = || anyhow::Ok(fs::write(page, with_section(&fs::read_to_string(page)?, section, body)?)?);
     rewrite().with_context(|| format!("cannot publish to {}", page.display()))
 }

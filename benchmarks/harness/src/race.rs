@@ -153,6 +153,9 @@ impl<'a, O: Outcome> Race<'a, O> {
             let seconds = peers.map(|(name, _, seconds)| (name.clone(), *seconds)).collect();
             self.slot.store(&Record { seconds, sample })?;
         }
+        for (name, _, seconds) in entries.iter().filter(|(_, role, _)| *role == Role::Ours) {
+            self.bench.record(&format!("{} ({name})", self.case), *seconds);
+        }
         let (_, _, first) = entries[0];
         eprintln!("  {}: {} ({:.1?})", self.case, Unit::Seconds.show(first), start.elapsed());
         Ok(Times { case: self.case.clone(), entries })

@@ -1,6 +1,7 @@
 //! What einsmith adds to the release build of a user's crate.
 
 use anyhow::{Result, ensure};
+use einsmith_benchmarks::{LIBRARY_VARIABLE, repository};
 use harness::{Bench, Cores, Row, Table, Target, Unit};
 use std::fs;
 use std::process::Command;
@@ -68,7 +69,7 @@ struct UserCrate(tempfile::TempDir);
 impl UserCrate {
     fn new() -> Result<Self> {
         let user = Self(tempfile::tempdir()?);
-        let library = einsmith_benchmarks::repository()?;
+        let library = std::env::var_os(LIBRARY_VARIABLE).map_or_else(repository, |path| Ok(path.into()))?;
         let manifest = format!(
             "[workspace]\n[package]\nname = 'user'\nedition = '2024'\n[[bin]]\nname = 'user'\npath = 'main.rs'\n\
              [dependencies]\neinsmith = {{ path = {library:?} }}\nndarray = '0.17'\nnum-complex = '0.4'\n"
@@ -102,6 +103,7 @@ fn main() -> Result<()> {
     let user = UserCrate::new()?;
     eprintln!("  clean build");
     let clean = user.build("fn main() {}")?;
+    bench.record("clean build", clean);
     table.push(Row::new("clean build of einsmith and its dependencies", clean).target(Target::AtMost(60.0)));
 
     for network in NETWORKS.iter().filter(|network| bench.wants(network.name)) {
@@ -113,7 +115,11 @@ fn main() -> Result<()> {
             }
         }
         let [none, one, many] = best;
-        let row = |what: &str, seconds: f64| Row::new(&format!("{}: {what}", network.name), seconds);
+        let row = |what: &str, seconds: f64| {
+            let case = format!("{}: {what}", network.name);
+            bench.record(&case, seconds);
+            Row::new(&case, seconds)
+        };
         table.push(row("rebuild of a crate with one statement", one).target(network.longest_rebuild));
         table.push(row("added by the first statement", one - none).target(network.most_added));
         table.push(row("added by each further one", (many - one) / (MANY - 1) as f64).target(network.most_added));

@@ -121,7 +121,8 @@ fn hidden_in_rust(span: Span, path: &Path, active: Active) -> Error {
         span,
         format!(
             "this Rust expression uses {what} and would count as a constant, giving a wrong gradient: \
-             write it with labels, positions and `+ - * /`, or compute it before `grad!` if it is meant to be constant"
+             write it with labels, positions and `+ - * /`, or bind it before `grad!`, \
+             as in `let first = &m[0];`, and list that name as a variable unless it is meant to be constant"
         ),
     )
 }

@@ -11,6 +11,12 @@ pub(super) fn refuse_prefix(cursor: Cursor<'_>) -> Result<()> {
     if cursor.at("@") {
         return Err(cursor.error("a statement needs no `@tensor` or `@tullio`: start with its destination"));
     }
+    if ["for", "while", "loop"].iter().any(|word| is_word(cursor.rest.first(), word)) {
+        return Err(cursor.error(
+            "a statement has no loops: write the loop around the macro, and add up the values and gradients of its turns; \
+             or stack the arrays, and make the loop's index a label",
+        ));
+    }
     let precedes_statement = |len: usize| {
         cursor.rest.get(len..).is_some_and(|rest| {
             matches!(rest.first(), Some(TokenTree::Ident(_))) && starts_statement(Cursor::new(rest, cursor.span()))

@@ -59,6 +59,8 @@ pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
 /// Parses `grad!`'s statements and variables, and finds the `;` between them.
 pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)> {
     const EXPECTED: &str = "expected the variables after the last `;`, as in `grad!(v[i] * h[i,j] * v[j]; v, h)`";
+    const BRACKETS: &str = "a variable takes no brackets: name the whole array, or for one item of a list, \
+                            write `let first = &m[0];` before `grad!` and use `first` throughout";
     let whole = Cursor::new(tokens, Span::call_site());
     let Some(separator) = tokens.iter().rposition(|token| is_punct(Some(token), ';')) else {
         return Err(Error::new(tokens.last().map_or(whole.span(), TokenTree::span), EXPECTED));
@@ -66,9 +68,7 @@ pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)>
     let span = tokens[separator].span();
     let variable =
         |cursor: &mut Cursor<'_>| match postfix(cursor).map_err(|error| Error::new(error.span(), EXPECTED))? {
-            Postfix { brackets: Some(brackets), .. } => {
-                Err(Error::new(brackets.span(), format!("a variable takes no labels: {EXPECTED}")))
-            }
+            Postfix { brackets: Some(brackets), .. } => Err(Error::new(brackets.span(), BRACKETS)),
             Postfix { head, .. } => Ok(Rust::new(head.to_vec()).expect("a postfix expression has a primary")),
         };
     let variables = Cursor::new(&tokens[separator + 1..], span).list(variable, EXPECTED)?;

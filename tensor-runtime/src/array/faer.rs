@@ -1,7 +1,8 @@
-//! `faer`'s matrices, columns and rows, owned or borrowed.
+//! `faer`'s matrices, columns, rows and diagonals, owned or borrowed.
 
 use super::{Array, ArrayMut, NewArray, check_addressable};
 use crate::scalar::Scalar;
+use faer::diag::{Diag, DiagMut, DiagRef};
 use faer::{Col, ColMut, ColRef, Mat, MatMut, MatRef, Row, RowMut, RowRef, Stride};
 
 /// Takes the names of the methods that give each axis's extent and stride.
@@ -43,6 +44,35 @@ arrays! {
 }
 arrays!((usize,), 1, [nrows], [row_stride]; <> Col<T>; <S> ColRef<'_, T, usize, S>; <S> ColMut<'_, T, usize, S>;);
 arrays!((usize,), 1, [ncols], [col_stride]; <> Row<T>; <S> RowRef<'_, T, usize, S>; <S> RowMut<'_, T, usize, S>;);
+
+macro_rules! diagonals {
+    ($(<$($step:ident),*> $type:ty;)*) => {$(
+        // SAFETY: the elements are those of a column.
+        unsafe impl<T: Scalar, $($step: Stride),*> Array for $type {
+            type Element = T;
+            type Shape = (usize,);
+
+            #[inline(always)]
+            fn rank(&self) -> usize {
+                1
+            }
+            #[inline(always)]
+            fn extent(&self, axis: usize) -> usize {
+                Array::extent(&self.as_ref().column_vector(), axis)
+            }
+            #[inline(always)]
+            fn stride(&self, axis: usize) -> isize {
+                Array::stride(&self.as_ref().column_vector(), axis)
+            }
+            #[inline(always)]
+            fn as_ptr(&self) -> *const T {
+                self.as_ref().column_vector().as_ptr()
+            }
+        }
+    )*};
+}
+
+diagonals!(<> Diag<T>; <S> DiagRef<'_, T, usize, S>; <S> DiagMut<'_, T, usize, S>;);
 
 macro_rules! mutable_arrays {
     ($(<$($step:ident),*> $type:ty;)*) => {$(

@@ -34,7 +34,7 @@ impl Axis for Dyn {
     }
 }
 
-/// The shape of a matrix. To `nalgebra` a vector is a matrix of one column, so that takes one label or two.
+/// The shape of a matrix. To `nalgebra` a vector is a matrix of one column or one row, so that takes one label or two.
 pub struct RowsAndColumns<Rows, Columns>(Rows, Columns);
 
 impl<Rows, Columns> Sealed for RowsAndColumns<Rows, Columns> {}
@@ -55,6 +55,34 @@ impl<Rows: Extent> HasRank<1> for RowsAndColumns<Rows, Fixed<1>> {
     #[inline(always)]
     fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [shape::Dim; 1]) {
         <(Rows,)>::read(array)
+    }
+}
+
+/// The extents of a row that is not also a column. The types cannot say "not 1", so they are listed, as far as
+/// `nalgebra` names them.
+pub trait RowLength: Extent {}
+
+impl RowLength for usize {}
+impl RowLength for Fixed<0> {}
+
+macro_rules! row_lengths {
+    ($($tens:literal)*) => {
+        $(row_lengths!($tens: 2 3 4 5 6 7 8 9 10 11);)*
+    };
+    ($tens:literal: $($ones:literal)*) => {
+        $(impl RowLength for Fixed<{ $tens + $ones }> {})*
+    };
+}
+
+row_lengths!(0 10 20 30 40 50 60 70 80 90 100 110 120);
+
+impl<Columns: RowLength> HasRank<1> for RowsAndColumns<Fixed<1>, Columns> {
+    type Extents = (Columns,);
+
+    #[inline(always)]
+    fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [shape::Dim; 1]) {
+        let ((_, columns), [_, dim]) = <(Fixed<1>, Columns)>::read(array);
+        ((columns,), [dim])
     }
 }
 
@@ -101,7 +129,7 @@ where
 
     #[inline]
     fn zeros(extents: [usize; RANK]) -> Self {
-        let columns = extents.get(1).copied().unwrap_or(1);
-        OMatrix::from_element_generic(R::nearest(extents[0]), C::nearest(columns), T::zero())
+        // With one label, the other dimension is fixed at 1.
+        OMatrix::from_element_generic(R::nearest(extents[0]), C::nearest(extents[RANK - 1]), T::zero())
     }
 }

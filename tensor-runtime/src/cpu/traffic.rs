@@ -39,12 +39,12 @@ pub(super) fn fetch_ahead<T>(address: *const T, bytes: usize) {
 unsafe fn send_line(from: *const u8, to: *mut u8) {
     // SAFETY: the caller's contract.
     unsafe {
-        #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+        #[cfg(all(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "sse2", not(miri)))]
         for at in [0, 16, 32, 48] {
             use core::arch::x86_64::{_mm_loadu_si128, _mm_stream_si128};
             _mm_stream_si128(to.add(at).cast(), _mm_loadu_si128(from.add(at).cast()));
         }
-        #[cfg(not(all(target_arch = "x86_64", target_feature = "sse2", not(miri))))]
+        #[cfg(not(all(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "sse2", not(miri))))]
         to.copy_from_nonoverlapping(from, LINE_BYTES);
     }
 }
@@ -68,7 +68,7 @@ pub(super) unsafe fn send(from: *const u8, to: *mut u8, bytes: usize) {
 /// Waits until all the lines that this thread sent can be seen.
 #[inline(always)]
 pub(super) fn settle() {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse2", not(miri)))]
+    #[cfg(all(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "sse2", not(miri)))]
     // SAFETY: the target has SSE.
     unsafe {
         core::arch::x86_64::_mm_sfence();

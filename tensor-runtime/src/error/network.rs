@@ -118,6 +118,8 @@ pub(crate) enum NetworkFault {
     #[cfg(feature = "mpi-0_8")]
     RanksDisagree,
     #[cfg(feature = "mpi-0_8")]
+    InterCommunicator,
+    #[cfg(feature = "mpi-0_8")]
     OnRank(i32, alloc::string::String),
 }
 
@@ -176,6 +178,10 @@ impl fmt::Display for NetworkFault {
             Self::Cancelled => write!(out, "the progress callback cancelled the contraction"),
             #[cfg(feature = "mpi-0_8")]
             Self::RanksDisagree => write!(out, "the ranks were given different networks, plans or element types"),
+            #[cfg(feature = "mpi-0_8")]
+            Self::InterCommunicator => {
+                write!(out, "an inter-communicator cannot share a network: merge its two groups first")
+            }
             #[cfg(feature = "mpi-0_8")]
             Self::OnRank(rank, message) => write!(out, "on rank {rank}: {message}"),
         }

@@ -41,9 +41,10 @@ impl Network {
     /// Plans on rank 0, and sends the plan to the others. Every rank must call this, with the same network.
     ///
     /// # Errors
-    /// On all ranks, if [`plan`](Self::plan) would fail on any, or if their networks differ.
+    /// On all ranks, if [`plan`](Self::plan) would fail on any, if their networks differ, or on an inter-communicator.
     pub fn plan_across<T: Reducible>(&self, communicator: &impl Communicator) -> Result<Plan<T>, Error> {
         let (ranks, kernels): (&dyn Ranks<T>, _) = (communicator, Kernels::of::<T>());
+        check_one_group(communicator)?;
         let labelling = ranks.agree(|| self.checked(kernels))?;
         check_equal(communicator, fingerprint::<T>(labelling, None))?;
         let words = ranks.agree(|| match communicator.rank() {
@@ -72,6 +73,7 @@ impl<T: Reducible, C: Communicator> Ranks<T> for C {
     }
 
     fn check_same(&self, recipe: &Recipe) -> Result<(), Fault> {
+        check_one_group(self)?;
         check_equal(self, fingerprint::<T>(&recipe.labelling, Some(&recipe.outline.sliced)))
     }
 
@@ -119,6 +121,11 @@ fn fingerprint<T: 'static>(labelling: &Labelling, sliced: Option<&Sliced>) -> u6
     let plan = sliced.map(|sliced| (&sliced.order, &sliced.labels));
     (core::any::type_name::<T>(), &labelling.operands, &labelling.output, plan).hash(&mut hasher);
     hasher.finish()
+}
+
+/// Collective calls between two groups mean something else, and would hang.
+fn check_one_group(communicator: &impl Communicator) -> Result<(), Fault> {
+    if communicator.test_inter() { Err(Fault::InterCommunicator) } else { Ok(()) }
 }
 
 fn check_equal(communicator: &impl Communicator, value: u64) -> Result<(), Fault> {

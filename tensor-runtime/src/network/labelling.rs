@@ -72,13 +72,14 @@ impl Labelling {
     }
 
     pub fn from_subscripts(subscripts: &str, shapes: &[&[usize]]) -> Result<Self, Fault> {
-        let Subscripts { inputs, output } = Subscripts::parse(subscripts).map_err(Fault::Subscripts)?;
-        check_count(inputs.len(), shapes.len())?;
+        let Subscripts { inputs, output } = Subscripts::parse_generated(subscripts).map_err(Fault::Subscripts)?;
+        let misfit = |fault| Subscripts::lookalike(subscripts).map_or(fault, Fault::Subscripts);
+        check_count(inputs.len(), shapes.len()).map_err(misfit)?;
         let (mut axes, mut widest) = (Vec::with_capacity(shapes.iter().map(|shape| shape.len()).sum()), 0);
         for (operand, (term, shape)) in inputs.iter().zip(shapes).enumerate() {
             let (rank, labels) = (shape.len(), term.labels.len());
             if rank < labels || rank > labels && term.ellipsis.is_none() {
-                return Err(Fault::Rank { operand, rank, labels });
+                return Err(misfit(Fault::Rank { operand, rank, labels }));
             }
             widest = widest.max(rank - labels);
             axes.extend(spell_out(term, rank - labels));

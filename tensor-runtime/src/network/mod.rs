@@ -39,7 +39,7 @@ use program::{Kernels, Program};
 /// Contracts `operands` as `numpy.einsum` does, in a cheap order.
 ///
 /// All of NumPy's rules apply: an implicit output, `...`, repeated labels, spaces, and broadcasting of extent 1. Labels
-/// may also be characters beyond ASCII. The result is a new array in standard layout.
+/// may also be digits, or characters beyond ASCII. The result is a new array in standard layout.
 ///
 /// # Errors
 /// Malformed subscripts, a wrong number of operands or labels, unequal extents, or too little memory.
@@ -51,7 +51,8 @@ pub fn einsum<T: Scalar>(subscripts: &str, operands: &[ArrayViewD<'_, T>]) -> Re
 /// Contracts a network in NCON numbering.
 ///
 /// Each positive label occurs twice and is summed. The labels `-1` to `-n` are the axes of the result. The order is
-/// that of the positive labels, unless the search finds a cheaper one.
+/// that of the positive labels, unless the search finds a cheaper one. A negative label that occurs several times is one
+/// axis of the result, as a repeated output label is in `einsum`.
 ///
 /// # Errors
 /// A label that breaks those rules, a wrong number of operands or labels, unequal extents, or too little memory.

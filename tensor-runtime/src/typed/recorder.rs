@@ -138,8 +138,14 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
     ) {
         let tags = groups.map(|labels| labels.iter().map(|&label| self.tags[label]).collect::<Vec<_>>());
         let groups = tags.each_ref().map(Vec::as_slice);
-        let is_inlined = inline::takes(&groups) && !self.leaves_inlined_loops(&groups, result, inputs);
-        let route = if is_inlined { ("inlined".into(), 0) } else { self.route(result, finishing, inputs) };
+        let route = match inline::takes(&groups) {
+            true if self.leaves_inlined_loops(&groups, result, inputs) => {
+                let (name, bytes) = self.route(result, finishing, inputs);
+                (name + ", or inlined where few are left", bytes)
+            }
+            true => ("inlined".into(), 0),
+            false => self.route(result, finishing, inputs),
+        };
         self.push(primitive, result, inputs, route);
     }
 

@@ -39,8 +39,8 @@ pub struct Over<T: Scalar, F: Form>(Number<T, F>);
 
 /// The scale that divides by `divisor`. With `T` in two arguments, a missing `Div` is reported once.
 #[inline(always)]
-pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> Over<T, F> {
-    Over(divisor)
+pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> T::Proven<Over<T, F>> {
+    T::proven(Over(divisor))
 }
 
 impl<T: Scalar, F: Form> Sealed for Over<T, F> {}
@@ -60,8 +60,8 @@ pub struct Minus;
 
 /// The scale that negates.
 #[inline(always)]
-pub fn minus<T: Scalar + Negates>(_: Element<T>) -> Minus {
-    Minus
+pub fn minus<T: Scalar + Negates>(_: Element<T>) -> T::Proven<Minus> {
+    T::proven(Minus)
 }
 
 impl Sealed for Minus {}

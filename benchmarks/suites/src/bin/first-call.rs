@@ -82,6 +82,7 @@ fn main() -> Result<()> {
         let mut probes = (0..processes).map(|_| probe_in_new_process(name)).collect::<Result<Vec<_>>>()?;
         probes.sort_by(|a, b| (a.0 - a.1).total_cmp(&(b.0 - b.1)));
         let (first, warm, _) = probes[processes / 2];
+        bench.record(name, first);
         let mut row =
             Row::new(name, first - warm).cell("First", Unit::Seconds, first).cell("Warm", Unit::Seconds, warm);
         if let Some(threads) = probes.iter().filter_map(|&(_, _, threads)| threads).max() {

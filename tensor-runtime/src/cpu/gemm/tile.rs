@@ -266,7 +266,7 @@ unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], height: usize)
 #[inline(always)]
 const fn masks_are_free(isa: Isa) -> bool {
     match isa {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Isa::Avx512 => true,
         _ => false,
     }

@@ -9,14 +9,14 @@ pub(crate) enum Isa {
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     Neon,
     /// AVX2 with FMA.
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx2,
     /// AVX-512 F, VL and DQ, and all of [`Isa::Avx2`].
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     Avx512,
 }
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 macro_rules! cpu_has {
     ($($feature:tt),*) => {{
         #[cfg(any(feature = "std", test))]
@@ -33,9 +33,9 @@ impl Isa {
         Self::Portable,
         #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
         Self::Neon,
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Self::Avx2,
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Self::Avx512,
     ];
 
@@ -58,9 +58,9 @@ impl Isa {
             Self::Portable => "portable",
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Self::Neon => "neon",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2 => "avx2",
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512 => "avx512",
         }
     }
@@ -69,9 +69,9 @@ impl Isa {
     #[inline]
     pub(crate) fn supported() -> impl Iterator<Item = Self> {
         Self::ALL.iter().copied().filter(|isa| match isa {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx2 => cpu_has!("avx2", "fma"),
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512 => cpu_has!("avx2", "fma", "avx512f", "avx512vl", "avx512dq"),
             _ => true,
         })
@@ -87,9 +87,9 @@ impl Isa {
     pub(crate) fn narrowed(self, bytes: usize) -> Self {
         debug_assert!(bytes >= 16);
         match self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             _ if bytes < 32 => Self::Portable,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             Self::Avx512 if bytes < 64 => Self::Avx2,
             _ => self,
         }

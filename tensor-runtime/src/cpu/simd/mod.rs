@@ -9,9 +9,9 @@
 //! with_vector!(Isa::current(), f64, V => unsafe { V::enter(#[inline(always)] || body::<V>(..)) })
 //! ```
 
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx2;
-#[cfg(target_arch = "x86_64")]
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
 mod avx512;
 mod isa;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
@@ -30,9 +30,9 @@ pub(crate) use isa::Isa;
 pub(crate) trait Lane:
     Scalar<Real = Self> + Neg<Output = Self> + Sub<Output = Self> + PartialEq + Debug + From<i8> + Into<f64>
 {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     type Avx2: Vector<Lane = Self>;
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
     type Avx512: Vector<Lane = Self>;
     #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
     type Neon: Vector<Lane = Self>;
@@ -48,9 +48,9 @@ pub(crate) trait Lane:
 macro_rules! lane {
     ($type:ty, $vector:ident) => {
         impl Lane for $type {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             type Avx2 = avx2::$vector;
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             type Avx512 = avx512::$vector;
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             type Neon = neon::$vector;
@@ -76,12 +76,12 @@ lane!(f64, F64);
 macro_rules! with_vector {
     ($isa:expr, $lane:ty, $vector:ident => $body:expr) => {
         match $isa {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::cpu::simd::Isa::Avx512 => {
                 type $vector = <$lane as $crate::cpu::simd::Lane>::Avx512;
                 $body
             }
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
             $crate::cpu::simd::Isa::Avx2 => {
                 type $vector = <$lane as $crate::cpu::simd::Lane>::Avx2;
                 $body
@@ -181,7 +181,10 @@ pub(crate) trait Vector: Copy + 'static {
 }
 
 /// Defines [`Vector`] methods whose bodies are intrinsics. The trait's contract is their safety.
-#[cfg(any(target_arch = "x86_64", all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")))]
+#[cfg(any(
+    all(target_arch = "x86_64", target_feature = "sse2"),
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+))]
 macro_rules! intrinsics {
     (unsafe: $(fn $name:ident($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -201,7 +204,7 @@ macro_rules! intrinsics {
     )*};
 }
 #[cfg(any(
-    target_arch = "x86_64",
+    all(target_arch = "x86_64", target_feature = "sse2"),
     all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
 ))]
 use intrinsics;
@@ -238,7 +241,7 @@ pub(crate) fn transpose<V: Vector, const WIDTH: usize>(rows: &mut [V; MAX_LANES]
 /// Hints that the cache line at `address`, which need not be valid, will soon be used.
 #[inline(always)]
 pub(crate) fn prefetch<T>(address: *const T) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    #[cfg(all(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "sse"))]
     // SAFETY: the target has SSE, and a prefetch never faults.
     unsafe {
         core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T0 }>(address.cast());
@@ -255,7 +258,7 @@ pub(crate) fn prefetch<T>(address: *const T) {
 /// That one can wait for many more lines at once than the first.
 #[inline(always)]
 pub(crate) fn prefetch_to_l2<T>(address: *const T) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
+    #[cfg(all(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "sse"))]
     // SAFETY: the target has SSE, and a prefetch never faults.
     unsafe {
         core::arch::x86_64::_mm_prefetch::<{ core::arch::x86_64::_MM_HINT_T1 }>(address.cast());

@@ -3,7 +3,7 @@
 //! There is a kernel for each count of columns and summed terms up to [`MOST`]. It keeps the second
 //! operand in registers while any number of rows go by.
 #![cfg_attr(
-    not(any(target_arch = "x86_64", target_feature = "neon")),
+    not(any(all(target_arch = "x86_64", target_feature = "sse2"), target_feature = "neon")),
     allow(dead_code, reason = "no set has these kernels")
 )]
 
@@ -46,7 +46,7 @@ fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
 fn in_set<R: Lane, const PARTS: usize>(isa: Isa) -> Option<&'static Kernels> {
     match isa {
         // Rows this short would leave most of a wider vector idle.
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
         Isa::Avx2 | Isa::Avx512 => Some(&const { all::<<R as Lane>::Avx2, PARTS>() }),
         #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
         Isa::Neon => Some(&const { all::<<R as Lane>::Neon, PARTS>() }),

@@ -54,7 +54,10 @@ pub(super) struct Case {
 }
 
 impl Case {
-    pub fn new(random: &mut Rng, layout: Layout, mode: Mode, values: Values) -> Self {
+    pub fn new(random: &mut Rng, mut layout: Layout, mode: Mode, values: Values) -> Self {
+        if mode.primitive != Primitive::Product {
+            layout.groups.iter_mut().flatten().for_each(|axis| axis.b = 0);
+        }
         let floats = [mode.a, mode.b, mode.c].map(|storage| mode.float(storage));
         let mut arrays = [0, 1, 2].map(|array| Fenced::new(random, floats[array], layout.spans[array].0));
         let imaginary = if floats[2].is_complex() && random.bool() { 3.0 } else { 0.0 };

@@ -67,7 +67,7 @@ impl Layout {
 
     pub fn gather<'l>(&self, loops: &'l mut Loops) -> Groups<'l> {
         let mut axes = Table::over(&mut loops.0);
-        axes.extend(self.groups.iter().flatten().copied());
+        self.groups.iter().for_each(|group| axes.extend(group.iter().copied()));
         Groups::split(axes.into_slice(), [0, 1, 2].map(|group| self.groups[group].len()))
     }
 

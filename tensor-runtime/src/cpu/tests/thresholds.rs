@@ -3,6 +3,7 @@
 use super::{Disorder, Extents, FLOATS, check, hosts, random_mode};
 use crate::cpu::backend::Kind;
 use crate::cpu::context::Host;
+use crate::cpu::simd::Isa;
 use crate::cpu::tuning::{THRESHOLDS, TUNING, Unit};
 use crate::cpu::{Mode, Primitive};
 use crate::scalar::Float;
@@ -128,12 +129,48 @@ fn steps_around_every_threshold_are_right_and_reach_every_route() {
         let random = &mut Rng::with_seed(host.isa as u64);
         reached.extend(routes_around_thresholds(random, host).into_iter().chain(routes_far_out(random, host)));
     }
-    std::println!("{reached:#?}");
-    let missed: Vec<_> = ROUTES.iter().filter(|&&route| !reached.iter().any(|name| name.contains(route))).collect();
-    assert!(missed.is_empty(), "{missed:?}");
+    let is_reached = |route: &str| reached.contains(route);
+    let mut routes = ROUTES.to_vec();
+    routes.extend(hosts().any(|host| host.isa != Isa::Portable).then_some("tiny products in a row"));
+    routes.extend(
+        cfg!(target_arch = "x86_64")
+            .then_some(["runs, past the caches", "transposed through a buffer"])
+            .into_iter()
+            .flatten(),
+    );
+    routes.retain(|route| !is_reached(route));
+    assert!(routes.is_empty(), "{routes:?} are not among {reached:?}");
 }
 
-const ROUTES: &[&str] = &[];
+/// The routes that every CPU has.
+const ROUTES: &[&str] = &[
+    "nothing",
+    "zeros",
+    "one run",
+    "one block",
+    "runs",
+    "elements in blocks",
+    "transposed in registers",
+    "dot product",
+    "element by element",
+    "register tiles by strides",
+    "register tiles in place",
+    "packed register tiles",
+    "blocks of register tiles",
+    "packed blocks of register tiles",
+    "streamed vectors",
+    "streamed vectors in blocks",
+    "streamed multiples",
+    "streamed multiples in blocks",
+    "streamed sweeps",
+    "streamed sweeps in blocks",
+    "streamed squares in blocks",
+    "streamed dots",
+    "streamed dots in blocks",
+    "streamed dots, with split sums",
+    "streamed dots with one vector",
+    "streamed dots with one vector in blocks",
+];
 
 #[test]
 fn a_transpose_whose_last_block_is_a_sliver_is_right() {

@@ -1,5 +1,7 @@
 //! Borrowed arrays with labelled axes, and the memory of temporaries.
 
+#[cfg(feature = "faer-0_24")]
+mod conjugated;
 mod operand;
 mod slot;
 

@@ -64,11 +64,8 @@ impl<A: Array + ?Sized> Open for A {
     where
         A::Shape: HasRank<R>,
     {
-        if let Err(fault) = check_rank::<R, A>(self, spelling) {
-            return Checked(Err(fault));
-        }
-        let (extents, dims) = A::Shape::read(self);
-        Checked(Ok(Operand { extents, start: self.as_ptr(), dims, borrow: PhantomData }))
+        // SAFETY: the array is borrowed for as long.
+        unsafe { Operand::new(self, spelling) }
     }
 }
 
@@ -110,6 +107,20 @@ pub(super) fn unchecked_labels() -> ! {
 }
 
 impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
+    /// # Safety
+    /// The elements of `array` must stay as they are for `'a`.
+    #[inline(always)]
+    pub(super) unsafe fn new<A>(array: &A, spelling: &'static str) -> Checked<Self>
+    where
+        A: Array<Element = X, Shape: HasRank<R, Extents = Extents>> + ?Sized,
+    {
+        if let Err(fault) = check_rank::<R, A>(array, spelling) {
+            return Checked(Err(fault));
+        }
+        let (extents, dims) = A::Shape::read(array);
+        Checked(Ok(Self { extents, start: array.as_ptr(), dims, borrow: PhantomData }))
+    }
+
     /// As [`Destination::read`], for `explain!`, which borrows its destination as an operand.
     #[inline(always)]
     pub fn read(&self) -> Self {
