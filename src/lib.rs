@@ -174,6 +174,7 @@ pub mod __private {
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {
+        #[cfg(feature = "ndarray-0_17")]
         pub use einsmith_runtime::array::refusal::Refused as _;
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
         pub use einsmith_runtime::typed::number::AsScalar as _;

@@ -23,7 +23,7 @@ impl Isa {
         Self::WIDEST_FIRST.into_iter().find(|isa| isa.is_available()).unwrap_or(Self::Portable)
     }
 
-    pub(crate) fn in_use() -> Result<Self> {
+    pub fn in_use() -> Result<Self> {
         let Some(forced) = std::env::var_os(ISA_VARIABLE) else { return Ok(Self::widest()) };
         match Self::WIDEST_FIRST.into_iter().find(|isa| forced == isa.key() && isa.is_available()) {
             Some(isa) => Ok(isa),

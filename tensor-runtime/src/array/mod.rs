@@ -10,6 +10,7 @@ mod nalgebra;
 #[cfg(feature = "ndarray-0_17")]
 mod ndarray;
 pub(crate) mod nested;
+#[cfg(feature = "ndarray-0_17")]
 pub mod refusal;
 pub mod shape;
 mod shaped;

@@ -6,6 +6,10 @@ use crate::scalar::Scalar;
 use ndarray::{ArrayRef, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn};
 
 /// The shape that one of `ndarray`'s dimension types stands for.
+#[diagnostic::on_unimplemented(
+    message = "`einsmith` cannot tell the axes of an array from `{Self}`",
+    note = "take an array of a named rank, or convert it with `into_dyn`"
+)]
 pub trait Axes: Dimension {
     type Shape: Shape;
 }

@@ -80,6 +80,8 @@ impl<T: Scalar> Plan<T> {
     }
 
     /// The most that a run on one thread allocates at once, its result included.
+    ///
+    /// Without a memory limit, that holds for arrays in standard layout. Others may get larger buffers.
     pub fn peak_bytes(&self) -> usize {
         self.recipe.footprint.peak()
     }

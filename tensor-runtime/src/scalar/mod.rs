@@ -82,6 +82,10 @@ pub trait FromFloat {
 }
 
 /// A [`Scalar`] on which every statement works. Implemented for each type that meets the bounds.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a number on which every statement works",
+    note = "generic code needs the bound `T: einsmith::Field`; convert other elements, or implement `einsmith::Scalar` and arithmetic for them"
+)]
 pub trait Field:
     Scalar<
         Real: Neg<Output = Self::Real> + Sub<Output = Self::Real> + Div<Output = Self::Real> + FromInteger + FromFloat,
@@ -91,6 +95,7 @@ pub trait Field:
 {
 }
 
+#[diagnostic::do_not_recommend]
 impl<T> Field for T
 where
     T: Scalar + Neg<Output = T> + Sub<Output = T> + Div<Output = T>,

@@ -74,23 +74,10 @@ pub fn one<T: Scalar>(_: Element<T>) -> Number<T, Real> {
     label = "this needs `Neg<Output = {Self}>`",
     note = "use a signed type; in generic code, `T: einsmith::Field` allows every statement"
 )]
-pub trait Negates: Neg<Output = Self> + Sized {
-    /// `S`. Without this trait it is unknown, so that the step that takes it reports nothing more.
-    type Proven<S>;
-
-    /// `scale` itself.
-    fn proven<S>(scale: S) -> Self::Proven<S>;
-}
+pub trait Negates: Neg<Output = Self> + Sized {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Neg<Output = T>> Negates for T {
-    type Proven<S> = S;
-
-    #[inline(always)]
-    fn proven<S>(scale: S) -> S {
-        scale
-    }
-}
+impl<T: Neg<Output = T>> Negates for T {}
 
 /// A type whose values a statement can divide.
 #[diagnostic::on_unimplemented(
@@ -98,23 +85,10 @@ impl<T: Neg<Output = T>> Negates for T {
     label = "this needs `Div<Output = {Self}>`",
     note = "in generic code, `T: einsmith::Field` allows every statement"
 )]
-pub trait Divides: Div<Output = Self> + Sized {
-    /// `S`. Without this trait it is unknown, so that the step that takes it reports nothing more.
-    type Proven<S>;
-
-    /// `scale` itself.
-    fn proven<S>(scale: S) -> Self::Proven<S>;
-}
+pub trait Divides: Div<Output = Self> + Sized {}
 
 #[diagnostic::do_not_recommend]
-impl<T: Div<Output = T>> Divides for T {
-    type Proven<S> = S;
-
-    #[inline(always)]
-    fn proven<S>(scale: S) -> S {
-        scale
-    }
-}
+impl<T: Div<Output = T>> Divides for T {}
 
 impl<T: Scalar, F: Form> Number<T, F> {
     #[inline(always)]

@@ -35,12 +35,13 @@ impl<T: Scalar, First: Scale<T>, Second: Scale<T>> Scale<T> for Then<First, Seco
 
 /// Division by a number.
 #[derive(Clone, Copy)]
-pub struct Over<T: Scalar, F: Form>(Number<T, F>);
+struct Over<T: Scalar, F: Form>(Number<T, F>);
 
-/// The scale that divides by `divisor`. With `T` in two arguments, a missing `Div` is reported once.
+/// The scale that divides by `divisor`. With `T` in two arguments and an opaque result, a missing `Div` is
+/// reported once.
 #[inline(always)]
-pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> T::Proven<Over<T, F>> {
-    T::proven(Over(divisor))
+pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> impl Scale<T> {
+    Over(divisor)
 }
 
 impl<T: Scalar, F: Form> Sealed for Over<T, F> {}
@@ -56,12 +57,12 @@ impl<T: Scalar + Divides, F: Form> Scale<T> for Over<T, F> {
 
 /// Negation.
 #[derive(Clone, Copy)]
-pub struct Minus;
+struct Minus;
 
 /// The scale that negates.
 #[inline(always)]
-pub fn minus<T: Scalar + Negates>(_: Element<T>) -> T::Proven<Minus> {
-    T::proven(Minus)
+pub fn minus<T: Scalar + Negates>(_: Element<T>) -> impl Scale<T> {
+    Minus
 }
 
 impl Sealed for Minus {}
