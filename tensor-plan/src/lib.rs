@@ -9,6 +9,7 @@ mod explain;
 mod network;
 mod path;
 mod search;
+mod sort;
 pub mod steps;
 mod subscripts;
 

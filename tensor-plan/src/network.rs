@@ -23,3 +23,10 @@ pub struct Order {
     /// The two tensors that each step consumes.
     pub pairs: Vec<(usize, usize)>,
 }
+
+impl Network {
+    /// The length of a table that is indexed by this network's labels.
+    pub(crate) fn label_count(&self) -> usize {
+        self.inputs.iter().flatten().chain(&self.output).map(|label| label.0 + 1).max().unwrap_or(0)
+    }
+}

@@ -1,6 +1,6 @@
 //! NumPy's subscript strings, such as `"...ij,jk->...ik"`.
 
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 use core::fmt;
 
@@ -63,7 +63,7 @@ impl Subscripts {
     fn parse_with(text: &str, is_label: fn(char) -> bool) -> Result<Self, SubscriptError> {
         let (mut inputs, mut term) = (Vec::new(), Term::default());
         let mut occurrences: BTreeMap<char, usize> = BTreeMap::new();
-        let (mut in_output, mut output_labels) = (false, BTreeSet::new());
+        let mut in_output = false;
         let mut letters = text.chars().enumerate();
         while let Some((position, letter)) = letters.next() {
             let refuse = |mistake| Err(SubscriptError { position, mistake });
@@ -81,8 +81,11 @@ impl Subscripts {
                     in_output = letter == '-';
                 }
                 _ if !is_label(letter) => return refuse(Mistake::NotALabel(letter)),
-                _ if in_output && !occurrences.contains_key(&letter) => return refuse(Mistake::UnknownOutput(letter)),
-                _ if in_output && !output_labels.insert(letter) => return refuse(Mistake::RepeatedOutput(letter)),
+                _ if in_output => match occurrences.insert(letter, 0) {
+                    None => return refuse(Mistake::UnknownOutput(letter)),
+                    Some(0) => return refuse(Mistake::RepeatedOutput(letter)),
+                    Some(_) => term.labels.push(letter),
+                },
                 _ => {
                     *occurrences.entry(letter).or_default() += 1;
                     term.labels.push(letter);

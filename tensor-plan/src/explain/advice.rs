@@ -3,6 +3,7 @@
 use super::description::{Obstacle, Product};
 use super::{Count, Explanation};
 use crate::Size;
+use crate::sort::sort_by_key;
 use alloc::collections::BTreeMap;
 use alloc::{format, vec::Vec};
 use core::fmt;
@@ -13,7 +14,7 @@ impl Explanation {
         let mut improvable: Vec<(f64, &Product)> =
             plan.products.iter().map(|product| (self.saving(product, extents), product)).collect();
         improvable.retain(|&(saving, _)| saving > 1e-9 * self.multiplications());
-        improvable.sort_by_key(|(saving, _)| saving.to_bits());
+        sort_by_key(&mut improvable, |(saving, _)| saving.to_bits());
 
         // An attribute has one size for each spelling. Where terms disagree, the one with most to gain decides.
         let mut hints = BTreeMap::new();

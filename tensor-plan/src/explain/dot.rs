@@ -2,7 +2,6 @@
 
 use super::{Count, Explanation};
 use crate::Label;
-use alloc::collections::BTreeMap;
 use alloc::{format, vec, vec::Vec};
 use core::fmt::{self, Write};
 
@@ -22,7 +21,7 @@ impl Dot<'_> {
     fn write_network(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plan = &self.0.plan;
         let (mut written, mut read) = (vec![false; plan.tensors.len()], vec![false; plan.tensors.len()]);
-        let mut carriers: BTreeMap<Label, Vec<usize>> = BTreeMap::new();
+        let mut carriers = vec![Vec::new(); plan.labels.len()];
         let mut operands = 0;
         for step in &plan.steps {
             for &input in &step.inputs {
@@ -30,7 +29,7 @@ impl Dot<'_> {
                 if !written[input] {
                     let tensor = &plan.tensors[input];
                     writeln!(out, "    operand{operands} [label={}];", Quoted(&tensor.name))?;
-                    tensor.labels.iter().for_each(|&label| carriers.entry(label).or_default().push(operands));
+                    tensor.labels.iter().for_each(|label| carriers[label.0].push(operands));
                     operands += 1;
                 }
             }
@@ -38,7 +37,7 @@ impl Dot<'_> {
         }
         let results = || (0..plan.tensors.len()).filter(|&tensor| written[tensor] && !read[tensor]);
         let open: Vec<Label> = results().flat_map(|tensor| plan.tensors[tensor].labels.clone()).collect();
-        for (label, operands) in carriers {
+        for (label, operands) in (0..).map(Label).zip(carriers).filter(|(_, operands)| !operands.is_empty()) {
             let text = self.0.extents_text(&[label]);
             if let ([a, b], false) = (&operands[..], open.contains(&label)) {
                 writeln!(out, "    operand{a} -> operand{b} [label={}];", Quoted(&text))?;

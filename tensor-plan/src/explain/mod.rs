@@ -48,9 +48,9 @@ impl Explanation {
 
     /// The labels on any input of `step`, each once.
     fn step_labels(&self, step: &Call) -> Vec<Label> {
-        let mut seen = alloc::collections::BTreeSet::new();
+        let mut seen = alloc::vec![false; self.extents.len()];
         let labels = step.inputs.iter().flat_map(|&input| &self.plan.tensors[input].labels);
-        labels.copied().filter(|&label| seen.insert(label)).collect()
+        labels.copied().filter(|label| !core::mem::replace(&mut seen[label.0], true)).collect()
     }
 
     fn step_multiplications(&self, step: &Call) -> f64 {

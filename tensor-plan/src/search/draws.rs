@@ -7,6 +7,7 @@ use alloc::{vec, vec::Vec};
 
 impl Graph {
     /// Sets of sizes, indexed by edge. The first is all equal.
+    #[inline]
     pub(super) fn draws(&self, count: usize, random: &mut Random) -> Vec<Vec<f64>> {
         let roles = self.roles();
         let draw = |number: usize| {
@@ -30,6 +31,7 @@ impl Graph {
     }
 
     /// For each edge, the first that joins tensors of the same ranks. In real networks such edges tend to be equal.
+    #[inline]
     fn roles(&self) -> Vec<usize> {
         let mut ranks: Vec<Vec<usize>> = self.open.iter().map(|&open| vec![0; usize::from(open)]).collect();
         for edges in &self.inputs {

@@ -1,7 +1,6 @@
 //! A network reduced to what bears on the order, and the state of one that is partly contracted.
 
 use crate::{Label, Network, Order};
-use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 
 /// A network without its diagonals and traces.
@@ -18,28 +17,26 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn new(network: &Network) -> Self {
+        #[derive(Clone, Default)]
         struct Use {
-            first_input: usize,
+            first_input: Option<usize>,
             shared: bool,
             open: bool,
             edge: Option<usize>,
         }
-        let mut uses = BTreeMap::new();
+        let mut uses = vec![Use::default(); network.label_count()];
         for (input, labels) in network.inputs.iter().enumerate() {
             for label in labels {
-                let new = Use { first_input: input, shared: false, open: false, edge: None };
-                let found = uses.entry(label.0).or_insert(new);
-                found.shared |= found.first_input != input;
+                let found = &mut uses[label.0];
+                found.shared |= *found.first_input.get_or_insert(input) != input;
             }
         }
-        for label in &network.output {
-            uses.entry(label.0).and_modify(|found| found.open = true);
-        }
+        network.output.iter().for_each(|label| uses[label.0].open = true);
         let mut graph = Self { inputs: Vec::new(), labels: Vec::new(), open: Vec::new() };
         for labels in &network.inputs {
             let mut edges = Vec::with_capacity(labels.len());
             for label in labels {
-                let Some(found) = uses.get_mut(&label.0).filter(|found| found.shared || found.open) else { continue };
+                let Some(found) = uses.get_mut(label.0).filter(|found| found.shared || found.open) else { continue };
                 edges.push(*found.edge.get_or_insert_with(|| {
                     graph.labels.push(*label);
                     graph.open.push(found.open);

@@ -3,7 +3,6 @@
 use super::greedy::Greedy;
 use super::{Frontier, Graph};
 use crate::{Label, Network, Order};
-use alloc::collections::BTreeMap;
 use alloc::{vec, vec::Vec};
 
 impl Network {
@@ -13,12 +12,13 @@ impl Network {
     /// list leaves open is finished greedily, outer products last.
     pub fn order_by_labels(&self, labels: &[Label]) -> Order {
         let graph = Graph::new(self);
-        let edges: BTreeMap<Label, usize> = graph.labels.iter().copied().zip(0..).collect();
+        let mut edges = vec![None; self.label_count()];
+        graph.labels.iter().enumerate().for_each(|(edge, label)| edges[label.0] = Some(edge));
         let mut frontier = Frontier::new(&graph);
         let carriers = frontier.carriers();
         // Each tensor points at a later one that contains it, or at itself while it is live.
         let mut successor: Vec<usize> = (0..2 * self.inputs.len()).collect();
-        for &edge in labels.iter().filter_map(|label| edges.get(label)) {
+        for edge in labels.iter().filter_map(|label| *edges.get(label.0)?) {
             for &input in &carriers[edge][1..] {
                 let (left, right) =
                     (live_tensor(&mut successor, carriers[edge][0]), live_tensor(&mut successor, input));

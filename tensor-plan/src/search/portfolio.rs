@@ -1,6 +1,7 @@
 //! A few orders that, between them, are near the optimum for whatever extents turn up.
 //!
 //! Draw many sets of extents, search each, and choose among the winners those that best cover all the draws.
+//! Only macros do this. `#[inline]` keeps it, and `draws.rs`, out of the optimised copy of this crate that programs link.
 
 use super::exact::{EXACT_LIMIT, Optimum};
 use super::random::Random;
@@ -23,6 +24,7 @@ const TOLERANCE: f64 = 1.2;
 
 impl Network {
     /// At most `most` orders, of which one is close to the cheapest for most extents. The best blind guess comes first.
+    #[inline]
     pub fn portfolio(&self, most: usize) -> Vec<Order> {
         let graph = Graph::new(self);
         let tensors = graph.inputs.len();
@@ -63,6 +65,7 @@ impl Network {
 
 impl Graph {
     /// The best orders for as many draws as there is time to search, and the cost of each draw's optimum where known.
+    #[inline]
     fn winners(&self, draws: &[Vec<f64>], random: &mut Random) -> (Vec<Order>, Vec<f64>) {
         let tensors = self.inputs.len();
         let mut optima = vec![f64::MAX; draws.len()];
@@ -111,6 +114,7 @@ struct Judge<'a> {
 }
 
 impl Judge<'_> {
+    #[inline]
     fn costs(&mut self, order: &Order) -> Vec<f64> {
         let mut totals = vec![0.0; self.draws.len()];
         for edges in self.graph.step_edges(order) {
@@ -131,6 +135,7 @@ impl Judge<'_> {
     }
 
     /// The orders that won most often.
+    #[inline]
     fn candidates(&mut self, winners: Vec<Order>) -> Vec<Candidate> {
         let mut wins: BTreeMap<&Order, usize> = BTreeMap::new();
         winners.iter().for_each(|order| *wins.entry(order).or_default() += 1);

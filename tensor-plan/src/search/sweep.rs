@@ -4,6 +4,7 @@
 use super::Graph;
 use super::random::Random;
 use crate::Order;
+use crate::sort::sort_by_key;
 use alloc::{vec, vec::Vec};
 
 /// These slopes, and their perpendiculars, are tried in the plane of two coordinates.
@@ -24,7 +25,7 @@ impl Graph {
         let given: Vec<usize> = (0..tensors).collect();
         let along = |(dx, dy): (f64, f64)| {
             let mut sequence = given.clone();
-            sequence.sort_by_cached_key(|&tensor| ((dx * x[tensor] + dy * y[tensor]) * 1e12) as i64);
+            sort_by_key(&mut sequence, |tensor| (((dx * x[tensor] + dy * y[tensor]) * 1e12) as i64).abs_diff(i64::MIN));
             sequence
         };
         let directions = SLOPES.into_iter().flat_map(|slope| [(1.0, slope), (-slope, 1.0)]);

@@ -7,6 +7,7 @@ use super::exact::{Edge, Optimum};
 use super::random::{Random, rough_log2};
 use super::{Frontier, Graph};
 use crate::Order;
+use crate::sort::sort_by_key;
 use alloc::{vec, vec::Vec};
 
 /// Sizes of sets of edges, which are bit sets. Bits are sorted by size, so most words need only a count of their bits.
@@ -25,7 +26,7 @@ pub(crate) struct Scales {
 impl Scales {
     pub fn new(sizes: &[f64]) -> Self {
         let mut edges: Vec<usize> = (0..sizes.len()).collect();
-        edges.sort_unstable_by_key(|&edge| (sizes[edge].to_bits(), edge));
+        sort_by_key(&mut edges, |edge| sizes[edge].to_bits());
         let mut bit_of_edge = vec![0; sizes.len()];
         for (bit, &edge) in edges.iter().enumerate() {
             bit_of_edge[edge] = bit;
@@ -200,7 +201,7 @@ impl<'a> Tree<'a> {
         let mut idle_passes = 0;
         while idle_passes < 2 && attempts > 0 {
             let mut steps: Vec<usize> = (self.inputs..self.children.len()).collect();
-            steps.sort_unstable_by_key(|&node| (!self.costs[node].to_bits(), node));
+            sort_by_key(&mut steps, |node| !self.costs[node].to_bits());
             steps.truncate(attempts.min(steps.len() as u64) as usize);
             attempts -= steps.len() as u64;
             idle_passes += 1;

@@ -7,6 +7,7 @@
 //!
 //! No extents are known, so all labels count as equally long.
 
+use crate::sort::sort_by_key;
 use crate::{Label, Network, Order};
 use alloc::vec;
 use alloc::vec::Vec;
@@ -90,19 +91,23 @@ impl Tensor {
     }
 }
 
+/// A key that sorts the fastest label last, and the others by group, then by place.
+fn rank(is_fastest: bool, group: u8, place: Option<usize>) -> u64 {
+    u64::from(is_fastest) << 63 | u64::from(group) << 60 | place.map_or(0, |place| place as u64 + 1)
+}
+
 struct Tree {
     tensors: Vec<Tensor>,
 }
 
 impl Tree {
     fn new(network: &Network, order: &Order) -> Self {
-        let labels = network.inputs.iter().flatten().chain(&network.output);
-        let mut users = vec![0; labels.map(|label| label.0 + 1).max().unwrap_or(0)];
+        let mut users = vec![0; network.label_count()];
         network.output.iter().for_each(|label| users[label.0] += 1);
         let mut tensors = Vec::with_capacity(network.inputs.len() + order.pairs.len());
         for input in &network.inputs {
             let mut labels = input.clone();
-            labels.sort_unstable();
+            sort_by_key(&mut labels, |label| label.0 as u64);
             labels.dedup();
             labels.iter().for_each(|label| users[label.0] += 1);
             let leg = |label| Leg { label, inputs: 1, cost: if input.last() == Some(&label) { 0 } else { FIXED } };
@@ -148,10 +153,14 @@ impl Tree {
 
         // For the consumer: batch labels, then its other two groups, the fastest label's last.
         let mut layout: Vec<Label> = tensor.legs.iter().map(|leg| leg.label).collect();
-        layout.sort_by_cached_key(|&label| {
+        sort_by_key(&mut layout, |label| {
             let batch = result.has(label) && other.has(label);
             let place = result.place(label).or_else(|| other.place(label));
-            (label == fastest, !batch, result.has(label) == result.has(fastest), place)
+            rank(
+                label == fastest,
+                if batch { 0 } else { 2 } + u8::from(result.has(label) == result.has(fastest)),
+                place,
+            )
         });
         // The same for the producer, unless the consumer needs the order more.
         let labels = |first: &Tensor, second: &Tensor, product: &Tensor| {
@@ -159,10 +168,10 @@ impl Tree {
         };
         if wanted.is_none() || labels(left, right, tensor) > labels(tensor, other, result) {
             let (vector, broadcast) = if right.has(fastest) { (right, left) } else { (left, right) };
-            layout.sort_by_cached_key(|&label| match (vector.has(label), broadcast.has(label)) {
-                (true, true) => (label == fastest, 0, vector.place(label)),
-                (false, _) => (false, 1, broadcast.place(label)),
-                (true, false) => (label == fastest, 2, vector.place(label)),
+            sort_by_key(&mut layout, |label| match (vector.has(label), broadcast.has(label)) {
+                (true, true) => rank(label == fastest, 0, vector.place(label)),
+                (false, _) => rank(false, 1, broadcast.place(label)),
+                (true, false) => rank(label == fastest, 2, vector.place(label)),
             });
         }
         self.tensors[own].set_layout(layout);
@@ -188,7 +197,7 @@ fn merge(left: &Tensor, right: &Tensor, users: &[usize]) -> Vec<Leg> {
     }
     legs.extend(right.legs.iter().filter(|leg| !left.has(leg.label)).map(|leg| free(leg, right, left)));
     legs.retain(|leg| leg.inputs < users[leg.label.0]);
-    legs.sort_by_key(|leg| leg.label.0);
+    sort_by_key(&mut legs, |leg| leg.label.0 as u64);
     legs
 }
 

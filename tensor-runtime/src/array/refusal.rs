@@ -9,12 +9,20 @@ use crate::scalar::Field;
 /// What an array of `X`s with the dimension `D` dereferences to.
 pub trait Refused<X, D> {
     /// Never compiles.
-    fn as_einsmith_operand<Any>(&self) -> Any where X: Field, D: Axes {
+    fn as_einsmith_operand<Any>(&self) -> Any
+    where
+        X: Field,
+        D: Axes,
+    {
         unreachable!("such an array is an operand")
     }
 
     /// Never compiles.
-    fn as_einsmith_destination<Any>(&self) -> Any where X: Field, D: Axes {
+    fn as_einsmith_destination<Any>(&self) -> Any
+    where
+        X: Field,
+        D: Axes,
+    {
         unreachable!("such an array is a destination")
     }
 }

@@ -146,7 +146,7 @@ fn streamed<'a>(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>) -> Route<'a
     if a.min(b) == 1 && c == work {
         step.mode.scaled = true;
         Route::Multiple(Permutation::new(step, &mut axes))
-    } else if work.saturating_add(c.saturating_mul(24)) <= TUNING.by_element_cycles {
+    } else if work.saturating_add(c.saturating_mul(TUNING.result_cycles)) <= TUNING.by_element_cycles {
         Route::ByResult(ByResult::new(step.room, &axes))
     } else {
         Route::Pass(Pass::new(step, &mut axes))

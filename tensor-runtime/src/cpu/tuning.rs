@@ -161,8 +161,10 @@ tuning! {
     lines_bytes: Bytes = 1 << 20,
     /// Shorter dot products that are added up take more time in reductions than in multiplications.
     least_dot: Count = 32,
-    /// The most cycles in a product that runs element by element, at 24 for a result and one for a term.
+    /// The most cycles in a product that runs element by element.
     by_element_cycles: Count = 256,
+    /// Those that each of its results takes. A term takes one.
+    result_cycles: Other = 24,
     /// The most positions in a span other than the lanes.
     span: Count = 64,
     /// The same where nothing is used twice, so that a longer span only saves calls.

@@ -19,7 +19,7 @@ pub(super) fn suits(terms: &[Term], width: usize) -> bool {
     terms.len() >= 4 * TURN && terms.as_chunks().0.iter().all(is_dense)
 }
 
-/// A [`Indexed`] grid with such terms.
+/// An [`Indexed`] grid with such terms.
 #[derive(Clone, Copy)]
 struct Dense<R> {
     indexed: Indexed,

@@ -1,7 +1,7 @@
 //! Covering a rectangle of the destination with tiles, of which there is one function for each shape.
 
 use super::tile::{Grid, NR, mr, tile};
-use crate::cpu::simd::{Routine, Vector, prefetch};
+use crate::cpu::simd::{Isa, Routine, Vector, prefetch};
 use crate::cpu::step::Storage;
 use core::marker::PhantomData;
 use core::ops::Range;
@@ -12,10 +12,15 @@ const WIDE_NR: usize = 8;
 /// The most rows in a tile of any instruction set.
 const MAX_MR: usize = 4;
 
-/// The most real columns in a tile of `rows` rows, where the most rows are `mr`.
-#[inline(always)]
-const fn nr(rows: usize, mr: usize) -> usize {
-    if 2 * rows <= mr { WIDE_NR } else { NR }
+/// The most real columns in a tile of `rows` rows.
+///
+/// Without fused multiply-adds, four keep the multipliers busy. So the portable set has few shapes to compile.
+const fn nr<V: Vector>(rows: usize) -> usize {
+    match V::ISA {
+        Isa::Portable => 4,
+        #[allow(unreachable_patterns)]
+        _ => [NR, WIDE_NR][(2 * rows <= mr::<V>()) as usize],
+    }
 }
 
 /// A grid of many tiles.
@@ -40,6 +45,8 @@ type Many<G> = unsafe fn(&Tiles<G>, &G, Range<usize>, Range<usize>);
 /// The tiles of every shape for one instruction set and one kind of grid.
 pub(super) struct Tiles<G> {
     mr: usize,
+    /// By rows, less one.
+    nr: [usize; MAX_MR],
     lanes_log2: u32,
     /// By rows, then columns, each less one.
     real: [[Tile<G>; WIDE_NR]; MAX_MR],
@@ -58,7 +65,7 @@ impl<G: Rectangle> Tiles<G> {
                 shapes!(4, $width: $($columns)*),
             ]};
             ($rows:literal, $width:literal: $($columns:literal)*) => {[$(
-                if $rows <= mr::<V>() && $columns <= nr($rows, mr::<V>()) || G::HAS_TALL_TILES && $columns == $width {
+                if $rows <= mr::<V>() && $columns <= nr::<V>($rows) || G::HAS_TALL_TILES && $columns == $width {
                     V::call::<Shape<G, $rows, $columns, $width>>
                 } else {
                     |_, _, _| unreachable!("a tile of this shape does not fit the registers")
@@ -71,6 +78,7 @@ impl<G: Rectangle> Tiles<G> {
         };
         Self {
             mr: mr::<V>(),
+            nr: [nr::<V>(1), nr::<V>(2), nr::<V>(3), nr::<V>(4)],
             lanes_log2: V::LANES.ilog2(),
             many,
             real: shapes!(1: 1 2 3 4 5 6 7 8),
@@ -93,7 +101,7 @@ impl<G: Rectangle> Tiles<G> {
         let (height, width, b) = (rows.end - rows.start, columns.end - columns.start, grid.step().mode.b);
         // SAFETY: the caller's contract.
         unsafe {
-            if height <= self.mr && width << b.shift() <= nr(height, self.mr) {
+            if height <= self.mr && width << b.shift() <= self.nr[height.wrapping_sub(1) % MAX_MR] {
                 self.tile(b, height, width)(grid, rows, columns)
             } else {
                 self.many[b.shift() as usize](self, grid, rows, columns)
@@ -131,10 +139,11 @@ impl<G: Rectangle> Tiles<G> {
             if rows.is_empty() {
                 break;
             }
-            let column_pieces = match nr(height, MR) >> b.shift() {
-                3 => cut::<3>(columns.clone()),
+            let column_pieces = match self.nr[height.wrapping_sub(1) % MAX_MR] >> b.shift() {
+                2 if COMPLEX => cut::<2>(columns.clone()),
+                3 if COMPLEX => cut::<3>(columns.clone()),
                 4 => cut::<4>(columns.clone()),
-                6 => cut::<6>(columns.clone()),
+                6 if !COMPLEX => cut::<6>(columns.clone()),
                 _ => cut::<8>(columns.clone()),
             };
             for (width, columns) in column_pieces {

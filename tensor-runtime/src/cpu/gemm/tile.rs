@@ -5,7 +5,7 @@
 //! are combined once, after the last term; conjugation and scale are applied there too. Each element
 //! is one chain of multiply-adds in the order of the terms, wherever in a tile it falls.
 
-use crate::cpu::finish::Finish;
+use crate::cpu::finish::{Finish, Finisher};
 use crate::cpu::simd::{Isa, Vector};
 use crate::cpu::step::{Mode, Step, Storage};
 use crate::scalar::Scalar;
@@ -121,7 +121,7 @@ pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: 
         let mut b = [step.b.cast::<V::Lane>(); COLUMNS];
         each!(j < COLUMNS => b[j] = b[j].wrapping_offset(grid.column(j / WIDTH).b).wrapping_add(j % WIDTH));
 
-        let mut sums = [[V::zero(); ROWS]; COLUMNS];
+        let mut sums = [Sums::<V, COLUMNS, WIDTH>([V::zero(); COLUMNS]); ROWS];
         macro_rules! sum {
             ($unrolls:expr, $i:ident, $from:ident => $load:expr) => {
                 grid.each_term(Term { a: V::LANES as isize, b: WIDTH as isize }, $unrolls, #[inline(always)] |term| {
@@ -130,10 +130,7 @@ pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: 
                         let $from = a[$i].wrapping_offset(term.a);
                         vectors[$i] = $load;
                     });
-                    each!(j < COLUMNS => {
-                        let number = V::splat(*b[j].wrapping_offset(term.b));
-                        each!(i < ROWS => sums[j][i] = vectors[i].mul_add(number, sums[j][i]));
-                    });
+                    add_products(&mut sums, &vectors, &b, term.b);
                 })
             };
         }
@@ -148,67 +145,122 @@ pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: 
         }
 
         let plain = grid.is_plain() && (whole || !G::RAGGED_ONLY_AT_END);
-        let (c, is_mixed) = (step.c.cast::<V::Lane>(), WIDTH == 2 && step.mode.a == Storage::Real);
-        if is_mixed && plain && step.mode.b == Storage::Complex {
-            return each!(j < COLUMNS / WIDTH => each!(i < ROWS => {
-                let c = c.wrapping_offset(grid.column(j).c + 2 * grid.row(i, V::LANES).c);
-                let [low, high] = sums[j * WIDTH][i].zip(sums[j * WIDTH + WIDTH - 1][i]);
-                low.store(c);
-                high.store(c.add(V::LANES));
-            }));
-        }
+        let is_mixed = const { WIDTH == 2 } && step.mode.a == Storage::Real;
+        let zips = is_mixed && plain && step.mode.b == Storage::Complex;
         // Volatile, or every call would prepare all this before its first tile, needed or not.
-        if is_mixed || !plain && (&raw const original.scale[1]).read_volatile() != 0.0 {
+        if !zips && (is_mixed || !plain && (&raw const original.scale[1]).read_volatile() != 0.0) {
             // A copy, so that indexing it at run time does not keep the sums out of registers.
-            let mut copy = [[V::zero(); ROWS]; COLUMNS];
-            each!(j < COLUMNS => each!(i < ROWS => copy[j][i] = sums[j][i]));
-            return finish_slowly::<V, G>(&{ *grid }, copy.as_flattened(), ROWS);
+            let mut copy = [[V::zero(); COLUMNS]; ROWS];
+            each!(i < ROWS => copy[i] = sums[i].0);
+            return finish_slowly::<V, G>(&{ *grid }, copy.as_flattened(), COLUMNS);
         }
 
-        // From here on, element `j` of a row is `sums[j * WIDTH]`.
-        macro_rules! update {
-            ($sum:ident, $j:ident, $i:ident => $value:expr) => {
-                each!($j < COLUMNS / WIDTH => each!($i < ROWS => {
-                    let $sum = sums[$j * WIDTH][$i];
-                    sums[$j * WIDTH][$i] = $value;
-                }))
-            };
-        }
-        if const { WIDTH == 2 } {
-            let signs = signs::<V>(step.mode);
-            update!(p, j, i => combine(p, sums[j * WIDTH + WIDTH - 1][i], signs));
-        }
-        let mut c = [c; COLUMNS];
+        let mut c = [step.c.cast::<V::Lane>(); COLUMNS];
         each!(j < COLUMNS / WIDTH => c[j] = c[j].wrapping_offset(grid.column(j).c));
+        if const { WIDTH == 2 } {
+            if zips {
+                return each!(i < ROWS => sums[i].store_zipped(&c, 2 * grid.row(i, V::LANES).c));
+            }
+            let signs = signs::<V>(step.mode);
+            each!(i < ROWS => sums[i].combine(signs));
+        }
         if plain {
-            return each!(i < ROWS => {
-                let offset = grid.row(i, V::LANES).c;
-                each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store(c[j].wrapping_offset(offset)));
-            });
+            return each!(i < ROWS => sums[i].store(&c, grid.row(i, V::LANES).c));
         }
         let Mode { a, scaled, accumulates, .. } = (&raw const original.mode).read_volatile();
         let conjugates = a == Storage::Conjugate;
         if conjugates || scaled {
             let scale = [(&raw const original.scale[0]).read_volatile(), 0.0];
             let finisher = Finish { scale, conjugates, accumulates }.for_vectors::<V>();
-            update!(sum, j, i => finisher.by_part(sum));
+            each!(i < ROWS => sums[i].scale(&finisher));
         }
-        each!(i < ROWS => {
-            let row = grid.row(i, V::LANES);
-            if !may_be_ragged(i) || (!masks_are_free(V::ISA) && row.lanes == V::LANES) {
-                if accumulates {
-                    each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i] = sums[j * WIDTH][i].add(V::load(c[j].wrapping_offset(row.c))));
-                }
-                each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store(c[j].wrapping_offset(row.c)));
-            } else {
-                // Telling the compiler that complex rows have an even length halves the cases.
-                let mask = V::first(row.lanes / WIDTH * WIDTH);
-                if accumulates {
-                    each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i] = sums[j * WIDTH][i].add(V::load_masked(c[j].wrapping_offset(row.c), mask)));
-                }
-                each!(j < COLUMNS / WIDTH => sums[j * WIDTH][i].store_masked(c[j].wrapping_offset(row.c), mask));
+        if const { G::RAGGED_ONLY_AT_END } {
+            each!([0 1 2] i < ROWS - 1 => sums[i].finish_whole(&c, grid.row(i, V::LANES).c, accumulates));
+            sums[ROWS - 1].finish_ragged(&c, grid.row(ROWS - 1, V::LANES), accumulates);
+        } else {
+            each!(i < ROWS => sums[i].finish_ragged(&c, grid.row(i, V::LANES), accumulates));
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn add_products<V: Vector, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(
+    sums: &mut [Sums<V, COLUMNS, WIDTH>; ROWS],
+    vectors: &[V; ROWS],
+    b: &[*const V::Lane; COLUMNS],
+    offset: isize,
+) {
+    each!(j < COLUMNS => {
+        // SAFETY: the contract of `Tiles::run`.
+        let number = unsafe { V::splat(*b[j].wrapping_offset(offset)) };
+        each!(i < ROWS => sums[i].0[j] = vectors[i].mul_add(number, sums[i].0[j]));
+    });
+}
+
+/// One row of a tile. Once its parts are combined, element `j` is at `j * WIDTH`.
+///
+/// Tiles of every height share these functions, so there is much less for the compiler to translate.
+///
+/// # Safety of the functions
+/// The lanes of the row are those of the destination, at its offset from each of `c`.
+#[derive(Clone, Copy)]
+struct Sums<V, const COLUMNS: usize, const WIDTH: usize>([V; COLUMNS]);
+
+impl<V: Vector, const COLUMNS: usize, const WIDTH: usize> Sums<V, COLUMNS, WIDTH> {
+    #[inline(always)]
+    fn combine(&mut self, signs: V) {
+        each!(j < COLUMNS / 2 => self.0[2 * j] = combine(self.0[2 * j], self.0[2 * j + 1], signs));
+    }
+
+    #[inline(always)]
+    fn scale(&mut self, finisher: &Finisher<V>) {
+        each!(j < COLUMNS / WIDTH => self.0[j * WIDTH] = finisher.by_part(self.0[j * WIDTH]));
+    }
+
+    #[inline(always)]
+    unsafe fn store(&self, c: &[*mut V::Lane; COLUMNS], offset: isize) {
+        // SAFETY: the caller's contract.
+        unsafe { each!(j < COLUMNS / WIDTH => self.0[j * WIDTH].store(c[j].wrapping_offset(offset))) }
+    }
+
+    /// Stores the sums of a real row by complex columns, which are the two parts of the destination.
+    #[inline(always)]
+    unsafe fn store_zipped(&self, c: &[*mut V::Lane; COLUMNS], offset: isize) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            each!(j < COLUMNS / 2 => {
+                let ([low, high], c) = (self.0[2 * j].zip(self.0[2 * j + 1]), c[j].wrapping_offset(offset));
+                low.store(c);
+                high.store(c.add(V::LANES));
+            })
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn finish_whole(&mut self, c: &[*mut V::Lane; COLUMNS], offset: isize, accumulates: bool) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            if accumulates {
+                each!(j < COLUMNS / WIDTH => self.0[j * WIDTH] = self.0[j * WIDTH].add(V::load(c[j].wrapping_offset(offset))));
             }
-        });
+            self.store(c, offset);
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn finish_ragged(&mut self, c: &[*mut V::Lane; COLUMNS], row: Row, accumulates: bool) {
+        // SAFETY: the caller's contract.
+        unsafe {
+            if const { !masks_are_free(V::ISA) } && row.lanes == V::LANES {
+                return self.finish_whole(c, row.c, accumulates);
+            }
+            // Telling the compiler that complex rows have an even length halves the cases.
+            let mask = V::first(row.lanes / WIDTH * WIDTH);
+            if accumulates {
+                each!(j < COLUMNS / WIDTH => self.0[j * WIDTH] = self.0[j * WIDTH].add(V::load_masked(c[j].wrapping_offset(row.c), mask)));
+            }
+            each!(j < COLUMNS / WIDTH => self.0[j * WIDTH].store_masked(c[j].wrapping_offset(row.c), mask));
+        }
     }
 }
 
@@ -228,11 +280,11 @@ fn combine<V: Vector>(p: V, q: V, signs: V) -> V {
     p.add(q.swap_pairs().flip_signs(signs))
 }
 
-/// Stores the sums of a tile, listed column by column, in the ways that are too rare to compile for each shape.
+/// Stores the sums of a tile, listed row by row, in the ways that are too rare to compile for each shape.
 ///
 /// Those of real rows by complex columns are the two parts of the destination, so each pair of vectors is zipped.
 #[inline(never)]
-unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], height: usize) {
+unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], width: usize) {
     // SAFETY: the contract of `Tiles::run`. A real row is twice as many lanes in a complex destination.
     unsafe {
         V::enter(
@@ -242,10 +294,11 @@ unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], height: usize)
                 let zips = mode.a == Storage::Real;
                 let conjugates = (if zips { mode.b } else { mode.a }) == Storage::Conjugate;
                 let finisher = Finish { scale, conjugates, accumulates: mode.accumulates }.for_vectors::<V>();
-                for (index, sums) in sums.chunks_exact(height << mode.b.shift()).enumerate() {
-                    let c = c.cast::<V::Lane>().wrapping_offset(grid.column(index).c);
-                    for i in 0..height {
-                        let (row, p, q) = (grid.row(i, V::LANES), sums[i], sums[sums.len() - height + i]);
+                for (i, sums) in sums.chunks_exact(width).enumerate() {
+                    let row = grid.row(i, V::LANES);
+                    for (j, parts) in sums.chunks_exact(mode.b.width()).enumerate() {
+                        let c = c.cast::<V::Lane>().wrapping_offset(grid.column(j).c);
+                        let (p, q) = (parts[0], parts[parts.len() - 1]);
                         let values = match mode.b {
                             Storage::Real => [p; 2],
                             _ if zips => p.zip(q),

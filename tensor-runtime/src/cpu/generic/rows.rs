@@ -1,8 +1,7 @@
 //! The order in which the generic loops visit a step. It does not depend on the element type, so
 //! it is compiled once.
 
-use crate::cpu::Axis;
-use core::cmp::Reverse;
+use crate::cpu::axis::{Axis, sort};
 
 /// The most elements in one piece of a row.
 pub(super) const ROW: usize = 16;
@@ -28,7 +27,7 @@ impl<'a> Rows<'a> {
             return None;
         }
         let operands = |axis: &Axis| axis.a.unsigned_abs().saturating_add(axis.b.unsigned_abs());
-        summed.sort_unstable_by_key(|axis| (axis.extent > 1, Reverse(operands(axis))));
+        sort(summed, |axis| if axis.extent > 1 { operands(axis) } else { usize::MAX });
         let (row, across) = if summed.is_empty() {
             let row = take_least(&mut kept, |axis| axis.c.unsigned_abs());
             let transposes = row.a.unsigned_abs() > ROW;
@@ -40,7 +39,7 @@ impl<'a> Rows<'a> {
             (row, take_least(&mut kept, moved))
         };
         for group in &mut kept {
-            group.sort_unstable_by_key(|axis| Reverse(axis.c.unsigned_abs()));
+            sort(group, |axis| axis.c.unsigned_abs());
         }
         Some(Self { kept: kept.map(|group| &*group), across, row, summed })
     }

@@ -38,9 +38,6 @@ pub(crate) trait Lane:
     type Neon: Vector<Lane = Self>;
     type Portable: Vector<Lane = Self>;
 
-    /// `-self` if `sign` is `-0.0`, and `self` if it is `0.0`.
-    fn flip_sign(self, sign: Self) -> Self;
-
     /// The nearest lane to `value`. Scales and lone results travel as `f64`.
     fn narrowed(value: f64) -> Self;
 }
@@ -54,12 +51,7 @@ macro_rules! lane {
             type Avx512 = avx512::$vector;
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             type Neon = neon::$vector;
-            type Portable = portable::Array<$type, { 16 / size_of::<$type>() }>;
-
-            #[inline(always)]
-            fn flip_sign(self, sign: Self) -> Self {
-                Self::from_bits(self.to_bits() ^ sign.to_bits())
-            }
+            type Portable = portable::$vector;
 
             #[inline(always)]
             fn narrowed(value: f64) -> Self {
@@ -181,10 +173,6 @@ pub(crate) trait Vector: Copy + 'static {
 }
 
 /// Defines [`Vector`] methods whose bodies are intrinsics. The trait's contract is their safety.
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-))]
 macro_rules! intrinsics {
     (unsafe: $(fn $name:ident($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(
         #[inline(always)]
@@ -203,10 +191,6 @@ macro_rules! intrinsics {
         }
     )*};
 }
-#[cfg(any(
-    all(target_arch = "x86_64", target_feature = "sse2"),
-    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
-))]
 use intrinsics;
 
 /// Lets a closure be `#[inline(always)]`, for it takes attributes only as an argument.

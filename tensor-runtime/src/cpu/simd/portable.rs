@@ -1,103 +1,95 @@
-//! Vectors as plain arrays.
+//! Vectors as plain arrays of 16 bytes.
+//!
+//! Every lane is written out. Loops or `array::from_fn` give the same code, but take far longer to compile.
 
-use super::{Isa, Lane, Routine, Vector};
-use core::array::from_fn;
+use super::{Isa, Routine, Vector, intrinsics};
 use core::ops::Range;
 
-#[derive(Clone, Copy)]
-pub(crate) struct Array<R, const N: usize>([R; N]);
+macro_rules! vector {
+    ($vector:ident, $lane:ty, $($i:literal)*) => {
+        #[derive(Clone, Copy)]
+        pub(crate) struct $vector([$lane; Self::LANES]);
 
-impl<R: Lane, const N: usize> Array<R, N> {
-    /// The vector whose lane `i` is lane `index(i)` of `self` followed by `other`.
-    #[inline(always)]
-    fn pick(self, other: Self, index: impl Fn(usize) -> usize) -> Self {
-        let both = [self.0, other.0];
-        Self(from_fn(|lane| both.as_flattened()[index(lane)]))
-    }
-}
-
-impl<R: Lane, const N: usize> Vector for Array<R, N> {
-    type Lane = R;
-    type Mask = usize;
-
-    const ISA: Isa = Isa::Portable;
-    const LANES: usize = N;
-    const REGISTERS: usize = 16;
-
-    #[inline(never)]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
-    #[inline]
-    unsafe fn splat(value: R) -> Self {
-        Self([value; N])
-    }
-    #[inline]
-    unsafe fn splat_pair(even: R, odd: R) -> Self {
-        Self(from_fn(|lane| if lane % 2 == 0 { even } else { odd }))
-    }
-    #[inline]
-    unsafe fn load(from: *const R) -> Self {
-        // SAFETY: the caller's contract.
-        Self(unsafe { *from.cast() })
-    }
-    #[inline]
-    unsafe fn store(self, to: *mut R) {
-        // SAFETY: the caller's contract.
-        unsafe { *to.cast() = self.0 }
-    }
-    #[inline]
-    unsafe fn first(count: usize) -> usize {
-        count
-    }
-    #[inline]
-    unsafe fn load_masked(from: *const R, count: usize) -> Self {
-        // SAFETY: the caller's contract covers the first `count` lanes.
-        Self(from_fn(|lane| if lane < count { unsafe { *from.add(lane) } } else { R::zero() }))
-    }
-    #[inline]
-    unsafe fn store_masked(self, to: *mut R, count: usize) {
-        for lane in 0..N {
-            if lane < count {
-                // SAFETY: the caller's contract covers the first `count` lanes.
-                unsafe { *to.add(lane) = self.0[lane] }
+        impl $vector {
+            /// Lane `index` of `self` followed by `other`.
+            #[inline(always)]
+            fn lane(self, other: Self, index: usize) -> $lane {
+                (if index < Self::LANES { self } else { other }).0[index % Self::LANES]
             }
         }
-    }
-    #[inline]
-    fn add(self, other: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane] + other.0[lane]))
-    }
-    #[inline]
-    fn mul(self, other: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane] * other.0[lane]))
-    }
-    #[inline]
-    fn mul_add(self, factor: Self, addend: Self) -> Self {
-        self.mul(factor).add(addend)
-    }
-    #[inline]
-    fn flip_signs(self, signs: Self) -> Self {
-        Self(from_fn(|lane| self.0[lane].flip_sign(signs.0[lane])))
-    }
-    #[inline]
-    fn swap_pairs(self) -> Self {
-        self.pick(self, |lane| lane ^ 1)
-    }
-    #[inline]
-    fn zip(self, other: Self) -> [Self; 2] {
-        let index = |lane| lane % 2 * N + lane / 2;
-        [self.pick(other, index), self.pick(other, |lane| index(lane) + N / 2)]
-    }
-    #[inline]
-    fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
-        let index = |lane| if lane & BLOCK == 0 { lane } else { N + lane - BLOCK };
-        [self.pick(other, index), self.pick(other, |lane| index(lane) + BLOCK)]
-    }
+
+        impl Vector for $vector {
+            type Lane = $lane;
+            type Mask = usize;
+
+            const ISA: Isa = Isa::Portable;
+            const LANES: usize = [$($i),*].len();
+            const REGISTERS: usize = 16;
+
+            #[inline(never)]
+            unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
+                body()
+            }
+
+            #[inline(never)]
+            unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
+                // SAFETY: the caller's contract.
+                unsafe { K::run(data, first, second) }
+            }
+
+            intrinsics! {
+                unsafe:
+                fn splat(value: $lane) -> Self {
+                    Self([value; Self::LANES])
+                }
+                fn splat_pair(even: $lane, odd: $lane) -> Self {
+                    Self([$(if $i % 2 == 0 { even } else { odd }),*])
+                }
+                fn load(from: *const $lane) -> Self {
+                    Self(*from.cast())
+                }
+                fn store(self, to: *mut $lane) {
+                    *to.cast() = self.0
+                }
+                fn first(count: usize) -> usize {
+                    count
+                }
+                fn load_masked(from: *const $lane, count: usize) -> Self {
+                    Self([$(if $i < count { *from.add($i) } else { 0.0 }),*])
+                }
+                fn store_masked(self, to: *mut $lane, count: usize) {
+                    $(if $i < count { *to.add($i) = self.0[$i] })*
+                }
+            }
+
+            intrinsics! {
+                fn add(self, other: Self) -> Self {
+                    Self([$(self.0[$i] + other.0[$i]),*])
+                }
+                fn mul(self, other: Self) -> Self {
+                    Self([$(self.0[$i] * other.0[$i]),*])
+                }
+                fn mul_add(self, factor: Self, addend: Self) -> Self {
+                    Self([$(self.0[$i] * factor.0[$i] + addend.0[$i]),*])
+                }
+                fn flip_signs(self, signs: Self) -> Self {
+                    Self([$(<$lane>::from_bits(self.0[$i].to_bits() ^ signs.0[$i].to_bits())),*])
+                }
+                fn swap_pairs(self) -> Self {
+                    Self([$(self.0[$i ^ 1]),*])
+                }
+                fn zip(self, other: Self) -> [Self; 2] {
+                    let half = |start: usize| Self([$([self, other][$i % 2].0[start + $i / 2]),*]);
+                    [half(0), half(Self::LANES / 2)]
+                }
+                fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
+                    let half = |start| Self([$(self.lane(other, start + if $i & BLOCK == 0 { $i } else { Self::LANES + $i - BLOCK })),*]);
+                    [half(0), half(BLOCK)]
+                }
+            }
+        }
+    };
 }
+
+vector!(F32, f32, 0 1 2 3);
+vector!(F64, f64, 0 1);

@@ -151,6 +151,12 @@ impl Pattern {
     fn code(self, isa: Isa, mode: Mode) -> Code {
         let (a, b) = (mode.float(mode.a), mode.float(mode.b));
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
+            // Every build would pay for more kernels in this set, which few CPUs need.
+            _ if const { matches!(V::ISA, Isa::Portable) } => match self {
+                Self::ScaledLine | Self::Sweep => Pair::<V, A, B>::lines::<true, 1>,
+                Self::Dot | Self::Dots | Self::SharedDots => Pair::<V, A, B>::dots::<4, false>,
+                Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
+            },
             Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
             Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
             Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
