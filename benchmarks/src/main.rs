@@ -46,7 +46,7 @@ struct Arguments {
     #[arg(long, value_name = "REVISION")]
     against: Option<String>,
 
-    /// How often the two revisions take turns at each suite
+    /// How often the two revisions run each suite
     #[arg(long, default_value_t = 3, requires = "against")]
     rounds: u32,
 

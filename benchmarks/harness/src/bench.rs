@@ -2,6 +2,7 @@
 
 use crate::options::SuiteOptions;
 use crate::python::Worker;
+use crate::turns::{self, Side};
 use crate::{Isa, Options, Table, limits, machine, page, plot};
 use anyhow::{Result, anyhow, ensure};
 use clap::Parser;
@@ -25,6 +26,7 @@ pub enum Cores {
 pub struct Bench {
     pub(crate) suite: &'static str,
     pub(crate) options: Options,
+    pub(crate) side: Option<Side>,
     page: Option<PathBuf>,
     times_file: Option<PathBuf>,
     times: RefCell<BTreeMap<String, f64>>,
@@ -45,7 +47,7 @@ impl Bench {
             ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"].iter().for_each(|name| env::remove_var(name));
             ["OPENBLAS", "OMP", "TBLIS"].iter().for_each(|peer| env::set_var(format!("{peer}_NUM_THREADS"), "1"));
         }
-        let SuiteOptions { common: options, publish: page, times: times_file } = SuiteOptions::parse();
+        let SuiteOptions { common: options, publish: page, times: times_file, side } = SuiteOptions::parse();
         ensure!(!cfg!(debug_assertions), "build the benchmarks with --release");
         let isa = Isa::in_use()?;
         if cores == Cores::One {
@@ -56,6 +58,7 @@ impl Bench {
         Ok(Self {
             suite,
             options,
+            side,
             page,
             times_file,
             times: RefCell::default(),
@@ -77,6 +80,11 @@ impl Bench {
     /// `quick` under `--quick`, and `full` otherwise.
     pub fn scale<T>(&self, full: T, quick: T) -> T {
         if self.options.quick { quick } else { full }
+    }
+
+    /// Calls `turn` with its number for as long as `goes_on`, alternating with the other revision if there is one.
+    pub fn in_turns(&self, goes_on: impl Fn(u32) -> bool, turn: impl FnMut(u32) -> Result<()>) -> Result<()> {
+        turns::take(self.side, goes_on, turn)
     }
 
     pub fn isa(&self) -> Isa {

@@ -17,6 +17,7 @@ mod plot;
 pub mod python;
 mod race;
 mod table;
+mod turns;
 
 pub use bench::{Bench, Cores};
 pub use limits::{fma_gain_on_two_threads, stream_times};

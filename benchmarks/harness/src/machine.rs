@@ -74,7 +74,9 @@ pub(crate) fn pin_to_one_core() -> Result<()> {
     #[cfg(target_os = "linux")]
     {
         let mut core = rustix::thread::CpuSet::new();
-        core.set(rustix::thread::sched_getcpu());
+        // Always the same one, for two revisions that take turns.
+        let allowed = rustix::thread::sched_getaffinity(None)?;
+        core.set((0..rustix::thread::CpuSet::MAX_CPU).rfind(|&core| allowed.is_set(core)).unwrap_or(0));
         rustix::thread::sched_setaffinity(None, &core)?;
     }
     Ok(())

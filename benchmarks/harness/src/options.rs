@@ -1,5 +1,6 @@
 //! The command line that every suite takes.
 
+use crate::turns::Side;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -55,4 +56,8 @@ pub(crate) struct SuiteOptions {
     /// Write einsmith's seconds in each case to this file, as JSON
     #[arg(long, value_name = "FILE")]
     pub(crate) times: Option<PathBuf>,
+
+    /// Take turns with another build of this suite, in place of the peers
+    #[arg(long, requires = "times")]
+    pub(crate) side: Option<Side>,
 }

@@ -4,7 +4,7 @@ use crate::cache::{Record, Slot};
 use crate::data::Real;
 use crate::outcome::{self, Outcome};
 use crate::python::Job;
-use crate::{Bench, Unit};
+use crate::{Bench, Unit, turns};
 use anyhow::{Context, Result, ensure};
 use std::hint::black_box;
 use std::time::Instant;
@@ -148,7 +148,7 @@ impl<'a, O: Outcome> Race<'a, O> {
         let mut entries: Vec<_> = self.entrants.iter().map(|e| (e.name.to_owned(), e.role, e.best)).collect();
         if let Some(record) = self.cached.take() {
             entries.extend(record.seconds.into_iter().map(|(name, seconds)| (name, Role::Peer, seconds)));
-        } else {
+        } else if self.bench.side.is_none() {
             let peers = entries.iter().filter(|(_, role, _)| *role == Role::Peer);
             let seconds = peers.map(|(name, _, seconds)| (name.clone(), *seconds)).collect();
             self.slot.store(&Record { seconds, sample })?;
@@ -171,6 +171,8 @@ impl<'a, O: Outcome> Race<'a, O> {
             }
         }
         results.extend(self.cached.as_ref().map(|record| ("the cached result", record.sample.clone())));
+        let other = turns::other_sample(self.bench.side, &results.first().context("the race has no entrant")?.1)?;
+        results.extend(other.map(|sample| ("the other revision", sample)));
         let ((first, reference), others) = results.split_first().context("the race has no entrant")?;
         for (name, sample) in others {
             let agree = outcome::agree(reference, sample, O::Real::TOLERANCE);
@@ -185,19 +187,18 @@ impl<'a, O: Outcome> Race<'a, O> {
     fn take_turns(&mut self, outcome: &mut O, seconds: f64) -> Result<()> {
         let start = Instant::now();
         let fewest_rounds = if self.bench.options.quick { 1 } else { FEWEST_ROUNDS };
-        let mut round = 0;
-        while round < fewest_rounds || start.elapsed().as_secs_f64() < seconds {
+        let goes_on = |round| round < fewest_rounds || start.elapsed().as_secs_f64() < seconds;
+        self.bench.in_turns(goes_on, |round| {
             // More turns would not close a gap this wide, and would take most of the time.
             let peers = self.entrants.iter().filter(|entrant| entrant.role == Role::Peer);
             let hopeless = (3.0 * peers.map(|peer| peer.best).fold(f64::MAX, f64::min)).max(LONG_CALL_SECONDS);
             for entrant in &mut self.entrants {
-                if round == 0 || entrant.role != Role::Peer || entrant.best < hopeless {
+                if entrant.role != Role::Peer || self.bench.side.is_none() && (round == 0 || entrant.best < hopeless) {
                     entrant.take_turn(outcome)?;
                 }
             }
-            round += 1;
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }
 

@@ -102,18 +102,23 @@ fn main() -> Result<()> {
     let mut table = Table::new("Release builds with two jobs", "Time", Unit::Seconds);
     let user = UserCrate::new()?;
     eprintln!("  clean build");
-    let clean = user.build("fn main() {}")?;
+    let mut clean = 0.0;
+    bench.in_turns(|turn| turn == 0, |_| user.build("fn main() {}").map(|seconds| clean = seconds))?;
     bench.record("clean build", clean);
     table.push(Row::new("clean build of einsmith and its dependencies", clean).target(Target::AtMost(60.0)));
 
     for network in NETWORKS.iter().filter(|network| bench.wants(network.name)) {
         eprintln!("  {}", network.name);
         let mut best = [f64::MAX; 3];
-        for _ in 0..bench.scale(3, 1) {
-            for (best, statements) in best.iter_mut().zip([0, 1, MANY]) {
-                *best = best.min(user.build(&network.program(statements))?);
-            }
-        }
+        bench.in_turns(
+            |turn| turn < bench.scale(3, 1),
+            |_| {
+                for (best, statements) in best.iter_mut().zip([0, 1, MANY]) {
+                    *best = best.min(user.build(&network.program(statements))?);
+                }
+                Ok(())
+            },
+        )?;
         let [none, one, many] = best;
         let row = |what: &str, seconds: f64| {
             let case = format!("{}: {what}", network.name);

@@ -28,7 +28,8 @@ impl<'a> Site<'a> {
     /// All sites share one buffer, so that they stay in the cache as a real sweep's current site does.
     fn new(numbers: &'a [Complex64], [x, y, s, w, v]: [usize; 5]) -> Result<Self> {
         let (psi, l) = (ArrayView3::from_shape((x, s, y), numbers)?, ArrayView3::from_shape((x, x, w), &numbers[1..])?);
-        let (o, r) = (ArrayView4::from_shape((s, s, w, v), &numbers[2..])?, ArrayView3::from_shape((y, y, v), &numbers[3..])?);
+        let (o, r) =
+            (ArrayView4::from_shape((s, s, w, v), &numbers[2..])?, ArrayView3::from_shape((y, y, v), &numbers[3..])?);
         Ok(Self { psi, l, o, r })
     }
 

@@ -79,9 +79,10 @@ fn main() -> Result<()> {
     let title = format!("The first call in a process: median of {processes} processes");
     let mut table = Table::new(title, "Beyond a warm call", Unit::Seconds);
     for (name, _) in CASES.into_iter().filter(|(name, _)| bench.wants(name)) {
-        let mut probes = (0..processes).map(|_| probe_in_new_process(name)).collect::<Result<Vec<_>>>()?;
+        let mut probes = Vec::new();
+        bench.in_turns(|turn| turn < processes, |_| probe_in_new_process(name).map(|probe| probes.push(probe)))?;
         probes.sort_by(|a, b| (a.0 - a.1).total_cmp(&(b.0 - b.1)));
-        let (first, warm, _) = probes[processes / 2];
+        let (first, warm, _) = probes[probes.len() / 2];
         bench.record(name, first);
         let mut row =
             Row::new(name, first - warm).cell("First", Unit::Seconds, first).cell("Warm", Unit::Seconds, warm);
