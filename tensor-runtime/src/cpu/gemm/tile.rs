@@ -194,6 +194,10 @@ unsafe fn add_products<V: Vector, const ROWS: usize, const COLUMNS: usize, const
         // SAFETY: the contract of `Tiles::run`.
         let number = unsafe { V::splat(*b[j].wrapping_offset(offset)) };
         each!(i < ROWS => sums[i].0[j] = vectors[i].mul_add(number, sums[i].0[j]));
+        // Or the compiler may load every column first, to free a register for addresses, and spill the sums.
+        if const { ROWS * COLUMNS >= mr::<V>() * NR } {
+            each!(i < ROWS => sums[i].0[j].settle());
+        }
     });
 }
 

@@ -28,6 +28,13 @@ const fn exchanged(lane: usize, lanes: usize, block: usize) -> usize {
     if (lane & block == 0) == (lane & lanes == 0) { lane } else { lane ^ block ^ lanes }
 }
 
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn settle(vector: __m512) {
+    // SAFETY: there is no instruction.
+    unsafe { core::arch::asm!("/* {} */", in(zmm_reg) vector, options(nomem, nostack, preserves_flags)) }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct F64(__m512d);
 
@@ -86,6 +93,9 @@ impl Vector for F64 {
         }
         fn mul_add(self, factor: Self, addend: Self) -> Self {
             Self(_mm512_fmadd_pd(self.0, factor.0, addend.0))
+        }
+        fn settle(self) {
+            settle(_mm512_castpd_ps(self.0))
         }
         fn flip_signs(self, signs: Self) -> Self {
             Self(_mm512_xor_pd(self.0, signs.0))
@@ -160,6 +170,9 @@ impl Vector for F32 {
         }
         fn mul_add(self, factor: Self, addend: Self) -> Self {
             Self(_mm512_fmadd_ps(self.0, factor.0, addend.0))
+        }
+        fn settle(self) {
+            settle(self.0)
         }
         fn flip_signs(self, signs: Self) -> Self {
             Self(_mm512_xor_ps(self.0, signs.0))

@@ -158,6 +158,10 @@ pub(crate) trait Vector: Copy + 'static {
     /// `self * factor + addend`, rounded once in every set but the portable one.
     fn mul_add(self, factor: Self, addend: Self) -> Self;
 
+    /// Asks the compiler to compute the vector before it loads anything else. Takes no instruction.
+    #[inline(always)]
+    fn settle(self) {}
+
     /// Negates the lanes in which `signs` is `-0.0`. Its other lanes must be `0.0`.
     fn flip_signs(self, signs: Self) -> Self;
 
@@ -182,10 +186,10 @@ macro_rules! intrinsics {
             unsafe { $body }
         }
     )*};
-    ($(fn $name:ident $(<const $constant:ident: usize>)? ($($parameters:tt)*) -> $output:ty $body:block)*) => {$(
+    ($(fn $name:ident $(<const $constant:ident: usize>)? ($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(
         #[inline(always)]
         #[allow(unused_unsafe)]
-        fn $name $(<const $constant: usize>)? ($($parameters)*) -> $output {
+        fn $name $(<const $constant: usize>)? ($($parameters)*) $(-> $output)? {
             // SAFETY: `self` proves that the CPU has the instruction set.
             unsafe { $body }
         }
