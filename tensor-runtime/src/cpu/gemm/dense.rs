@@ -3,8 +3,7 @@
 //! With few offsets to read, the loop has time to ask for the columns that come next.
 
 use super::indexed::Indexed;
-use super::shapes::Rectangle;
-use super::tile::{Column, Grid, NR, Row, Term, tile};
+use super::tile::{Column, Grid, NR, Rectangle, Row, Term, tile};
 use crate::cpu::simd::{Routine, Vector, prefetch, prefetch_to_l2};
 use crate::cpu::step::Step;
 use core::ops::Range;
@@ -107,7 +106,7 @@ impl<V: Vector, const ROWS: usize, const WIDTH: usize> Routine<V> for DenseTiles
                     }
                     let coming =
                         step.b.cast::<V::Lane>().wrapping_offset(grid.column(coming.next().unwrap_or(column)).b);
-                    tile::<V, _, ROWS, NR, WIDTH>(&Dense { indexed, coming }, step);
+                    tile::<V, _, ROWS, NR, WIDTH>(&Dense { indexed, coming }, grid, [row, column]);
                 }
                 row += ROWS;
             }

@@ -1,7 +1,6 @@
 //! The grid for groups of several axes: each row, column and term has its offsets in a table.
 
-use super::shapes::Rectangle;
-use super::tile::{Column, Grid, Row, Term};
+use super::tile::{Column, Grid, Rectangle, Row, Term};
 use crate::cpu::simd::Vector;
 use crate::cpu::step::Step;
 

@@ -25,20 +25,13 @@ pub(super) struct Machine {
     pub pack: [unsafe fn(&Panel<'_>); 2],
 }
 
-/// The address of a static `$make::<V>()`, for the vectors `V` of a set and a precision.
-macro_rules! constant {
-    ($isa:expr, $precision:expr, $type:ty, $($make:ident)::+) => {
-        match $precision {
-            Precision::Single => with_vector!($isa, f32, V => { static VALUE: $type = $($make)::+::<V>(); &VALUE }),
-            Precision::Double => with_vector!($isa, f64, V => { static VALUE: $type = $($make)::+::<V>(); &VALUE }),
-        }
-    };
-}
-
 impl Machine {
     #[inline(always)]
     pub fn of(isa: Isa, precision: Precision) -> &'static Self {
-        constant!(isa, precision, Machine, Machine::new)
+        match precision {
+            Precision::Single => with_vector!(isa, f32, V => &const { Self::new::<V>() }),
+            Precision::Double => with_vector!(isa, f64, V => &const { Self::new::<V>() }),
+        }
     }
 
     const fn new<V: Vector>() -> Self {
@@ -66,10 +59,13 @@ impl Machine {
 /// The tiles for matrices with plain strides. The portable set has none, which shortens every build.
 #[inline(always)]
 pub(super) fn strided_tiles(isa: Isa, precision: Precision) -> Option<&'static Tiles<Strided>> {
-    const fn tiles<V: Vector>() -> Option<Tiles<Strided>> {
-        if matches!(V::ISA, Isa::Portable) { None } else { Some(Tiles::new::<V>()) }
+    const fn tiles<V: Vector>() -> Option<&'static Tiles<Strided>> {
+        if matches!(V::ISA, Isa::Portable) { None } else { Some(&const { Tiles::new::<V>() }) }
     }
-    constant!(isa, precision, Option<Tiles<Strided>>, tiles).as_ref()
+    match precision {
+        Precision::Single => with_vector!(isa, f32, V => const { tiles::<V>() }),
+        Precision::Double => with_vector!(isa, f64, V => const { tiles::<V>() }),
+    }
 }
 
 /// The set for rows of only so many `bytes`: half a 512-bit vector is faster as 256 bits.

@@ -1,6 +1,6 @@
 //! Covering a rectangle of the destination with tiles, of which there is one function for each shape.
 
-use super::tile::{Grid, NR, mr, tile};
+use super::tile::{NR, Rectangle, mr, tile};
 use crate::cpu::simd::{Isa, Routine, Vector, prefetch};
 use crate::cpu::step::Storage;
 use core::marker::PhantomData;
@@ -21,21 +21,6 @@ const fn nr<V: Vector>(rows: usize) -> usize {
         #[allow(unreachable_patterns)]
         _ => [NR, WIDE_NR][(2 * rows <= mr::<V>()) as usize],
     }
-}
-
-/// A grid of many tiles.
-pub(super) trait Rectangle: Grid {
-    /// Whether rows go through all columns before the next rows start, and not the other way round.
-    const ROW_BY_ROW: bool;
-
-    /// Whether it suits [`Tiles::run_column`].
-    const HAS_TALL_TILES: bool;
-
-    /// What is left without so many first rows and columns.
-    fn skip<V: Vector>(self, rows: usize, columns: usize) -> Self;
-
-    /// Whether the destination is probably not in the cache, and should be fetched ahead of each tile.
-    fn is_far(&self) -> bool;
 }
 
 pub(super) type Tile<G> = unsafe fn(&G, Range<usize>, Range<usize>);
@@ -109,19 +94,6 @@ impl<G: Rectangle> Tiles<G> {
         }
     }
 
-    /// Computes the first column, in tiles so tall that their sums need not wait for each other.
-    ///
-    /// # Safety
-    /// That of [`Tiles::run`].
-    #[inline(always)]
-    pub unsafe fn run_column(&self, grid: &G, rows: Range<usize>) {
-        const { assert!(G::HAS_TALL_TILES) };
-        for (height, rows) in cut::<MAX_MR>(rows).into_iter().filter(|(_, rows)| !rows.is_empty()) {
-            // SAFETY: the caller's contract; each range is a whole number of these tiles.
-            unsafe { self.tile(grid.step().mode.b, height, 1)(grid, rows, 0..1) }
-        }
-    }
-
     #[inline(always)]
     fn tile(&self, b: Storage, rows: usize, columns: usize) -> Tile<G> {
         let (row, column) = (rows.wrapping_sub(1) % MAX_MR, columns.wrapping_sub(1));
@@ -135,7 +107,9 @@ impl<G: Rectangle> Tiles<G> {
         columns: Range<usize>,
     ) {
         let b = if COMPLEX { Storage::Complex } else { Storage::Real };
-        for (height, rows) in cut::<MR>(rows) {
+        // The sums of a lone column would wait for each other in a short tile.
+        let is_tall = const { G::HAS_TALL_TILES && MR < MAX_MR } && columns.len() == 1;
+        for (height, rows) in if is_tall { cut::<MAX_MR>(rows) } else { cut::<MR>(rows) } {
             if rows.is_empty() {
                 break;
             }
@@ -156,11 +130,27 @@ impl<G: Rectangle> Tiles<G> {
                     if grid.is_far() {
                         run_far(grid, tile, [height, width], rows.clone(), columns);
                     } else {
-                        tile(grid, rows.clone(), columns);
+                        run_near(grid, tile, height, rows.clone(), columns);
                     }
                 }
             }
         }
+    }
+}
+
+#[inline(always)]
+unsafe fn run_near<G: Rectangle>(
+    grid: &G,
+    tile: Tile<G>,
+    height: usize,
+    mut rows: Range<usize>,
+    columns: Range<usize>,
+) {
+    while rows.start < rows.end {
+        let end = if G::ROW_BY_ROW { rows.start + height } else { rows.end };
+        // SAFETY: the contract of `Tiles::run`.
+        unsafe { tile(grid, rows.start..end, columns.clone()) };
+        rows.start = end;
     }
 }
 
@@ -229,26 +219,23 @@ impl<V: Vector, G: Rectangle, const ROWS: usize, const COLUMNS: usize, const WID
     #[inline(always)]
     unsafe fn run(grid: &G, rows: Range<usize>, columns: Range<usize>) {
         let (mut line, width) = (grid.skip::<V>(rows.start, columns.start), COLUMNS / WIDTH);
-        let (rows, columns) = (rows.end - rows.start, columns.end - columns.start);
-        let (mut outer, inner) = if G::ROW_BY_ROW { (rows, columns) } else { (columns, rows) };
-        let ([down, across], [next_down, next_across]) =
-            if G::ROW_BY_ROW { ([0, width], [ROWS, 0]) } else { ([ROWS, 0], [0, width]) };
+        let mut column = columns.start;
         loop {
-            let (mut corner, mut left) = (line, inner);
+            let (mut corner, mut row) = (line, rows.start);
             loop {
                 // SAFETY: the contract of `Tiles::run`.
-                unsafe { tile::<V, G, ROWS, COLUMNS, WIDTH>(&corner, grid.step()) };
-                left -= down + across;
-                if left == 0 {
+                unsafe { tile::<V, G, ROWS, COLUMNS, WIDTH>(&corner, grid, [row, column]) };
+                row += ROWS;
+                if G::ROW_BY_ROW || row == rows.end {
                     break;
                 }
-                corner = corner.skip::<V>(down, across);
+                corner = corner.skip::<V>(ROWS, 0);
             }
-            outer -= next_down + next_across;
-            if outer == 0 {
+            column += width;
+            if column == columns.end {
                 break;
             }
-            line = line.skip::<V>(next_down, next_across);
+            line = line.skip::<V>(0, width);
         }
     }
 }

@@ -1,8 +1,8 @@
 //! Small matrix products, straight from their strides: no table and no copy.
 
 use super::machine::{for_rows, strided_tiles};
-use super::shapes::{Rectangle, Tiles};
-use super::tile::{Column, Grid, Row, Term};
+use super::shapes::Tiles;
+use super::tile::{Column, Grid, Rectangle, Row, Term};
 use crate::cpu::axis::{Axis, Groups, Walk};
 use crate::cpu::context::Preparation;
 use crate::cpu::simd::{Isa, Vector};
@@ -116,14 +116,8 @@ impl Strided {
     /// The contract in [`crate::cpu`], and `tiles` are the matrix's, in a set that the CPU has.
     #[inline(always)]
     unsafe fn run(&self, tiles: &Tiles<Self>) {
-        let rows = tiles.rows(self.matrix.lanes);
         // SAFETY: the caller's contract.
-        unsafe {
-            match self.matrix.columns {
-                1 => tiles.run_column(self, rows),
-                columns => tiles.run(self, rows, 0..columns),
-            }
-        }
+        unsafe { tiles.run(self, tiles.rows(self.matrix.lanes), 0..self.matrix.columns) }
     }
 }
 

@@ -92,6 +92,21 @@ pub(super) trait Grid: Copy {
     fn is_plain(&self) -> bool;
 }
 
+/// A grid of many tiles.
+pub(super) trait Rectangle: Grid {
+    /// Whether a call takes only one tile's rows through its columns. It then has much less to set up.
+    const ROW_BY_ROW: bool;
+
+    /// Whether a lone column has tiles of as many rows as in any instruction set.
+    const HAS_TALL_TILES: bool;
+
+    /// What is left without so many first rows and columns.
+    fn skip<V: Vector>(self, rows: usize, columns: usize) -> Self;
+
+    /// Whether the destination is probably not in the cache, and should be fetched ahead of each tile.
+    fn is_far(&self) -> bool;
+}
+
 /// A loop over rows or columns, written out. Only with constant indices from the start are the sums
 /// certain to be kept in registers.
 macro_rules! each {
@@ -105,16 +120,19 @@ macro_rules! each {
     )*}};
 }
 
-/// Computes the first tile of `grid`. The copy of its step in `original` is not kept in registers.
+/// Computes the first tile of `grid`, which is what is left of `whole` without so many rows and columns.
+///
+/// What only some tiles need is read from `whole`, which is not kept in registers.
 #[inline(always)]
 pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: usize, const WIDTH: usize>(
     grid: &G,
-    original: &Step,
+    whole: &impl Rectangle,
+    skipped: [usize; 2],
 ) {
     // SAFETY: the contract of `Tiles::run`. A row's missing lanes are masked in the destination
     // always, and in the first operand unless it is padded.
     unsafe {
-        let step = grid.step();
+        let (step, original) = (grid.step(), whole.step());
         let may_be_ragged = |i: usize| !G::RAGGED_ONLY_AT_END || i == ROWS - 1;
         let mut a = [step.a.cast::<V::Lane>(); ROWS];
         each!(i < ROWS => a[i] = a[i].wrapping_offset(grid.row(i, V::LANES).a));
@@ -134,17 +152,17 @@ pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: 
                 })
             };
         }
-        let mut whole = true;
+        let mut is_full = true;
         if !grid.is_padded() {
-            each!(i < ROWS => whole &= !may_be_ragged(i) || grid.row(i, V::LANES).lanes == V::LANES);
+            each!(i < ROWS => is_full &= !may_be_ragged(i) || grid.row(i, V::LANES).lanes == V::LANES);
         }
-        if whole {
+        if is_full {
             sum!(const { ROWS == mr::<V>() && COLUMNS == NR }, i, from => V::load(from));
         } else {
             sum!(false, i, from => if may_be_ragged(i) { V::load_masked(from, V::first(grid.row(i, V::LANES).lanes)) } else { V::load(from) });
         }
 
-        let plain = grid.is_plain() && (whole || !G::RAGGED_ONLY_AT_END);
+        let plain = grid.is_plain() && (is_full || !G::RAGGED_ONLY_AT_END);
         let is_mixed = const { WIDTH == 2 } && step.mode.a == Storage::Real;
         let zips = is_mixed && plain && step.mode.b == Storage::Complex;
         // Volatile, or every call would prepare all this before its first tile, needed or not.
@@ -152,7 +170,7 @@ pub(super) unsafe fn tile<V: Vector, G: Grid, const ROWS: usize, const COLUMNS: 
             // A copy, so that indexing it at run time does not keep the sums out of registers.
             let mut copy = [[V::zero(); COLUMNS]; ROWS];
             each!(i < ROWS => copy[i] = sums[i].0);
-            return finish_slowly::<V, G>(&{ *grid }, copy.as_flattened(), COLUMNS);
+            return finish_slowly::<V, _>(whole, skipped, copy.as_flattened(), COLUMNS);
         }
 
         let mut c = [step.c.cast::<V::Lane>(); COLUMNS];
@@ -288,12 +306,13 @@ fn combine<V: Vector>(p: V, q: V, signs: V) -> V {
 ///
 /// Those of real rows by complex columns are the two parts of the destination, so each pair of vectors is zipped.
 #[inline(never)]
-unsafe fn finish_slowly<V: Vector, G: Grid>(grid: &G, sums: &[V], width: usize) {
+unsafe fn finish_slowly<V: Vector, G: Rectangle>(whole: &G, [rows, columns]: [usize; 2], sums: &[V], width: usize) {
     // SAFETY: the contract of `Tiles::run`. A real row is twice as many lanes in a complex destination.
     unsafe {
         V::enter(
             #[inline(always)]
             || {
+                let grid = whole.skip::<V>(rows, columns);
                 let &Step { c, scale, mode, .. } = grid.step();
                 let zips = mode.a == Storage::Real;
                 let conjugates = (if zips { mode.b } else { mode.a }) == Storage::Conjugate;
