@@ -43,10 +43,10 @@ pub(crate) mod tuning;
 
 pub(crate) use axis::{Axis, Groups, Loops, MAX_AXES};
 pub(crate) use gemm::Matrix;
-pub(crate) use prepare::ROOM_BYTES;
+pub(crate) use prepare::{ROOM_BYTES, prepare};
 #[cfg(feature = "alloc")]
 pub(crate) use prepared::inspect;
-pub(crate) use prepared::{Prepared, prepare_gathered, run_once};
+pub(crate) use prepared::{Prepared, run_once};
 pub(crate) use step::{Mode, Primitive, Step};
 pub(crate) use stream::dot::{dense as dense_dot, is_dense as is_dense_dot};
 pub(crate) use stream::has_tiny_kernels;

@@ -17,10 +17,10 @@ pub(crate) const ROOM_BYTES: usize = 25 << 10;
 
 /// Chooses the route of a step with these loops, and makes its tables in `room`. Reads no array.
 #[inline(never)]
-pub(crate) fn prepare<'a>(host: Host, mode: Mode, groups: Groups<'_>, room: &mut Room<'a>) -> Prepared<'a> {
+pub(crate) fn prepare<'a>(host: Host, mode: Mode, groups: Groups<'_>, room: &mut Room<'a>) -> &'a Prepared<'a> {
     let mut step = Preparation { host, mode, swapped: false, room };
     let route = route(&mut step, groups);
-    Prepared { route, swapped: step.swapped, isa: host.isa }
+    step.room.keep(Prepared { route, swapped: step.swapped, isa: host.isa })
 }
 
 #[inline(always)]

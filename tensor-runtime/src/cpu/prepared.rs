@@ -39,7 +39,7 @@ pub(super) enum Route<'a> {
     Lines(&'a Lines<'a>),
     Pass(&'a Pass<'a>),
     Matrices(Matrices<'a>),
-    Small(Small<'a>),
+    Small(&'a Small<'a>),
     Blocking(&'a Blocking<'a>),
     #[cfg(feature = "alloc")]
     External(super::gemm::External<'a>),
@@ -141,12 +141,12 @@ pub(crate) type Gather<'f> = &'f dyn Fn(&mut Loops) -> Groups<'_>;
 
 /// [`prepare`], in a frame whose loops are gone before the step runs.
 #[inline(never)]
-pub(crate) fn prepare_gathered<'a>(
+pub(super) fn prepare_gathered<'a>(
     host: Host,
     mode: super::Mode,
     gather: Gather<'_>,
     room: &mut Room<'a>,
-) -> Prepared<'a> {
+) -> &'a Prepared<'a> {
     prepare(host, mode, gather(&mut Loops::new()), room)
 }
 
@@ -168,5 +168,5 @@ pub(crate) unsafe fn run_once(context: &Context<'_>, mut host: Host, gather: Gat
 #[cfg(feature = "alloc")]
 pub(crate) fn inspect<V>(mode: super::Mode, gather: Gather<'_>, read: impl FnOnce(&Prepared<'_>) -> V) -> V {
     let mut memory = uninit::<_, { ROOM_BYTES / size_of::<u64>() }>();
-    read(&prepare_gathered(Host::current(), mode, gather, &mut Room::over(&mut memory)))
+    read(prepare_gathered(Host::current(), mode, gather, &mut Room::over(&mut memory)))
 }

@@ -219,7 +219,9 @@ impl<T: Copy + Add<Output = T>> Table<'_, T> {
                     self.start.add(index).write(value);
                 }
             } else {
-                (period..length).for_each(|index| self.start.add(index).write(*self.start.add(index - period) + step));
+                for index in period..length {
+                    self.start.add(index).write(*self.start.add(index - period) + step);
+                }
             }
         }
         self.length = length;

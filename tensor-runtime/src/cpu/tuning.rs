@@ -67,7 +67,7 @@ tuning! {
     cache_bytes: Other = 96 << 10,
     /// The steps that a thread prepares before it keeps any, so that a short program touches no more pages.
     cache_warm_up: Other = 16,
-    /// After so many misses in a row only one step in as many is kept, which spares the first-level cache.
+    /// After so many misses in a row only one step in as many is looked up and kept.
     cache_patience: Other = 16,
 
     // Threads: `threads`, and the sliced circuits in `benchmarks/networks`.

@@ -20,8 +20,8 @@ impl Layout<'_> {
 }
 
 /// The group of a label, by one bit for each of `a`, `b` and `c` that carries it. A label of the result alone
-/// broadcasts. One of `b` alone has no group.
-const GROUPS: [Option<u8>; 8] = [None, Some(3), None, Some(3), Some(1), Some(1), Some(2), Some(0)];
+/// broadcasts. One of `b` alone is in a fifth group, which must stay empty.
+const GROUPS: [u8; 8] = [4, 3, 4, 3, 1, 1, 2, 0];
 
 /// The loops that walk every axis of `a`, `b` and `c`. An axis of extent 1 needs none, whatever its label.
 ///
@@ -56,12 +56,13 @@ pub(crate) fn gather<'l>(arrays: &[Layout<'_>; 3], loops: &'l mut Loops) -> Grou
     walk!(2 c, 0 a, 1 b);
 
     // A counting sort, with one byte for each group.
-    let shift = |carriers: u8| 8 * GROUPS[usize::from(carriers % 8)].unwrap_or_else(|| mismatch());
-    let counts: u32 = found.iter().map(|known| 1 << shift(known.2)).sum();
+    let shift = |carriers: u8| const { 8 * u64::from_le_bytes(GROUPS) }.wrapping_shr(8 * u32::from(carriers)) as u32;
+    let counts: u64 = found.iter().map(|known| 1u64.wrapping_shl(shift(known.2))).sum();
+    let Ok(counts) = u32::try_from(counts) else { mismatch() };
     let mut next = counts.wrapping_mul(0x0101_0100);
     for &(_, axis, carriers) in found.iter() {
-        loops.0[usize::from((next >> shift(carriers)) as u8)].write(axis);
-        next = next.wrapping_add(1 << shift(carriers));
+        loops.0[usize::from(next.wrapping_shr(shift(carriers)) as u8)].write(axis);
+        next = next.wrapping_add(1u32.wrapping_shl(shift(carriers)));
     }
     // SAFETY: each place below this length was just written.
     let axes = unsafe { core::slice::from_raw_parts_mut(loops.0.as_mut_ptr().cast(), found.len()) };

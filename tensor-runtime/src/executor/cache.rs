@@ -10,7 +10,7 @@ use super::binding::{Layout, gather};
 use crate::cpu::context::{Context, Host};
 use crate::cpu::table::Room;
 use crate::cpu::tuning::TUNING;
-use crate::cpu::{Mode, Prepared, ROOM_BYTES, Step, prepare_gathered};
+use crate::cpu::{Loops, Mode, Prepared, ROOM_BYTES, Step, prepare};
 use core::cell::{RefCell, UnsafeCell};
 use core::mem::MaybeUninit;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -36,7 +36,7 @@ struct Entry {
     hash: u64,
     mode: Mode,
     arrays: [Layout<'static>; 3],
-    prepared: Prepared<'static>,
+    prepared: &'static Prepared<'static>,
 }
 
 struct Cache {
@@ -68,19 +68,23 @@ pub(super) unsafe fn run(context: &Context<'_>, arrays: &[Layout<'_>; 3], step: 
 impl Cache {
     #[inline(always)]
     fn prepared(&mut self, mode: Mode, arrays: &[Layout<'_>; 3]) -> Option<&Prepared<'_>> {
+        if self.misses > TUNING.cache_patience && !self.misses.is_multiple_of(TUNING.cache_patience) {
+            return self.add(None, mode, arrays);
+        }
         let hash = hash(arrays);
         let mut entries = core::iter::successors(self.buckets[bucket(hash)], |entry| entry.next);
         match entries.find(|entry| entry.hash == hash && entry.mode == mode && are_equal(&entry.arrays, arrays)) {
             Some(entry) => {
                 self.misses = 0;
-                Some(&entry.prepared)
+                Some(entry.prepared)
             }
-            None => self.add(hash, mode, arrays),
+            None => self.add(Some(hash), mode, arrays),
         }
     }
 
+    /// Prepares the step. With no `hash`, the next one takes its place.
     #[inline(never)]
-    fn add(&mut self, hash: u64, mode: Mode, arrays: &[Layout<'_>; 3]) -> Option<&Prepared<'_>> {
+    fn add(&mut self, hash: Option<u64>, mode: Mode, arrays: &[Layout<'_>; 3]) -> Option<&Prepared<'_>> {
         self.misses = self.misses.wrapping_add(1);
         if self.arena.is_none() && self.misses.is_multiple_of(TUNING.cache_warm_up) {
             self.arena = TAKEN.iter().position(|taken| !taken.swap(true, Ordering::Acquire));
@@ -93,14 +97,12 @@ impl Cache {
         // SAFETY: the arena is this thread's. No entry that can be reached lies past `used`, and what is returned
         // borrows `self`, so it is gone before the next call.
         let room = &mut unsafe { Room::at(start.add(self.used), ENTRY_BYTES) };
-        let prepared = prepare_gathered(Host::current(), mode, &|loops| gather(arrays, loops), room);
-        if self.misses > TUNING.cache_patience && !self.misses.is_multiple_of(TUNING.cache_patience) {
-            return Some(room.keep(prepared));
-        }
+        let prepared = prepare(Host::current(), mode, gather(arrays, &mut Loops::new()), room);
+        let Some(hash) = hash else { return Some(prepared) };
         let arrays = arrays.map(|array| Layout { labels: room.copy(array.labels), dims: room.copy(array.dims) });
         let entry = room.keep(Entry { next: self.buckets[bucket(hash)], hash, mode, arrays, prepared });
         (self.buckets[bucket(hash)], self.used) = (Some(entry), self.used + room.used());
-        Some(&entry.prepared)
+        Some(entry.prepared)
     }
 }
 
@@ -159,6 +161,6 @@ mod tests {
         for extent in 7..20_000 {
             assert!(!hits(cache, extent, 0) && cache.used <= TUNING.cache_bytes);
         }
-        assert!(!hits(cache, 5, 0) && (0..=TUNING.cache_patience).any(|_| hits(cache, 5, 0)));
+        assert!(!hits(cache, 5, 0) && (0..=2 * TUNING.cache_patience).any(|_| hits(cache, 5, 0)));
     }
 }

@@ -147,7 +147,7 @@ unsafe fn run<'i, S, const SLOTS: usize>(
     for (row, &(a, b, slot, labels)) in pairs.iter().enumerate() {
         let is_last = row + 1 == pairs.len();
         let held = &raw mut held;
-        let [a, b] = [a, b].map(|tensor| {
+        let factor = |tensor: usize| {
             let Some(maker) = tensor.checked_sub(types.inputs) else { return input(tensor) };
             let (.., place, labels) = pairs[maker];
             // SAFETY: only the entry of another slot is written while this one is read. If it holds this tensor, a
@@ -160,7 +160,8 @@ unsafe fn run<'i, S, const SLOTS: usize>(
                 let dims = core::slice::from_raw_parts(held.dims.as_ptr().cast(), labels.len());
                 Factor { start: held.start, layout: Layout { labels, dims }, form: held.form }
             }
-        });
+        };
+        let (a, b) = (factor(a), factor(b));
         let arrays =
             |start, layout| Arrays { layouts: [a.layout, b.layout, layout], starts: [a.start, b.start, start] };
         if is_last {
@@ -175,9 +176,8 @@ unsafe fn run<'i, S, const SLOTS: usize>(
         unsafe {
             let new = &mut (*held)[slot];
             for (dim, label) in new.dims[..labels.len()].iter_mut().zip(labels) {
-                let mut axes =
-                    [a, b].into_iter().flat_map(|factor| factor.layout.labels.iter().zip(factor.layout.dims));
-                dim.write(*axes.find(|axis| axis.0 == label).unwrap_or_else(|| mismatch()).1);
+                let find = |layout: Layout<'_>| Some(layout.dims[layout.labels.iter().position(|own| own == label)?]);
+                dim.write(find(a.layout).or_else(|| find(b.layout)).unwrap_or_else(|| mismatch()));
             }
             let dims = core::slice::from_raw_parts_mut(new.dims.as_mut_ptr().cast(), labels.len());
             new.start = slots[slot].place_labelled(types.elements[usize::from(is_real)], labels, dims);

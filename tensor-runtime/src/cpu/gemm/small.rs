@@ -27,7 +27,7 @@ impl<'a> Small<'a> {
     /// Takes normalised groups, of these `volumes` and little work, whose destination has contiguous rows that mostly
     /// fill their vectors.
     #[inline(always)]
-    pub fn new(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, volumes: [usize; 4]) -> Option<Self> {
+    pub fn new(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, volumes: [usize; 4]) -> Option<&'a Self> {
         let ([batch, in_m, in_n, depth], swaps) = (volumes, groups.n.last().is_some_and(|axis| axis.c == 1));
         let (m, n, width, mode) = if swaps {
             (&*groups.n, &*groups.m, in_m, step.mode.swapped())
@@ -68,7 +68,9 @@ impl<'a> Small<'a> {
         rows.push(row(run.at(0), machine.lanes));
         rows.repeat(vectors - 1, row(run.at(machine.lanes >> shift), 0));
         rows.push(row(run.at(last >> shift), lanes - last));
-        outer.iter().rev().for_each(|axis| rows.repeat(axis.extent, row(axis.at(1), 0)));
+        for axis in outer.iter().rev() {
+            rows.repeat(axis.extent, row(axis.at(1), 0));
+        }
 
         let (rows, terms, batch) = (rows.into_slice(), terms.into_slice(), room.copy(groups.batch));
         let copy = copies.then(|| redirect(room, rows, terms, machine.lanes, in_lanes(run.at(1)).a, shift));
@@ -76,7 +78,7 @@ impl<'a> Small<'a> {
             step.swap(batch);
         }
         let lanes = Lanes::new(lanes - last == machine.lanes, copies);
-        Some(Self { machine, batch, rows, columns: columns.into_slice(), terms, lanes, copy })
+        Some(step.room.keep(Self { machine, batch, rows, columns: columns.into_slice(), terms, lanes, copy }))
     }
 
     pub fn name(&self) -> &'static str {
