@@ -47,8 +47,12 @@ struct Cache {
     buckets: [Option<&'static Entry>; BUCKETS],
 }
 
+/// Frees the thread's arena as it ends. If the cache itself had a destructor, every step would check on that.
+struct Tenancy;
+
 std::thread_local! {
-    static CACHE: RefCell<Cache> = const { RefCell::new(Cache { arena: None, used: 0, misses: 0, buckets: [None; BUCKETS] }) };
+    static CACHE: RefCell<Cache> = const { RefCell::new(Cache::EMPTY) };
+    static TENANCY: Tenancy = const { Tenancy };
 }
 
 /// Runs the step as the thread has prepared it, and tells whether it did.
@@ -62,10 +66,12 @@ pub(super) unsafe fn run(context: &Context<'_>, arrays: &[Layout<'_>; 3], step: 
         // SAFETY: the caller's contract, and the step was prepared for this CPU, mode and loops.
         unsafe { cache.prepared(step.mode, arrays)?.run(context, step).ok() }
     };
-    matches!(CACHE.try_with(run), Ok(Some(())))
+    CACHE.with(run).is_some()
 }
 
 impl Cache {
+    const EMPTY: Self = Self { arena: None, used: 0, misses: 0, buckets: [None; BUCKETS] };
+
     #[inline(always)]
     fn prepared(&mut self, mode: Mode, arrays: &[Layout<'_>; 3]) -> Option<&Prepared<'_>> {
         if self.misses > TUNING.cache_patience && !self.misses.is_multiple_of(TUNING.cache_patience) {
@@ -87,6 +93,7 @@ impl Cache {
     fn add(&mut self, hash: Option<u64>, mode: Mode, arrays: &[Layout<'_>; 3]) -> Option<&Prepared<'_>> {
         self.misses = self.misses.wrapping_add(1);
         if self.arena.is_none() && self.misses.is_multiple_of(TUNING.cache_warm_up) {
+            TENANCY.try_with(|_| ()).ok()?;
             self.arena = TAKEN.iter().position(|taken| !taken.swap(true, Ordering::Acquire));
             self.misses = 0;
         }
@@ -106,9 +113,11 @@ impl Cache {
     }
 }
 
-impl Drop for Cache {
+impl Drop for Tenancy {
     fn drop(&mut self) {
-        self.arena.into_iter().for_each(|arena| TAKEN[arena].store(false, Ordering::Release));
+        if let Some(arena) = CACHE.replace(Cache::EMPTY).arena {
+            TAKEN[arena].store(false, Ordering::Release);
+        }
     }
 }
 
@@ -155,12 +164,18 @@ mod tests {
 
     #[test]
     fn a_repeated_step_is_kept_and_a_stream_of_new_ones_stays_in_bounds() {
-        let cache = &mut Cache { arena: None, used: 0, misses: 0, buckets: [None; BUCKETS] };
+        let cache = &mut { Cache::EMPTY };
         assert!((0..TUNING.cache_warm_up).all(|_| !hits(cache, 5, 0)));
         assert!(hits(cache, 5, 0) && !hits(cache, 5, 1) && !hits(cache, 6, 0) && hits(cache, 5, 1));
         for extent in 7..20_000 {
             assert!(!hits(cache, extent, 0) && cache.used <= TUNING.cache_bytes);
         }
         assert!(!hits(cache, 5, 0) && (0..=2 * TUNING.cache_patience).any(|_| hits(cache, 5, 0)));
+    }
+
+    #[test]
+    fn threads_that_end_give_their_arenas_back() {
+        let comes_to_hit = || CACHE.with_borrow_mut(|cache| (0..=TUNING.cache_warm_up).any(|_| hits(cache, 5, 0)));
+        assert!((0..2 * ARENAS).all(|_| std::thread::spawn(comes_to_hit).join().unwrap()));
     }
 }

@@ -1,7 +1,7 @@
 //! Asking for the arrays' parts of the next block while this one is worked on.
 
 use super::kernels::Pattern;
-use super::sizing::Sizing;
+use super::sizing::{DEPTH, Sizing};
 use crate::cpu::axis::{Axis, Offsets, Walk, sort, volume};
 use crate::cpu::nest::Cut;
 use crate::cpu::step::Array;
@@ -49,7 +49,11 @@ impl<'a> Lookahead<'a> {
                 }
             }
         }
-        let is_left_to_kernel = Distance::of(bytes[0]) == Distance::Far && !sizing.buffered[0] && pieces[0].count == 0;
+        // For a greater depth, the kernel's requests would come in bursts that stall it.
+        let is_left_to_kernel = nest.lengths[DEPTH] <= TUNING.streams
+            && Distance::of(bytes[0]) == Distance::Far
+            && !sizing.buffered[0]
+            && pieces[0].count == 0;
         Self { arrays: pieces, is_left_to_kernel }
     }
 
