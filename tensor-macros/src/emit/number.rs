@@ -73,6 +73,13 @@ pub(crate) fn is_one(stages: &[Stage]) -> bool {
     sign.is_none() && others.is_empty()
 }
 
+/// The place of a call that takes this scale. If the type cannot negate or divide, the call then adds no second error.
+pub(crate) fn place_of_call(stages: &[Stage]) -> Span {
+    let (sign, others) = without_signs(stages);
+    let division = others.iter().find_map(|stage| if let Stage::Over(span, ..) = stage { Some(*span) } else { None });
+    division.or(sign).map_or_else(Span::mixed_site, at)
+}
+
 /// A value of a type that implements `Scale`. Factors between divisions are multiplied once, not
 /// for each element.
 pub(crate) fn scale(stages: &[Stage], names: &Names) -> TokenStream {

@@ -2,13 +2,13 @@
 
 use super::branches::Table;
 use super::names::{Namer, label_word};
-use super::number::{number, scale};
+use super::number::{number, place_of_call, scale};
 use super::prologue::Prologue;
-use crate::checked::Alias;
+use crate::checked::{Alias, Stage};
 use crate::program::{Groups, Holds, Input, Output, Slots, Source, Step, TensorId, Tensors, Variable, Write};
 use einsmith_plan::Label;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::format_ident;
+use quote::{format_ident, quote_spanned};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -103,15 +103,13 @@ impl<'a> Steps<'a> {
         let names = &self.prologue.names;
         let executor = &names.executor;
         match step {
-            Step::Contract { output, scale: stages, first, second } => {
-                self.contract(*output, scale(stages, names), *first, *second)
-            }
+            Step::Contract { output, scale: stages, first, second } => self.contract(*output, stages, *first, *second),
             Step::Update { output, scale: stages, conjugated } => {
                 let write = if output.write == Write::Accumulate { code!(Accumulate) } else { code!(Overwrite) };
                 let form = if *conjugated { code!(Conj) } else { code!(Plain) };
                 let (array, labels, scale) =
                     (self.writable(output.tensor), self.labels_of(output.tensor), scale(stages, names));
-                code!(Update::update(&#executor, #write, #array, #scale, #form, #labels);)
+                quote_spanned!(place_of_call(stages)=> Update::update(&#executor, #write, #array, #scale, #form, #labels);)
             }
             Step::Clear(tensor) => {
                 let (array, labels) = (self.writable(*tensor), self.labels_of(*tensor));
@@ -137,20 +135,22 @@ impl<'a> Steps<'a> {
         }
     }
 
-    fn contract(&self, output: Output, scale: TokenStream, first: Input, second: Option<Input>) -> TokenStream {
-        let executor = &self.prologue.names.executor;
+    fn contract(&self, output: Output, stages: &[Stage], first: Input, second: Option<Input>) -> TokenStream {
+        let (executor, scale) = (&self.prologue.names.executor, scale(stages, &self.prologue.names));
         let second_labels = second.map_or(&[][..], |second| &self.tensors[second.tensor].labels);
         let groups = Groups::of(&self.tensors[first.tensor].labels, second_labels, &self.tensors[output.tensor].labels);
         let [batch, m, n, k] =
             [&groups.batch, &groups.m, &groups.n, &groups.k].map(|labels| self.prologue.tuple(labels));
         let (binding, target) = self.target(output);
-        let a = self.readable(first);
+        let (a, place) = (self.readable(first), place_of_call(stages));
         match second.map(|second| self.readable(second)) {
             Some(b) => {
-                code!(#binding Gemm::gemm(&#executor, #target, #scale, #a, #b, Groups { batch: #batch, m: #m, n: #n, k: #k });)
+                quote_spanned!(place=> #binding Gemm::gemm(&#executor, #target, #scale, #a, #b, Groups { batch: #batch, m: #m, n: #n, k: #k });)
             }
-            None if groups.k.is_empty() => code!(#binding Permute::permute(&#executor, #target, #scale, #a, #m);),
-            None => code!(#binding Trace::trace(&#executor, #target, #scale, #a, #m, #k);),
+            None if groups.k.is_empty() => {
+                quote_spanned!(place=> #binding Permute::permute(&#executor, #target, #scale, #a, #m);)
+            }
+            None => quote_spanned!(place=> #binding Trace::trace(&#executor, #target, #scale, #a, #m, #k);),
         }
     }
 
@@ -159,7 +159,7 @@ impl<'a> Steps<'a> {
         let (executor, scale) = (&self.prologue.names.executor, scale(stages, &self.prologue.names));
         let inputs = super::list(table.inputs.iter().map(|&input| self.readable(input)).collect());
         let (target, slots) = (self.target(*output).1, table.slots.iter().copied().map(slot_name));
-        code!(ContractPairs::contract_pairs(&#executor, #target, #scale, #inputs, pairs, [#(&mut #slots),*]);)
+        quote_spanned!(place_of_call(stages)=> ContractPairs::contract_pairs(&#executor, #target, #scale, #inputs, pairs, [#(&mut #slots),*]);)
     }
 
     /// The `let` that names a step's result, if it is new, and the step's target.

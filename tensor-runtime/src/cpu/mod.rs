@@ -1,6 +1,6 @@
 //! The kernels for the CPU: everything that computes through raw pointers.
 //!
-//! A step on floats is a [`Step`] and some loops. `prepare.rs` turns the loops into a [`Prepared`], which runs in one of
+//! A step on floats is a `Step` and some loops. `prepare.rs` turns the loops into a `Prepared`, which runs in one of
 //! three families: `gemm/`, `stream/` and `permute/`. The first two use the third, and all use the other files here.
 //! Other element types go to `generic/`.
 //!

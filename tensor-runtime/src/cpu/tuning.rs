@@ -62,7 +62,7 @@ tuning! {
     /// The largest temporary on the stack. With no allocator, the largest there can be.
     stack_temporary_bytes: Other = if cfg!(feature = "alloc") { 4 << 10 } else { 16 << 10 },
     /// The largest buffer of a kernel on the stack. With the tables of a step, it leaves room in 64 KiB.
-    stack_buffer_bytes: Bytes = 20 << 10,
+    stack_buffer_bytes: Bytes = 16 << 10,
     /// What a thread keeps of prepared steps: some forty small products, or several hundred large ones.
     cache_bytes: Other = 96 << 10,
     /// The steps that a thread prepares before it keeps any, so that a short program touches no more pages.

@@ -85,7 +85,8 @@ mod tests {
     fn each_label_gets_one_loop_in_the_group_of_its_carriers() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..1000 {
-            let (mut axes, mut expected): ([Vec<(usize, Dim)>; 3], [Vec<Axis>; 4]) = Default::default();
+            let mut axes: [Vec<(usize, Dim)>; 3] = Default::default();
+            let mut expected: [Vec<Axis>; 4] = Default::default();
             for place in 0..random.usize(0..9) {
                 let choices = [(0, &[0, 1, 2][..]), (1, &[0, 2]), (1, &[2]), (2, &[1, 2]), (3, &[0, 1]), (3, &[0, 0])];
                 let ((group, carriers), mut strides) = (choices[random.usize(..choices.len())], [0; 3]);

@@ -37,8 +37,7 @@ impl<T: Scalar, First: Scale<T>, Second: Scale<T>> Scale<T> for Then<First, Seco
 #[derive(Clone, Copy)]
 struct Over<T: Scalar, F: Form>(Number<T, F>);
 
-/// The scale that divides by `divisor`. With `T` in two arguments and an opaque result, a missing `Div` is
-/// reported once.
+/// The scale that divides by `divisor`. With `T` in two arguments, a missing `Div` is reported once.
 #[inline(always)]
 pub fn over<T: Scalar + Divides, F: Form>(_: Element<T>, divisor: Number<T, F>) -> impl Scale<T> {
     Over(divisor)

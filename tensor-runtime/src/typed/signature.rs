@@ -85,10 +85,8 @@ impl Untyped {
     #[inline(always)]
     pub(crate) unsafe fn layout<'a>(self, labels: &'static [usize]) -> Layout<'a> {
         // SAFETY: as in `start`, and the array has one `Dim` for each label.
-        Layout {
-            labels,
-            dims: unsafe { core::slice::from_raw_parts((&raw const (*self.0).dims).cast(), labels.len()) },
-        }
+        let dims = unsafe { core::slice::from_raw_parts((&raw const (*self.0).dims).cast(), labels.len()) };
+        Layout { labels, dims }
     }
 
     /// # Safety

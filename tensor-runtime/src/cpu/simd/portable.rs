@@ -83,7 +83,8 @@ macro_rules! vector {
                     [half(0), half(Self::LANES / 2)]
                 }
                 fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
-                    let half = |start| Self([$(self.lane(other, start + if $i & BLOCK == 0 { $i } else { Self::LANES + $i - BLOCK })),*]);
+                    let index = |lane| if lane & BLOCK == 0 { lane } else { Self::LANES + lane - BLOCK };
+                    let half = |start| Self([$(self.lane(other, start + index($i))),*]);
                     [half(0), half(BLOCK)]
                 }
             }
