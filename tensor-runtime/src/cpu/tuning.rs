@@ -1,7 +1,8 @@
 //! Every threshold and block size. Tests draw their cases from these same values.
 //!
-//! They were tuned on AMD Zen 3 (AVX2) and Zen 5 (AVX-512), and checked on Zen 4. Each heading names the suites in `benchmarks/` that
-//! measure the values under it. No value depends on the number of threads, so none lets threads change a result.
+//! They were measured on AMD Zen 3 (AVX2), and on Zen 4 and Intel Skylake (AVX-512). Each heading names the suites in
+//! `benchmarks/` that measure the values under it. No value depends on the number of threads, so none lets threads
+//! change a result.
 
 /// What a threshold counts, which tells tests the shapes that straddle it.
 #[cfg(test)]
