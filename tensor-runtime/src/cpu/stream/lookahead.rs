@@ -1,7 +1,7 @@
 //! Asking for the arrays' parts of the next block while this one is worked on.
 
 use super::kernels::Pattern;
-use super::sizing::{DEPTH, Sizing};
+use super::sizing::Sizing;
 use crate::cpu::axis::{Axis, Offsets, Walk, sort, volume};
 use crate::cpu::nest::Cut;
 use crate::cpu::step::Array;
@@ -37,6 +37,7 @@ impl<'a> Lookahead<'a> {
         nest: &Cut<'_>,
         sizing: &Sizing,
         arrays: [Array; 3],
+        sum_pieces: usize,
     ) -> Self {
         let bytes = [0, 1, 2].map(|array| sizing.sizes[array].saturating_mul(arrays[array].size()));
         let mut pieces = [Pieces::default(); 3];
@@ -49,11 +50,9 @@ impl<'a> Lookahead<'a> {
                 }
             }
         }
-        // For a greater depth, the kernel's requests would come in bursts that stall it.
-        let is_left_to_kernel = nest.lengths[DEPTH] <= TUNING.streams
-            && Distance::of(bytes[0]) == Distance::Far
-            && !sizing.buffered[0]
-            && pieces[0].count == 0;
+        // The pieces of a split sum count one by one: for them, asking was measured to cost more than it saves.
+        let is_far = Distance::of(bytes[0] / sum_pieces) == Distance::Far;
+        let is_left_to_kernel = is_far && !sizing.buffered[0] && pieces[0].count == 0;
         Self { arrays: pieces, is_left_to_kernel }
     }
 

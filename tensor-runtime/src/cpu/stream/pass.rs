@@ -240,7 +240,7 @@ impl Job<'_> {
         let (&Pass { ref sizing, kernel, parts: [ref a, ref b, ref c], other_b, pieces, results, .. }, arrays) =
             (self.pass, self.arrays);
         let (mut memory, depth) = ((uninit(), uninit()), nest.counts()[1]);
-        let lookahead = Lookahead::new(&mut memory.0, nest, sizing, arrays);
+        let lookahead = Lookahead::new(&mut memory.0, nest, sizing, arrays, pieces);
         let position = |task: usize| {
             if pieces == 1 { task * depth } else { task / pieces * depth + task % pieces * depth / pieces }
         };
