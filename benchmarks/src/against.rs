@@ -1,7 +1,7 @@
 //! Today's einsmith beside an earlier revision: the same suites, built against each, run in turns.
 
 use crate::{build, run};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use einsmith_benchmarks::{LIBRARY_VARIABLE, repository};
 use harness::{Isa, Options, Row, Table, Target, Unit};
 use std::collections::BTreeMap;
@@ -18,16 +18,10 @@ const BUILD_TARGETS: [(&str, f64); 2] = [("clean build", 0.7), ("four tensors: a
 
 /// Unpacks the library at `revision` into `folder`, unless it is there.
 fn check_out(revision: &str, folder: &Path) -> Result<PathBuf> {
-    let git = || {
-        anyhow::Ok(
-            Command::new("git")
-                .current_dir(repository()?)
-                .args(["rev-parse", "--verify", "--end-of-options", revision])
-                .output()?,
-        )
-    };
+    let mut git = Command::new("git");
     let commit =
-        Some(git()?).filter(|output| output.status.success()).with_context(|| format!("git knows no `{revision}`"))?;
+        git.current_dir(repository()?).args(["rev-parse", "--verify", "--end-of-options", revision]).output()?;
+    ensure!(commit.status.success(), "git knows no `{revision}`");
     let commit = String::from_utf8(commit.stdout)?;
     let (library, archive) = (folder.join(commit.trim()), folder.join("library.tar"));
     if !library.join("Cargo.toml").exists() {

@@ -81,6 +81,7 @@ impl Subscripts {
                     in_output = letter == '-';
                 }
                 _ if !is_label(letter) => return refuse(Mistake::NotALabel(letter)),
+                // An explicit output needs no counts, so 0 marks the labels that it has named.
                 _ if in_output => match occurrences.insert(letter, 0) {
                     None => return refuse(Mistake::UnknownOutput(letter)),
                     Some(0) => return refuse(Mistake::RepeatedOutput(letter)),

@@ -25,6 +25,7 @@ impl Graph {
         let given: Vec<usize> = (0..tensors).collect();
         let along = |(dx, dy): (f64, f64)| {
             let mut sequence = given.clone();
+            // The distance from the least integer is unsigned, and in the same order.
             sort_by_key(&mut sequence, |tensor| (((dx * x[tensor] + dy * y[tensor]) * 1e12) as i64).abs_diff(i64::MIN));
             sequence
         };

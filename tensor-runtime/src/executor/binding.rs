@@ -55,7 +55,8 @@ pub(crate) fn gather<'l>(arrays: &[Layout<'_>; 3], loops: &'l mut Loops) -> Grou
     }
     walk!(2 c, 0 a, 1 b);
 
-    // A counting sort, with one byte for each group.
+    // A counting sort, with one byte for each group. `shift` leaves other groups' bytes above its own, which a wrapping
+    // shift ignores. A count in the fifth group does not fit a `u32`.
     let shift = |carriers: u8| const { 8 * u64::from_le_bytes(GROUPS) }.wrapping_shr(8 * u32::from(carriers)) as u32;
     let counts: u64 = found.iter().map(|known| 1u64.wrapping_shl(shift(known.2))).sum();
     let Ok(counts) = u32::try_from(counts) else { mismatch() };

@@ -16,10 +16,12 @@ const MAX_MR: usize = 4;
 ///
 /// Without fused multiply-adds, four keep the multipliers busy. So the portable set has few shapes to compile.
 const fn nr<V: Vector>(rows: usize) -> usize {
-    match V::ISA {
-        Isa::Portable => 4,
-        #[allow(unreachable_patterns)]
-        _ => [NR, WIDE_NR][(2 * rows <= mr::<V>()) as usize],
+    if matches!(V::ISA, Isa::Portable) {
+        4
+    } else if 2 * rows <= mr::<V>() {
+        WIDE_NR
+    } else {
+        NR
     }
 }
 

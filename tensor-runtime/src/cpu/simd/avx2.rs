@@ -1,8 +1,7 @@
 //! Vectors of 256 bits, with AVX2 and FMA.
 
-use super::{Isa, Routine, Vector, intrinsics};
+use super::{Isa, Vector, entries, intrinsics};
 use core::arch::x86_64::*;
-use core::ops::Range;
 
 /// Stores go by `words`, in pieces, because AMD cores before Zen 4 microcode the masked store.
 #[derive(Clone, Copy)]
@@ -54,18 +53,7 @@ impl Vector for F64 {
     const LANES: usize = 4;
     const REGISTERS: usize = 16;
 
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma")]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma")]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!("avx2,fma");
 
     intrinsics! {
         unsafe:
@@ -133,18 +121,7 @@ impl Vector for F32 {
     const LANES: usize = 8;
     const REGISTERS: usize = 16;
 
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma")]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma")]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!("avx2,fma");
 
     intrinsics! {
         unsafe:

@@ -1,8 +1,7 @@
 //! Vectors of 512 bits, with AVX-512.
 
-use super::{Isa, Routine, Vector, intrinsics};
+use super::{Isa, Vector, entries, intrinsics};
 use core::arch::x86_64::*;
-use core::ops::Range;
 
 /// The two vectors whose lanes, in turn, are lane `$index` of `$a` followed by `$b`.
 macro_rules! shuffle {
@@ -46,18 +45,7 @@ impl Vector for F64 {
     const LANES: usize = 8;
     const REGISTERS: usize = 32;
 
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!("avx2,fma,avx512f,avx512vl,avx512dq");
 
     intrinsics! {
         unsafe:
@@ -123,18 +111,7 @@ impl Vector for F32 {
     const LANES: usize = 16;
     const REGISTERS: usize = 32;
 
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    #[target_feature(enable = "avx2,fma,avx512f,avx512vl,avx512dq")]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!("avx2,fma,avx512f,avx512vl,avx512dq");
 
     intrinsics! {
         unsafe:

@@ -176,6 +176,29 @@ pub(crate) trait Vector: Copy + 'static {
     fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2];
 }
 
+/// Defines [`Vector::enter`] and [`Vector::call`], for a set with these features beyond the target's.
+macro_rules! entries {
+    ($($features:literal)?) => {
+        #[inline(never)]
+        $(#[target_feature(enable = $features)])?
+        unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
+            body()
+        }
+
+        #[inline(never)]
+        $(#[target_feature(enable = $features)])?
+        unsafe fn call<K: super::Routine<Self>>(
+            data: &K::Data,
+            first: core::ops::Range<usize>,
+            second: core::ops::Range<usize>,
+        ) {
+            // SAFETY: the caller's contract.
+            unsafe { K::run(data, first, second) }
+        }
+    };
+}
+use entries;
+
 /// Defines [`Vector`] methods whose bodies are intrinsics. The trait's contract is their safety.
 macro_rules! intrinsics {
     (unsafe: $(fn $name:ident($($parameters:tt)*) $(-> $output:ty)? $body:block)*) => {$(

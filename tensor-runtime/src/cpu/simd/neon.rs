@@ -1,8 +1,7 @@
 //! Vectors of 128 bits, with NEON. It has no masks, so partial loads and stores branch on a count.
 
-use super::{Isa, Routine, Vector, intrinsics};
+use super::{Isa, Vector, entries, intrinsics};
 use core::arch::aarch64::*;
-use core::ops::Range;
 
 #[derive(Clone, Copy)]
 pub(crate) struct F64(float64x2_t);
@@ -15,16 +14,7 @@ impl Vector for F64 {
     const LANES: usize = 2;
     const REGISTERS: usize = 32;
 
-    #[inline(never)]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!();
 
     intrinsics! {
         unsafe:
@@ -95,16 +85,7 @@ impl Vector for F32 {
     const LANES: usize = 4;
     const REGISTERS: usize = 32;
 
-    #[inline(never)]
-    unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-        body()
-    }
-
-    #[inline(never)]
-    unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-        // SAFETY: the caller's contract.
-        unsafe { K::run(data, first, second) }
-    }
+    entries!();
 
     intrinsics! {
         unsafe:

@@ -2,8 +2,7 @@
 //!
 //! Every lane is written out. Loops or `array::from_fn` give the same code, but take far longer to compile.
 
-use super::{Isa, Routine, Vector, intrinsics};
-use core::ops::Range;
+use super::{Isa, Vector, entries, intrinsics};
 
 macro_rules! vector {
     ($vector:ident, $lane:ty, $($i:literal)*) => {
@@ -26,16 +25,7 @@ macro_rules! vector {
             const LANES: usize = [$($i),*].len();
             const REGISTERS: usize = 16;
 
-            #[inline(never)]
-            unsafe fn enter<O>(body: impl FnOnce() -> O) -> O {
-                body()
-            }
-
-            #[inline(never)]
-            unsafe fn call<K: Routine<Self>>(data: &K::Data, first: Range<usize>, second: Range<usize>) {
-                // SAFETY: the caller's contract.
-                unsafe { K::run(data, first, second) }
-            }
+            entries!();
 
             intrinsics! {
                 unsafe:
