@@ -41,6 +41,7 @@ pub use einsmith_runtime::error::Error;
 #[cfg(feature = "ndarray-0_17")]
 pub use einsmith_runtime::ndarray;
 pub use einsmith_runtime::num_complex;
+pub use einsmith_runtime::scalar::float::Float;
 pub use einsmith_runtime::scalar::{Field, FromFloat, FromInteger, Scalar};
 
 /// The back ends that `#[backend(...)]` selects.
@@ -174,6 +175,8 @@ pub mod __private {
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {
+        #[cfg(feature = "ndarray-0_17")]
+        pub use einsmith_runtime::array::ndarray::{AsAnyDestination as _, AsAnyOperand as _};
         #[cfg(feature = "ndarray-0_17")]
         pub use einsmith_runtime::array::refusal::Refused as _;
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};

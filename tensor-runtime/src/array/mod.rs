@@ -1,5 +1,6 @@
 //! The traits that make a type an operand, a destination or a result, and their implementations.
 
+pub mod alike;
 pub mod extent;
 #[cfg(feature = "faer-0_24")]
 mod faer;
@@ -8,7 +9,7 @@ mod mdarray;
 #[cfg(feature = "nalgebra-0_35")]
 mod nalgebra;
 #[cfg(feature = "ndarray-0_17")]
-mod ndarray;
+pub mod ndarray;
 pub(crate) mod nested;
 #[cfg(feature = "ndarray-0_17")]
 pub mod refusal;
@@ -92,7 +93,14 @@ pub trait NewArray<const RANK: usize> {
     /// mismatch.
     fn zeros(extents: [usize; RANK]) -> Self;
 
-    /// The same, unless the allocator refuses. The bytes of the elements fit `isize`.
+    /// The extent that the type gives an axis, if it does.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn fixed_extent(_axis: usize) -> Option<usize> {
+        None
+    }
+
+    /// As `zeros`, unless the allocator refuses. The bytes of the elements fit `isize`.
     #[doc(hidden)]
     #[inline(always)]
     fn try_zeros(extents: [usize; RANK]) -> Option<Self>

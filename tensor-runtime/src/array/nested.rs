@@ -12,6 +12,8 @@ use crate::scalar::Scalar;
 pub trait Nested {
     type Element: Scalar;
     type Shape: Shape;
+    /// The same nest of `Y`s.
+    type With<Y: Copy>: Copy;
     const RANK: usize;
     /// The number of elements.
     const LEN: usize;
@@ -20,15 +22,21 @@ pub trait Nested {
 
     fn extent_of(axis: usize) -> usize;
     fn stride_of(axis: usize) -> isize;
+    fn filled<Y: Copy>(value: Y) -> Self::With<Y>;
 }
 
 impl<T: Scalar> Nested for T {
     type Element = T;
     type Shape = ();
+    type With<Y: Copy> = Y;
     const RANK: usize = 0;
     const LEN: usize = 1;
     const SPAN: usize = 1;
 
+    #[inline(always)]
+    fn filled<Y: Copy>(value: Y) -> Y {
+        value
+    }
     #[inline(always)]
     fn extent_of(_: usize) -> usize {
         1
@@ -42,10 +50,15 @@ impl<T: Scalar> Nested for T {
 impl<X: Nested<Shape: Prepend>, const N: usize> Nested for [X; N] {
     type Element = X::Element;
     type Shape = <X::Shape as Prepend>::With<Fixed<N>>;
+    type With<Y: Copy> = [X::With<Y>; N];
     const RANK: usize = X::RANK + 1;
     const LEN: usize = X::LEN * N;
     const SPAN: usize = span(X::SPAN, N);
 
+    #[inline(always)]
+    fn filled<Y: Copy>(value: Y) -> Self::With<Y> {
+        [X::filled(value); N]
+    }
     #[inline(always)]
     fn extent_of(axis: usize) -> usize {
         let _ = Self::SPAN;
@@ -58,7 +71,7 @@ impl<X: Nested<Shape: Prepend>, const N: usize> Nested for [X; N] {
 }
 
 #[inline(always)]
-const fn span(inner: usize, extent: usize) -> usize {
+pub(super) const fn span(inner: usize, extent: usize) -> usize {
     let span = inner.saturating_mul(if extent == 0 { 1 } else { extent });
     assert!(span <= isize::MAX as usize, "the product of an array's non-zero extents must fit `isize`");
     span
@@ -135,6 +148,7 @@ pub trait Zeroed<const RANK: usize>: Copy {
     type Element: Scalar;
 
     fn zeroed() -> Self;
+    fn extent_of(axis: usize) -> usize;
 }
 
 impl<T: Scalar, const N: usize> Zeroed<1> for [T; N] {
@@ -143,6 +157,10 @@ impl<T: Scalar, const N: usize> Zeroed<1> for [T; N] {
     #[inline(always)]
     fn zeroed() -> Self {
         [T::zero(); N]
+    }
+    #[inline(always)]
+    fn extent_of(_: usize) -> usize {
+        N
     }
 }
 
@@ -165,6 +183,10 @@ macro_rules! zeroed {
             fn zeroed() -> Self {
                 [X::zeroed(); N]
             }
+            #[inline(always)]
+            fn extent_of(axis: usize) -> usize {
+                if axis == 0 { N } else { X::extent_of(axis - 1) }
+            }
         }
     };
 }
@@ -181,6 +203,11 @@ where
     fn zeros(_: [usize; RANK]) -> Self {
         Self::zeroed()
     }
+
+    #[inline(always)]
+    fn fixed_extent(axis: usize) -> Option<usize> {
+        Some(<Self as Zeroed<RANK>>::extent_of(axis))
+    }
 }
 
 #[cfg(feature = "alloc")]
@@ -194,6 +221,11 @@ where
     fn zeros(extents: [usize; RANK]) -> Self {
         let [item] = <[X; 1]>::zeroed();
         alloc::vec![item; extents[0]]
+    }
+
+    #[inline(always)]
+    fn fixed_extent(axis: usize) -> Option<usize> {
+        (axis > 0).then(|| <[X; 1] as Zeroed<RANK>>::extent_of(axis))
     }
 
     #[inline]

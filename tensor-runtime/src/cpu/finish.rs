@@ -2,7 +2,7 @@
 
 use super::simd::{Lane, Vector};
 use super::step::Array;
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 
 /// Conjugates a value, scales it, and stores or adds it.
 #[derive(Clone, Copy)]
@@ -41,15 +41,15 @@ impl Finish {
     ///
     /// # Safety
     /// That element is writable, and initialised if the finish accumulates.
-    pub unsafe fn put(&self, from: Float, value: [f64; 2], to: Array) {
+    pub unsafe fn put(&self, from: FloatKind, value: [f64; 2], to: Array) {
         let [from, width] = [from.width(), to.float.width()];
         // SAFETY: the caller's contract.
         unsafe {
             match to.float {
-                Float::F32 | Float::C32 => {
+                FloatKind::F32 | FloatKind::C32 => {
                     self.for_elements().put(from, value.map(f32::narrowed), width, to.start.cast())
                 }
-                Float::F64 | Float::C64 => self.for_elements().put(from, value, width, to.start.cast()),
+                FloatKind::F64 | FloatKind::C64 => self.for_elements().put(from, value, width, to.start.cast()),
             }
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! A step on floats is a `Step` and some loops. `prepare.rs` turns the loops into a `Prepared`, which runs in one of
 //! three families: `gemm/`, `stream/` and `permute/`. The first two use the third, and all use the other files here.
-//! Other element types go to `generic/`.
+//! Other element types go to `generic/`, and fused formulas to `map/`.
 //!
 //! # The contract of every kernel
 //!
@@ -26,6 +26,7 @@ mod crew;
 mod finish;
 mod gemm;
 pub(crate) mod generic;
+pub mod map;
 mod nest;
 mod permute;
 mod prepare;

@@ -5,7 +5,7 @@ use super::backend::{Backend, Kind};
 use crate::scalar::form::{Form, FormKind};
 use crate::scalar::scale::Scale;
 use crate::scalar::write::{Finishing, Write};
-use crate::scalar::{Float, Scalar};
+use crate::scalar::{FloatKind, Scalar};
 
 /// What a step computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,7 +50,7 @@ pub(crate) enum Storage {
 }
 
 impl Storage {
-    const fn of(form: FormKind, float: Float) -> Self {
+    const fn of(form: FormKind, float: FloatKind) -> Self {
         match (float.is_complex() && !matches!(form, FormKind::Real), matches!(form, FormKind::Conj)) {
             (false, _) => Self::Real,
             (true, false) => Self::Complex,
@@ -96,7 +96,7 @@ impl Mode {
 
     /// The same from values: the forms of `a`, `b` and `c` in a statement of type `float`.
     pub const fn new(
-        float: Option<Float>,
+        float: Option<FloatKind>,
         backend: Kind,
         primitive: Primitive,
         [a, b, c]: [FormKind; 3],
@@ -105,7 +105,7 @@ impl Mode {
         let (Some(float), false) = (float, matches!(backend, Kind::Loops)) else { return None };
         let b = if matches!(primitive, Primitive::Product) { b } else { FormKind::Real };
         let [a, b, c] = [Storage::of(a, float), Storage::of(b, float), Storage::of(c, float)];
-        let precision = if matches!(float, Float::F64 | Float::C64) { Precision::Double } else { Precision::Single };
+        let precision = if matches!(float, FloatKind::F64 | FloatKind::C64) { Precision::Double } else { Precision::Single };
         Some(Self { a, b, c, precision, scaled, accumulates, primitive, backend })
     }
 
@@ -115,13 +115,13 @@ impl Mode {
     }
 
     #[inline(always)]
-    pub const fn float(self, storage: Storage) -> Float {
-        [[Float::F32, Float::C32], [Float::F64, Float::C64]][self.precision as usize][storage.shift() as usize]
+    pub const fn float(self, storage: Storage) -> FloatKind {
+        [[FloatKind::F32, FloatKind::C32], [FloatKind::F64, FloatKind::C64]][self.precision as usize][storage.shift() as usize]
     }
 
     /// The type of one term of the sum.
     #[inline(always)]
-    pub const fn term(self) -> Float {
+    pub const fn term(self) -> FloatKind {
         self.float(if matches!(self.a, Storage::Real) { self.b } else { self.a })
     }
 
@@ -193,7 +193,7 @@ impl Step {
 #[derive(Clone, Copy)]
 pub(crate) struct Array {
     pub start: *mut u8,
-    pub float: Float,
+    pub float: FloatKind,
 }
 
 impl Array {
@@ -225,10 +225,10 @@ impl Array {
         // SAFETY: the caller's contract.
         unsafe {
             match self.float {
-                Float::F32 => [(*single).into(), 0.0],
-                Float::F64 => [*double, 0.0],
-                Float::C32 => [(*single).into(), (*single.add(1)).into()],
-                Float::C64 => [*double, *double.add(1)],
+                FloatKind::F32 => [(*single).into(), 0.0],
+                FloatKind::F64 => [*double, 0.0],
+                FloatKind::C32 => [(*single).into(), (*single.add(1)).into()],
+                FloatKind::C64 => [*double, *double.add(1)],
             }
         }
     }
@@ -242,10 +242,10 @@ impl Array {
         // SAFETY: the caller's contract.
         unsafe {
             match self.float {
-                Float::F32 => self.start.cast::<f32>().write(re as f32),
-                Float::F64 => self.start.cast::<f64>().write(re),
-                Float::C32 => self.start.cast::<[f32; 2]>().write([re as f32, im as f32]),
-                Float::C64 => self.start.cast::<[f64; 2]>().write([re, im]),
+                FloatKind::F32 => self.start.cast::<f32>().write(re as f32),
+                FloatKind::F64 => self.start.cast::<f64>().write(re),
+                FloatKind::C32 => self.start.cast::<[f32; 2]>().write([re as f32, im as f32]),
+                FloatKind::C64 => self.start.cast::<[f64; 2]>().write([re, im]),
             }
         }
     }

@@ -197,6 +197,21 @@ tuning! {
     /// An array of at least this size stays in no cache: it is asked for early, and written without being read.
     far_bytes: Bytes = 10 << 20,
 
+    // Fused formulas: `formulas`.
+
+    /// The most points in a formula that runs as plain loops in the caller, where tiles would not repay their set-up.
+    fused_small: Other = 192,
+    /// A built-in function costs about as much as reading so many more inputs.
+    costly_inputs: Other = 6,
+    /// The most points in a tile whose arrays all run along its columns.
+    fused_tile: Other = 16 << 10,
+    /// The longest side of a tile in which some array runs another way.
+    fused_crossed_side: Other = 64,
+    /// The most arrays of a block, in bytes, when a formula follows a product.
+    fused_block_bytes: Other = 256 << 10,
+    /// So many items in a block repay packing the operands that all blocks share.
+    fused_block_items: Other = 192,
+
     // Permutations: `hptt`.
 
     /// The most elements in a permutation of three loops that is not worth cutting into blocks.

@@ -1,9 +1,11 @@
 //! What can go wrong at run time.
 
+mod index;
 #[cfg(feature = "ndarray-0_17")]
 pub(crate) mod network;
 
 use core::fmt;
+pub use index::{GroupFault, IndexFault};
 #[cfg(feature = "ndarray-0_17")]
 use network::NetworkFault;
 
@@ -84,6 +86,8 @@ pub enum Fault {
         /// The extent of the axis.
         extent: usize,
     },
+    /// An index of a formula, or a label that stands in one, does not fit.
+    Index(IndexFault),
     /// A new array would have more bytes than an address can count.
     TooLarge,
     /// The allocator has refused a new array of so many bytes.
@@ -117,6 +121,7 @@ impl fmt::Display for Fault {
                 formatter,
                 "position {position} is out of range in `{operand}` (axis {axis}), whose extent is {extent}"
             ),
+            Self::Index(fault) => fault.fmt(formatter),
             Self::Length { needed, length } => {
                 write!(formatter, "the extents multiply to {needed}, but the slice has length {length}")
             }

@@ -8,7 +8,7 @@
 //!
 //! | On | It uses |
 //! |---|---|
-//! | An opened array | `extents`, `at`, `labelled`, `read`, `write`, and `HasElement` |
+//! | An opened array | `extents`, `at`, `labelled`, `window`, `indexed`, `read`, `write`, and `HasElement` |
 //! | A view | `conj`, `view`, `finish`, `widen`, and `HasForm` |
 //! | An extent | `Agree` and `Measure` |
 //! | A slot | `temporary`; if it is kept, `zeros` and `recall` too |
@@ -120,6 +120,21 @@ primitives! {
 
     /// Writes zeros over `array`.
     Clear<C, Kept>::clear(array: &mut C, kept: Kept);
+
+    /// Writes `formula` of the elements of `inputs` at each point of `loops` to `target`, and returns it if it is a temporary.
+    Map<C, Loops, Inputs, Formula>::map(target: C, loops: Loops, inputs: Inputs, formula: Formula);
+
+    /// Likewise, but `formula` also gets the element of `array` that it replaces.
+    Modify<C, Loops, Inputs, Formula>::modify(array: &mut C, loops: Loops, inputs: Inputs, formula: Formula);
+
+    /// Likewise, but reduces over the last loops, which `target` lacks.
+    Reduce<C, How, Loops, Inputs, Formula>::reduce(target: C, how: How, loops: Loops, inputs: Inputs, formula: Formula);
+
+    /// Likewise, but writes the position along the last loop at which `formula` is best.
+    Locate<C, How, Loops, Inputs, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, formula: Formula);
+
+    /// Writes a function of the matrices of `inputs`, whose rows and columns are the last two of `labels`, to `target`.
+    Matrices<C, Function, Labels, Inputs>::matrices(target: C, function: Function, labels: Labels, inputs: Inputs);
 
     /// A temporary of zeros, for steps to write to.
     Zeros<Temporary, Like>::zeros(temporary: Temporary, like: Like);

@@ -10,7 +10,7 @@ use crate::executor::binding::Layout;
 use crate::executor::calls;
 use crate::scalar::form::FormKind;
 use crate::scalar::write::Finishing;
-use crate::scalar::{Float, Scalar};
+use crate::scalar::{FloatKind, Scalar};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 use einsmith_plan::steps::{Arena, Input, Output, Place, Source, TensorId, Tensors, Write};
@@ -21,7 +21,7 @@ use einsmith_plan::{Label, Network, Sliced};
 pub(super) struct Kernels {
     /// At least 1, so that counts of elements fit wherever counts of bytes do.
     pub element_bytes: usize,
-    float: Option<Float>,
+    float: Option<FloatKind>,
 }
 
 impl Kernels {

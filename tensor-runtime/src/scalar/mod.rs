@@ -1,5 +1,7 @@
 //! The element types of arrays.
 
+pub mod elementary;
+pub mod float;
 pub mod form;
 pub mod scale;
 pub mod write;
@@ -105,14 +107,14 @@ where
 
 /// The element types that have vector kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Float {
+pub(crate) enum FloatKind {
     F32,
     F64,
     C32,
     C64,
 }
 
-impl Float {
+impl FloatKind {
     /// The bytes in one element.
     #[inline(always)]
     pub(crate) const fn size(self) -> usize {
@@ -135,17 +137,17 @@ impl Float {
     }
 }
 
-/// Proof of which [`Float`], if any, `T` is. Kernels cast pointers on its word, so only this
+/// Proof of which [`FloatKind`], if any, `T` is. Kernels cast pointers on its word, so only this
 /// module makes one, and it is invariant in `T`.
 #[doc(hidden)]
-pub struct Native<T>(Option<Float>, PhantomData<fn(T) -> T>);
+pub struct Native<T>(Option<FloatKind>, PhantomData<fn(T) -> T>);
 
 impl<T> Native<T> {
-    const fn new(float: Option<Float>) -> Self {
+    const fn new(float: Option<FloatKind>) -> Self {
         Self(float, PhantomData)
     }
 
-    pub(crate) const fn float(self) -> Option<Float> {
+    pub(crate) const fn float(self) -> Option<FloatKind> {
         self.0
     }
 }
@@ -237,14 +239,14 @@ macro_rules! integers {
     )*};
 }
 
-floats!(f32 => Float::F32, f64 => Float::F64);
+floats!(f32 => FloatKind::F32, f64 => FloatKind::F64);
 integers!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize);
 
 impl<R: Scalar<Real = R> + num_traits::Num + Neg<Output = R>> Scalar for Complex<R> {
     type Real = R;
     const NATIVE: Native<Self> = Native::new(match R::NATIVE.float() {
-        Some(Float::F32) => Some(Float::C32),
-        Some(Float::F64) => Some(Float::C64),
+        Some(FloatKind::F32) => Some(FloatKind::C32),
+        Some(FloatKind::F64) => Some(FloatKind::C64),
         _ => None,
     });
     const DIVIDE_BY_REAL: Option<DivideByReal<Self>> = Some(|z, real| Self::new(z.re / real, z.im / real));

@@ -9,7 +9,9 @@ use crate::executor::binding::Layout;
 use crate::executor::seam::Blocks;
 use crate::scalar::Scalar;
 use crate::scalar::form::Form;
-use crate::typed::label::{Label, Labels, axes_with, label};
+use crate::typed::formula::indexed::Indexed;
+use crate::typed::formula::lookup::Gathers;
+use crate::typed::label::{Label, Labels, Tag, axes_with, label, summary};
 use crate::typed::view::{Strided, View, ViewMut};
 
 /// A range of the label numbered `ID`.
@@ -23,18 +25,21 @@ pub struct Block<const ID: usize, X> {
 }
 
 impl<const ID: usize, X: Extent> Block<ID, X> {
-    /// The part of `view` in this block.
+    /// The part of `array` in this block.
     #[inline(always)]
-    pub fn of<'a, T: Scalar, F: Form, L: Labels>(self, view: &View<'a, T, F, L>) -> View<'a, T, F, L> {
-        let mut dims = view.array.dims;
-        let offset = self.cut::<L>(&mut dims);
-        // SAFETY: `cut` keeps a part of the elements, and each fixed extent.
-        unsafe { View::new(Strided { start: view.array.start.wrapping_offset(offset), dims }) }
+    pub fn of<A: Cut>(self, array: &A) -> A {
+        array.cut(self)
+    }
+
+    /// The label's value at the start of the block.
+    #[inline(always)]
+    pub fn first(self) -> usize {
+        self.first
     }
 
     /// Shortens the axes that have the label, and returns the offset of the block.
     #[inline(always)]
-    fn cut<L: Labels>(self, dims: &mut L::Dims) -> isize {
+    pub(super) fn cut<L: Labels>(self, dims: &mut L::Dims) -> isize {
         let mut offset = 0isize;
         if const { X::FIXED.is_none() } {
             let mut axes = const { axes_with(L::TAGS, ID) };
@@ -50,6 +55,45 @@ impl<const ID: usize, X: Extent> Block<ID, X> {
         }
         offset
     }
+}
+
+/// Something that has a part in each block, or several in pairs of pairs.
+pub trait Cut: Copy {
+    /// Its part in `block`.
+    fn cut<const ID: usize, X: Extent>(self, block: Block<ID, X>) -> Self;
+}
+
+impl<T: Scalar, F: Form, L: Labels> Cut for View<'_, T, F, L> {
+    #[inline(always)]
+    fn cut<const ID: usize, X: Extent>(self, block: Block<ID, X>) -> Self {
+        let mut dims = self.array.dims;
+        let offset = block.cut::<L>(&mut dims);
+        // SAFETY: `cut` keeps a part of the elements, and each fixed extent.
+        unsafe { View::new(Strided { start: self.array.start.wrapping_offset(offset), dims }) }
+    }
+}
+
+impl Cut for () {
+    #[inline(always)]
+    fn cut<const ID: usize, X: Extent>(self, _: Block<ID, X>) {}
+}
+
+impl<A: Cut, B: Cut> Cut for (A, B) {
+    #[inline(always)]
+    fn cut<const ID: usize, X: Extent>(self, block: Block<ID, X>) -> Self {
+        (self.0.cut(block), self.1.cut(block))
+    }
+}
+
+/// What the steps in a block are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Chain {
+    /// Those of one product, which may contract its shared operands again in each block.
+    Product,
+    /// Those of a formula, each of which runs along the label.
+    Formula,
+    /// The same, if one of them is costly or chooses an order, so that it wants many items at once.
+    CostlyFormula,
 }
 
 /// What one item of the batch, and everything that items share, take in a term's arrays.
@@ -78,14 +122,17 @@ impl BlockSizer {
     }
 
     /// The items in a block. It depends on the arrays alone, never on the threads.
-    pub(super) fn block_len(&self, element_bytes: usize, inlined: bool) -> usize {
+    pub(super) fn block_len(&self, element_bytes: usize, census: &Census) -> usize {
         let bytes = |elements: usize| elements.saturating_mul(element_bytes).max(1);
-        let len = if inlined {
+        let len = if census.is_inlined() {
             TUNING.stack_temporary_bytes / bytes(self.largest_item)
-        } else {
+        } else if census.chain == Chain::Product {
             TUNING.batch_block_bytes / bytes(self.item)
+        } else {
+            let repaying = (self.shared.saturating_mul(4) / self.item.max(1)).min(TUNING.fused_block_items);
+            repaying.max(TUNING.fused_block_bytes / bytes(self.item))
         };
-        if self.shared > TUNING.batch_shared_elements {
+        if census.chain == Chain::Product && self.shared > TUNING.batch_shared_elements {
             usize::MAX
         } else if self.interleaved {
             len.max(TUNING.batch_lanes).next_power_of_two()
@@ -104,11 +151,53 @@ pub struct Census {
     tiny: usize,
     /// Without the batch label.
     shared: usize,
+    /// With no run-time label but the batch's, and few enough elements for each item to fuse.
+    small: usize,
+    chain: Chain,
 }
 
 impl Census {
+    pub(super) const NONE: Self = Self { views: 0, fixed: 0, tiny: 0, shared: 0, small: 0, chain: Chain::Product };
+
+    /// That of one array with these labels, cut along the one numbered `id`.
+    pub(super) const fn of(labels: &[Tag], id: usize) -> Self {
+        let ((run_time, work), batch_axes) = (summary(labels), axes_with(labels, id).count_ones() as usize);
+        let is_fixed = run_time == batch_axes;
+        Self {
+            views: 1,
+            fixed: (work > 1) as usize,
+            tiny: (is_fixed && 1 < work && work <= TUNING.batch_fused_elements) as usize,
+            shared: (batch_axes == 0) as usize,
+            small: (is_fixed && work <= TUNING.inline_held) as usize,
+            chain: Chain::Product,
+        }
+    }
+
+    pub(super) const fn and(self, other: Self) -> Self {
+        Self {
+            views: self.views + other.views,
+            fixed: self.fixed + other.fixed,
+            tiny: self.tiny + other.tiny,
+            shared: self.shared + other.shared,
+            small: self.small + other.small,
+            chain: self.chain,
+        }
+    }
+
+    pub(super) const fn within(self, chain: Chain) -> Self {
+        Self { chain, ..self }
+    }
+
+    /// Whether to expect that the steps are inlined, with their temporaries on the stack.
+    const fn is_inlined(&self) -> bool {
+        self.fixed > 0 && (matches!(self.chain, Chain::Product) || self.small == self.views)
+    }
+
     /// Whether to expect that each step is inlined and has the batch label, for a result with the labels `L`.
     const fn fuses<L: Labels>(&self) -> bool {
+        if !matches!(self.chain, Chain::Product) {
+            return matches!(self.chain, Chain::Formula) && self.is_inlined() && L::RUN_TIME == 1;
+        }
         // Beyond this, two partial products may be bare numbers, and a step on those is not inlined.
         let most = if L::FIXED_WORK > 1 { 4 } else { 3 };
         self.tiny == self.views
@@ -129,16 +218,7 @@ pub trait Views<const ID: usize> {
 }
 
 impl<T: Scalar, F: Form, L: Labels, const ID: usize> Views<ID> for &View<'_, T, F, L> {
-    const CENSUS: Census = {
-        let batch_axes = axes_with(L::TAGS, ID).count_ones() as usize;
-        let tiny = L::RUN_TIME == batch_axes && 1 < L::FIXED_WORK && L::FIXED_WORK <= TUNING.batch_fused_elements;
-        Census {
-            views: 1,
-            fixed: (L::FIXED_WORK > 1) as usize,
-            tiny: tiny as usize,
-            shared: (batch_axes == 0) as usize,
-        }
-    };
+    const CENSUS: Census = Census::of(L::TAGS, ID);
 
     #[inline(always)]
     fn measure(&self, sizer: &mut BlockSizer) {
@@ -149,17 +229,45 @@ impl<T: Scalar, F: Form, L: Labels, const ID: usize> Views<ID> for &View<'_, T, 
 }
 
 impl<First: Views<ID>, Second: Views<ID>, const ID: usize> Views<ID> for (First, Second) {
-    const CENSUS: Census = Census {
-        views: First::CENSUS.views + Second::CENSUS.views,
-        fixed: First::CENSUS.fixed + Second::CENSUS.fixed,
-        tiny: First::CENSUS.tiny + Second::CENSUS.tiny,
-        shared: First::CENSUS.shared + Second::CENSUS.shared,
-    };
+    const CENSUS: Census = First::CENSUS.and(Second::CENSUS);
 
     #[inline(always)]
     fn measure(&self, sizer: &mut BlockSizer) {
         self.0.measure(sizer);
         self.1.measure(sizer);
+    }
+}
+
+impl<T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize, const ID: usize> Views<ID> for &Indexed<'_, T, F, L, G, E> {
+    const CENSUS: Census = Census::of(L::TAGS, ID);
+
+    #[inline(always)]
+    fn measure(&self, sizer: &mut BlockSizer) {
+        sizer.add(ID, { **self }.layout());
+    }
+}
+
+/// A temporary with the labels `L`, which each block will make.
+pub struct Planned<L>(pub L);
+
+impl<L: Labels, const ID: usize> Views<ID> for Planned<L> {
+    const CENSUS: Census = Census::of(L::TAGS, ID);
+
+    #[inline(always)]
+    fn measure(&self, sizer: &mut BlockSizer) {
+        sizer.add(ID, Layout { labels: L::IDS, dims: self.0.dims().as_ref() });
+    }
+}
+
+/// The arrays `V` of a formula, which may be a costly one.
+pub struct OfFormula<const COSTLY: bool, V>(pub V);
+
+impl<V: Views<ID>, const COSTLY: bool, const ID: usize> Views<ID> for OfFormula<COSTLY, V> {
+    const CENSUS: Census = V::CENSUS.within(if COSTLY { Chain::CostlyFormula } else { Chain::Formula });
+
+    #[inline(always)]
+    fn measure(&self, sizer: &mut BlockSizer) {
+        self.0.measure(sizer);
     }
 }
 
@@ -171,7 +279,7 @@ fn block_size<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize>(
 ) -> (usize, usize) {
     let mut sizer = BlockSizer::default();
     Views::<ID>::measure(&(&result.view(), operands), &mut sizer);
-    (sizer.block_len(size_of::<T>(), V::CENSUS.fixed > 0), sizer.item)
+    (sizer.block_len(size_of::<T>(), &V::CENSUS), sizer.item)
 }
 
 /// The largest of the blocks that a term runs in.
@@ -222,7 +330,7 @@ where
         }
         let (len, item) = block_size(result, operands);
         let count = extent.div_ceil(len);
-        if const { V::CENSUS.fixed > 0 } {
+        if const { V::CENSUS.is_inlined() } {
             // One call site, so that `steps` is inlined where its strides are constants.
             return (0..count).for_each(|index| run(*self, start, index * len, len));
         }

@@ -108,6 +108,8 @@ impl<const ID: usize, E: Extent> AnyLabel for Label<ID, E> {
 pub trait Labels: Sealed + Copy + Send + Sync + 'static {
     /// One [`Dim`] for each label.
     type Dims: Copy + Send + Sync + AsRef<[Dim]> + AsMut<[Dim]>;
+    /// One number for each label: a point of their loops, or a step along each.
+    type Numbers: Copy + Send + Sync + AsRef<[isize]> + AsMut<[isize]>;
     /// The tuple of their extents' types.
     type Shape: Shape;
     /// The first label, or [`POSITION`]'s type if there is none.
@@ -119,6 +121,8 @@ pub trait Labels: Sealed + Copy + Send + Sync + 'static {
     const TAGS: &'static [Tag];
     /// Each label's number.
     const IDS: &'static [usize];
+    /// Zero for each label.
+    const ZEROS: Self::Numbers;
     /// The number of run-time extents.
     const RUN_TIME: usize = summary(Self::TAGS).0;
     /// The product of the fixed extents, saturated.
@@ -127,11 +131,15 @@ pub trait Labels: Sealed + Copy + Send + Sync + 'static {
     /// The extents, with zero strides.
     fn dims(self) -> Self::Dims;
 
+    /// The extents. One beyond `isize` turns negative.
+    fn extents(self) -> Self::Numbers;
+
     /// Whether `dims` has these extents.
     fn fit(self, dims: &Self::Dims) -> bool;
 }
 
-const fn summary(mut tags: &[Tag]) -> (usize, usize) {
+/// The number of run-time extents, and the product of the fixed ones.
+pub(super) const fn summary(mut tags: &[Tag]) -> (usize, usize) {
     let (mut run_time, mut work) = (0, 1usize);
     while let [tag, rest @ ..] = tags {
         match tag.fixed {
@@ -145,12 +153,18 @@ const fn summary(mut tags: &[Tag]) -> (usize, usize) {
 
 impl Labels for () {
     type Dims = [Dim; 0];
+    type Numbers = [isize; 0];
     type Shape = ();
     type Head = Label<{ usize::MAX }, Fixed<1>>;
     type Tail = ();
     const TAGS: &'static [Tag] = &[];
     const IDS: &'static [usize] = &[];
+    const ZEROS: [isize; 0] = [];
 
+    #[inline(always)]
+    fn extents(self) -> [isize; 0] {
+        []
+    }
     #[inline(always)]
     fn dims(self) -> [Dim; 0] {
         []
@@ -165,12 +179,18 @@ macro_rules! tuple_labels {
     ($rank:tt; 0 $head:ident, $($index:tt $name:ident,)*) => {
         impl<$head: AnyLabel, $($name: AnyLabel),*> Labels for ($head, $($name,)*) {
             type Dims = [Dim; $rank];
+            type Numbers = [isize; $rank];
             type Shape = ($head::Extent, $($name::Extent,)*);
             type Head = $head;
             type Tail = ($($name,)*);
             const TAGS: &'static [Tag] = &[$head::TAG, $($name::TAG),*];
             const IDS: &'static [usize] = &[$head::TAG.id, $($name::TAG.id),*];
+            const ZEROS: [isize; $rank] = [0; $rank];
 
+            #[inline(always)]
+            fn extents(self) -> [isize; $rank] {
+                [self.0.get() as isize, $(self.$index.get() as isize),*]
+            }
             #[inline(always)]
             fn dims(self) -> [Dim; $rank] {
                 [Dim { extent: self.0.get(), stride: 0 }, $(Dim { extent: self.$index.get(), stride: 0 }),*]

@@ -4,6 +4,7 @@ mod adjoint;
 mod blocks;
 mod dense;
 pub mod element;
+pub mod formula;
 mod groups;
 mod inline;
 pub mod label;
@@ -28,11 +29,14 @@ use like::Like;
 /// The names that an expansion imports for its steps.
 pub mod steps {
     pub use super::adjoint::gradient;
+    pub use super::blocks::{Chain, OfFormula, Planned};
     pub use super::dense::Dense;
+    pub use super::formula::names::*;
     pub use super::groups::Groups;
     pub use super::like::{like, plain};
     pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
     pub use super::target::{accumulate, overwrite};
+    pub use crate::array::alike::zeros_like;
     pub use crate::executor::resources::resources;
     pub use crate::executor::seam::*;
     #[cfg(feature = "alloc")]

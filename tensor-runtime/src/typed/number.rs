@@ -92,7 +92,7 @@ impl<T: Div<Output = T>> Divides for T {}
 
 impl<T: Scalar, F: Form> Number<T, F> {
     #[inline(always)]
-    fn of(value: T) -> Self {
+    pub(crate) fn of(value: T) -> Self {
         Self(F::store(value))
     }
 

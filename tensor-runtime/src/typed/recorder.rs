@@ -1,14 +1,19 @@
 //! What `explain!` calls in place of the primitives: it notes each step, and runs none.
 
-use super::blocks::BlockSizer;
+use super::blocks::{BlockSizer, Census, Chain};
+use super::formula::indexed::Indexed;
+use super::formula::lookup::Gathers;
+use super::formula::route::{Weight, may_tile, most_plain_points};
+use super::formula::walk::{Input as FormulaInput, Walk, fits_tiles};
 use super::{Dense, Like, inline};
 use crate::array::shape::Dim;
-use crate::cpu::backend::Backend;
+use crate::cpu::backend::{Backend, Kind, Native};
+use crate::cpu::map::MAX_STREAMS;
 use crate::cpu::{Axis, Loops, Mode, Primitive};
 use crate::executor::binding::{Layout, gather};
 use crate::executor::calls;
 use crate::executor::seam::{Explain, Pair};
-use crate::scalar::Scalar;
+use crate::scalar::{FloatKind, Scalar};
 use crate::scalar::form::{Form, FormKind, Plain, Real};
 use crate::scalar::write::Finishing;
 use crate::typed::element::Element;
@@ -21,10 +26,10 @@ use core::marker::PhantomData;
 use einsmith_plan::description::{Call, Description, NamedLabel, NamedTensor, Obstacle, Product};
 use einsmith_plan::{Explanation, Label, Network, Order};
 
-/// The steps so far of a statement of type `T` on the back end `E`.
+/// The steps so far of a statement on the back end `E`.
 ///
 /// Labels are noted in the order of their numbers, and tensors go by the expansion's numbers.
-pub struct Recorder<T, E> {
+pub struct Recorder<E> {
     plan: Description,
     tags: Vec<Tag>,
     tensors: BTreeMap<usize, Noted>,
@@ -34,7 +39,34 @@ pub struct Recorder<T, E> {
     kernel_bytes: usize,
     /// The label that steps see a block of, and that block's extent.
     block: Option<(usize, usize)>,
-    types: PhantomData<(T, E)>,
+    element: ElementType,
+    backend: PhantomData<E>,
+}
+
+/// What routes and sizes depend on in an element type.
+struct ElementType {
+    bytes: usize,
+    real_bytes: usize,
+    float: Option<FloatKind>,
+    tiles: bool,
+    /// [`inline::suits_vectors`] for three real arrays, for none, and for a mixture.
+    suits_vectors: [fn(&[&[Tag]; 4]) -> bool; 3],
+}
+
+impl ElementType {
+    fn of<T: Scalar>() -> Self {
+        Self {
+            bytes: size_of::<T>(),
+            real_bytes: size_of::<T::Real>(),
+            float: T::NATIVE.float(),
+            tiles: fits_tiles::<T>(),
+            suits_vectors: [
+                inline::suits_vectors::<T, Real, Real, Real, Native>,
+                inline::suits_vectors::<T, Plain, Plain, Plain, Native>,
+                inline::suits_vectors::<T, Real, Plain, Plain, Native>,
+            ],
+        }
+    }
 }
 
 struct Noted {
@@ -43,6 +75,8 @@ struct Noted {
     labels: Vec<usize>,
     dims: Vec<Dim>,
     is_real: bool,
+    /// Whether a fused step on it may run as tiles.
+    tiles: bool,
     /// The scratch that it takes, until a step accounts for it.
     new_bytes: usize,
 }
@@ -57,9 +91,9 @@ impl Noted {
 type Input = (usize, bool);
 
 impl<T: Scalar, E> Explain<Element<T>> for Dense<'_, E> {
-    type Output = Recorder<T, E>;
+    type Output = Recorder<E>;
 
-    fn recorder(&self, _: Element<T>) -> Recorder<T, E> {
+    fn recorder(&self, _: Element<T>) -> Recorder<E> {
         Recorder {
             plan: Description::default(),
             tags: Vec::new(),
@@ -68,12 +102,13 @@ impl<T: Scalar, E> Explain<Element<T>> for Dense<'_, E> {
             temporaries: 0,
             kernel_bytes: 0,
             block: None,
-            types: PhantomData,
+            element: ElementType::of::<T>(),
+            backend: PhantomData,
         }
     }
 }
 
-impl<T: Scalar, E: Backend> Recorder<T, E> {
+impl<E: Backend> Recorder<E> {
     /// Notes the next label.
     pub fn label<L: AnyLabel>(&mut self, name: &str, label: L) {
         self.plan.labels.push(NamedLabel { name: name.into(), extent: label.get() });
@@ -81,8 +116,49 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
     }
 
     /// Notes an array that exists.
-    pub fn view<F: Form, L: Labels>(&mut self, tensor: usize, name: &str, view: &View<'_, T, F, L>) {
+    pub fn view<X: Scalar, F: Form, L: Labels>(&mut self, tensor: usize, name: &str, view: &View<'_, X, F, L>) {
         self.note(tensor, name, L::IDS.to_vec(), view.layout().dims.to_vec(), F::IS_REAL);
+        self.note_input(tensor, view);
+    }
+
+    /// The same under indices that no view stands for.
+    pub fn indexed<X: Scalar, F: Form, L: Labels, G: Gathers, const EDGES: usize>(
+        &mut self,
+        tensor: usize,
+        name: &str,
+        array: &Indexed<'_, X, F, L, G, EDGES>,
+    ) {
+        self.note(tensor, name, L::IDS.to_vec(), array.layout().dims.to_vec(), F::IS_REAL);
+        self.note_input(tensor, array);
+    }
+
+    fn note_input<I: FormulaInput>(&mut self, tensor: usize, _: &I) {
+        self.tensors.entry(tensor).and_modify(|noted| noted.tiles = <I::Walk<()> as Walk<()>>::TILES);
+    }
+
+    /// Makes the steps that follow those of a part of the statement with this element type.
+    pub fn enter<X: Scalar>(&mut self, _: Element<X>) {
+        self.element = ElementType::of::<X>();
+    }
+
+    fn tags_of(&self, labels: &[usize]) -> Vec<Tag> {
+        labels.iter().filter_map(|&label| self.tags.get(label).copied()).collect()
+    }
+
+    /// Notes a fused step over `loops`, which reads `inputs` and so many labels' values.
+    pub fn formula(&mut self, primitive: &'static str, result: usize, inputs: &[usize], counters: usize, loops: &[usize], weight: Weight) {
+        let points = loops.iter().fold(1usize, |points, &label| points.saturating_mul(self.extent(label)));
+        let tiles = inputs.iter().chain([&result]).all(|tensor| self.tensors[tensor].tiles)
+            && inputs.len() + counters <= MAX_STREAMS
+            && may_tile(&self.tags_of(loops), weight)
+            && points > most_plain_points(weight);
+        let inputs: Vec<_> = inputs.iter().map(|&input| (input, false)).collect();
+        self.push(primitive, result, &inputs, (if tiles { "fused tiles" } else { "inlined" }.into(), 0));
+    }
+
+    /// Notes that steps add to `tensor` through indices that may name an element twice.
+    pub fn scattered(&mut self, tensor: usize) {
+        self.tensors.entry(tensor).and_modify(|noted| noted.tiles = false);
     }
 
     /// Notes a row-major array that the statement would make, and returns its size.
@@ -94,7 +170,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
             len = len.saturating_mul(dim.extent);
         }
         self.note(tensor, name, labels.to_vec(), dims, is_real);
-        len.saturating_mul(if is_real { size_of::<T::Real>() } else { size_of::<T>() })
+        len.saturating_mul(if is_real { self.element.real_bytes } else { self.element.bytes })
     }
 
     /// Notes a temporary that holds the product of `inputs`.
@@ -104,9 +180,19 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
     }
 
     /// Notes a temporary of zeros in the form `F`.
-    pub fn zeros<F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>) {
+    pub fn zeros<T, F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>) {
         self.place(tensor, labels, slot, F::IS_REAL);
         self.step("zeros", tensor, Finishing::default(), &[], [&[], labels, &[], &[]]);
+    }
+
+    /// Notes a temporary in the form `F`, which the next step fills.
+    pub fn temporary_like<T, F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>)
+    where
+        T: Scalar,
+    {
+        let outer = core::mem::replace(&mut self.element, ElementType::of::<T>());
+        self.place(tensor, labels, slot, F::IS_REAL);
+        self.element = outer;
     }
 
     fn place(&mut self, tensor: usize, labels: &[usize], slot: u16, is_real: bool) {
@@ -119,7 +205,7 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
 
     fn note(&mut self, tensor: usize, name: &str, labels: Vec<usize>, dims: Vec<Dim>, is_real: bool) {
         let named = labels.iter().copied().filter(|&label| label < self.tags.len()).map(Label).collect();
-        self.tensors.insert(tensor, Noted { place: self.plan.tensors.len(), labels, dims, is_real, new_bytes: 0 });
+        self.tensors.insert(tensor, Noted { place: self.plan.tensors.len(), labels, dims, is_real, tiles: self.element.tiles, new_bytes: 0 });
         self.plan.tensors.push(NamedTensor { name: name.into(), labels: named });
     }
 
@@ -188,15 +274,16 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
     /// Whether a step that could be inlined is a batch so long that it calls the kernels.
     fn leaves_inlined_loops(&self, groups: &[&[Tag]; 4], result: usize, inputs: &[Input]) -> bool {
         let &[(a, _), (b, _)] = inputs else { return false };
-        let suits = match [a, b, result].map(|tensor| self.tensors[&tensor].is_real) {
-            [true, true, true] => inline::suits_vectors::<T, Real, Real, Real, E>(groups),
-            [false, false, false] => inline::suits_vectors::<T, Plain, Plain, Plain, E>(groups),
-            _ => inline::suits_vectors::<T, Real, Plain, Plain, E>(groups),
-        };
+        let suits = self.element.suits_vectors[match [a, b, result].map(|tensor| self.tensors[&tensor].is_real) {
+            [true, true, true] => 0,
+            [false, false, false] => 1,
+            _ => 2,
+        }];
+        let suits = E::KIND == Kind::Native && suits(groups);
         let pays = |arrays: &[Layout<'_>; 3]| {
             let axes =
                 gather(arrays, &mut Loops::new()).each().map(|group| group.first().copied().unwrap_or(Axis::UNIT));
-            inline::pays_for_call(axes, size_of::<T>())
+            inline::pays_for_call(axes, self.element.bytes)
         };
         suits && self.with_layouts(result, inputs, pays) == Some(true)
     }
@@ -213,8 +300,8 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
         let forms = [inputs.first(), inputs.get(1), Some(&(result, false))].map(form);
         let primitive = [Primitive::Zero, Primitive::Sum, Primitive::Product][inputs.len()];
         // Zeros are the same on every back end.
-        let backend = if inputs.is_empty() { crate::cpu::backend::Kind::Native } else { E::KIND };
-        let mode = Mode::new(T::NATIVE.float(), backend, primitive, forms, finishing);
+        let backend = if inputs.is_empty() { Kind::Native } else { E::KIND };
+        let mode = Mode::new(self.element.float, backend, primitive, forms, finishing);
         self.with_layouts(result, inputs, |arrays| {
             (calls::route_name(mode, arrays), calls::scratch_bytes(mode, arrays))
         })
@@ -231,20 +318,25 @@ impl<T: Scalar, E: Backend> Recorder<T, E> {
             };
             (labels, labels.iter().zip(dims).map(cut).collect::<Vec<_>>())
         });
-        let bytes = |dims: &[Dim]| dims.iter().fold(size_of::<T>(), |len, dim| len.saturating_mul(dim.extent.max(1)));
+        let bytes = |dims: &[Dim]| dims.iter().fold(self.element.bytes, |len, dim| len.saturating_mul(dim.extent.max(1)));
         let is_addressable = arrays.iter().all(|(_, dims)| bytes(dims) <= isize::MAX as usize);
         is_addressable.then(|| read(&arrays.each_ref().map(|(labels, dims)| Layout { labels, dims })))
     }
 
     /// Notes the steps that run on blocks of `label` in the arrays `tensors`, the result first.
-    pub fn blocks(&mut self, label: usize, tensors: &[usize], steps: impl FnOnce(&mut Self)) {
+    /// Each block makes temporaries with the labels `planned`.
+    pub fn blocks(&mut self, label: usize, chain: Chain, tensors: &[usize], planned: &[&[usize]], steps: impl FnOnce(&mut Self)) {
         let mut sizer = BlockSizer::default();
         for tensor in tensors {
             sizer.add(label, self.tensors[tensor].layout());
         }
-        let mut tags =
-            tensors[1..].iter().flat_map(|tensor| &self.tensors[tensor].labels).filter_map(|&id| self.tags.get(id));
-        let len = sizer.block_len(size_of::<T>(), tags.any(|tag| tag.fixed.is_some_and(|extent| extent > 1)));
+        for &labels in planned {
+            let dims: Vec<_> = labels.iter().map(|&label| Dim { extent: self.extent(label), stride: 0 }).collect();
+            sizer.add(label, Layout { labels, dims: &dims });
+        }
+        let arrays = tensors[1..].iter().map(|tensor| &self.tensors[tensor].labels[..]).chain(planned.iter().copied());
+        let census = arrays.fold(Census::NONE, |census, labels| census.and(Census::of(&self.tags_of(labels), label)));
+        let len = sizer.block_len(self.element.bytes, &census.within(chain));
         self.block = self.tags[label].fixed.is_none().then(|| (label, len.min(self.extent(label))));
         steps(self);
         self.block = None;

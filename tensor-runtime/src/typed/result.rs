@@ -66,6 +66,14 @@ impl<A, const RANK: usize> Misnamed<A, RANK> {
     }
 }
 
+impl<A: NewArray<RANK>, const RANK: usize> ResultType<A, RANK> {
+    /// The extent that the type gives an axis, if it does.
+    #[inline(always)]
+    pub fn fixed_extent(&self, axis: usize) -> Option<usize> {
+        A::fixed_extent(axis)
+    }
+}
+
 impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
     type Element = A::Element;
 }

@@ -8,7 +8,7 @@ use crate::cpu::finish::{Finish, Known, parts};
 use crate::cpu::simd::{Isa, Lane, Vector, inlined, with_vector};
 use crate::cpu::step::Array;
 use crate::cpu::tuning::TUNING;
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 
 /// One dimension of a block: equally many offsets in the source and the destination.
 #[derive(Clone, Copy)]
@@ -65,8 +65,8 @@ impl Patch<'_> {
         // SAFETY: the contract of this module.
         unsafe {
             match self.to.float {
-                Float::F32 | Float::C32 => with_vector!(isa, f32, V => self.vector_runs::<V>(run, finish)),
-                Float::F64 | Float::C64 => with_vector!(isa, f64, V => self.vector_runs::<V>(run, finish)),
+                FloatKind::F32 | FloatKind::C32 => with_vector!(isa, f32, V => self.vector_runs::<V>(run, finish)),
+                FloatKind::F64 | FloatKind::C64 => with_vector!(isa, f64, V => self.vector_runs::<V>(run, finish)),
             }
         }
     }
@@ -161,17 +161,17 @@ impl Patch<'_> {
         // SAFETY: the contract of this module.
         unsafe {
             match (self.from.float, self.to.float, finish.is_copy()) {
-                (Float::F32, Float::F32, true) => patch.each::<f32, f32>(|from, to| *to = *from),
-                (Float::F64, Float::F64, true) | (Float::C32, Float::C32, true) => {
+                (FloatKind::F32, FloatKind::F32, true) => patch.each::<f32, f32>(|from, to| *to = *from),
+                (FloatKind::F64, FloatKind::F64, true) | (FloatKind::C32, FloatKind::C32, true) => {
                     patch.each::<f64, f64>(|from, to| to.write_unaligned(from.read_unaligned()));
                 }
-                (Float::C64, Float::C64, true) => patch.each::<[f64; 2], [f64; 2]>(|from, to| *to = *from),
-                (_, Float::F32, _) => patch.finish_each::<f32, 1, 1>(finish),
-                (_, Float::F64, _) => patch.finish_each::<f64, 1, 1>(finish),
-                (Float::F32, Float::C32, _) => patch.finish_each::<f32, 1, 2>(finish),
-                (Float::F64, Float::C64, _) => patch.finish_each::<f64, 1, 2>(finish),
-                (_, Float::C32, _) => patch.finish_each::<f32, 2, 2>(finish),
-                (_, Float::C64, _) => patch.finish_each::<f64, 2, 2>(finish),
+                (FloatKind::C64, FloatKind::C64, true) => patch.each::<[f64; 2], [f64; 2]>(|from, to| *to = *from),
+                (_, FloatKind::F32, _) => patch.finish_each::<f32, 1, 1>(finish),
+                (_, FloatKind::F64, _) => patch.finish_each::<f64, 1, 1>(finish),
+                (FloatKind::F32, FloatKind::C32, _) => patch.finish_each::<f32, 1, 2>(finish),
+                (FloatKind::F64, FloatKind::C64, _) => patch.finish_each::<f64, 1, 2>(finish),
+                (_, FloatKind::C32, _) => patch.finish_each::<f32, 2, 2>(finish),
+                (_, FloatKind::C64, _) => patch.finish_each::<f64, 2, 2>(finish),
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::cpu::simd::{Isa, MAX_LANES, Vector, transpose, with_vector};
 use crate::cpu::step::Array;
 use crate::cpu::table::{Room, uninit};
 use crate::cpu::traffic::LINE_BYTES;
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use core::ops::Range;
 
 /// The bytes in the narrowest vector.
@@ -35,10 +35,10 @@ impl Patch<'_> {
         // SAFETY: the contract of this module, and a CPU has the sets narrower than its own.
         unsafe {
             match self.to.float {
-                Float::F32 => with_vector!(isa, f32, V => self.squares::<V, 1>()),
-                Float::C32 => with_vector!(isa, f32, V => self.squares::<V, 2>()),
-                Float::F64 => with_vector!(isa, f64, V => self.squares::<V, 1>()),
-                Float::C64 => with_vector!(isa, f64, V => self.squares::<V, 2>()),
+                FloatKind::F32 => with_vector!(isa, f32, V => self.squares::<V, 1>()),
+                FloatKind::C32 => with_vector!(isa, f32, V => self.squares::<V, 2>()),
+                FloatKind::F64 => with_vector!(isa, f64, V => self.squares::<V, 1>()),
+                FloatKind::C64 => with_vector!(isa, f64, V => self.squares::<V, 2>()),
             }
         }
     }

@@ -3,7 +3,7 @@
 use crate::cpu::axis::{Axis, Walk, fuse, sort};
 use crate::cpu::step::Array;
 use crate::cpu::table::Room;
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 
 /// The destination's loops, slowest first.
 #[derive(Clone, Copy)]
@@ -30,9 +30,9 @@ impl<'a> Zeros<'a> {
             unsafe {
                 match c.float {
                     _ if row.c == 1 => start.start.write_bytes(0, row.extent * c.size()),
-                    Float::F32 => places.for_each(|place| place.write_bytes(0, 4)),
-                    Float::F64 | Float::C32 => places.for_each(|place| place.write_bytes(0, 8)),
-                    Float::C64 => places.for_each(|place| place.write_bytes(0, 16)),
+                    FloatKind::F32 => places.for_each(|place| place.write_bytes(0, 4)),
+                    FloatKind::F64 | FloatKind::C32 => places.for_each(|place| place.write_bytes(0, 8)),
+                    FloatKind::C64 => places.for_each(|place| place.write_bytes(0, 16)),
                 }
             }
         }

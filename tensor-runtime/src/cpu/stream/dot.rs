@@ -8,7 +8,7 @@ use crate::cpu::simd::{Isa, Lane, Vector, with_vector};
 use crate::cpu::step::{Array, Mode, Step};
 use crate::cpu::table::Room;
 use crate::cpu::tuning::TUNING;
-use crate::scalar::{Float, Scalar};
+use crate::scalar::{FloatKind, Scalar};
 
 /// The real and imaginary parts of a sum, in registers.
 pub(crate) struct Sum(f64, f64);
@@ -26,7 +26,7 @@ pub(crate) fn is_dense(k: Axis) -> bool {
 #[inline(always)]
 pub(crate) unsafe fn dense<T: Scalar>(mode: Mode, length: usize, a: *const u8, b: *const u8) -> T {
     #[inline(never)]
-    unsafe fn sum(floats: (Float, Float), conjugates_a: bool, length: usize, a: *mut u8, b: *mut u8) -> Sum {
+    unsafe fn sum(floats: (FloatKind, FloatKind), conjugates_a: bool, length: usize, a: *mut u8, b: *mut u8) -> Sum {
         // SAFETY: the caller's contract, and the CPU has the current set.
         unsafe { dense_code(Isa::current(), floats.0, floats.1)(conjugates_a, length, a, b) }
     }
@@ -90,7 +90,7 @@ impl<'a> ByResult<'a> {
 }
 
 #[inline(always)]
-fn dense_code(isa: Isa, a: Float, b: Float) -> unsafe fn(bool, usize, *mut u8, *mut u8) -> Sum {
+fn dense_code(isa: Isa, a: FloatKind, b: FloatKind) -> unsafe fn(bool, usize, *mut u8, *mut u8) -> Sum {
     with_parts!((a, b), R, A, B => with_vector!(isa, R, V => Pair::<V, A, B>::dense))
 }
 

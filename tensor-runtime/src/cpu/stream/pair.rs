@@ -143,10 +143,10 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
     }
 }
 
-/// Evaluates `$body` with `$lane`, `$a` and `$b` naming the precision and parts of two `Float`s.
+/// Evaluates `$body` with `$lane`, `$a` and `$b` naming the precision and parts of two `FloatKind`s.
 macro_rules! with_parts {
     ($floats:expr, $lane:ident, $a:ident, $b:ident => $body:expr) => {{
-        use $crate::scalar::Float::{C32, C64, F32, F64};
+        use $crate::scalar::FloatKind::{C32, C64, F32, F64};
         $crate::cpu::stream::pair::with_parts!(@arms $floats, $lane, $a, $b, $body,
             (F32, F32 | F64) f32 1 1, (F32, C32 | C64) f32 1 2, (C32, F32 | F64) f32 2 1, (C32, C32 | C64) f32 2 2,
             (F64, F32 | F64) f64 1 1, (F64, C32 | C64) f64 1 2, (C64, F32 | F64) f64 2 1, (C64, C32 | C64) f64 2 2)

@@ -15,7 +15,7 @@ use crate::cpu::simd::{Isa, Lane, MAX_LANES, Vector};
 use crate::cpu::step::Step;
 use crate::cpu::threads::{Needs, Refused, Team};
 use crate::cpu::tuning::TUNING;
-use crate::scalar::{Float, Scalar};
+use crate::scalar::{FloatKind, Scalar};
 
 /// The most columns, and the most summed terms.
 const MOST: usize = TUNING.tiny_extent;
@@ -34,12 +34,12 @@ type Kernels = [[Kernel; MOST]; MOST];
 
 /// The kernels for arrays that are all of type `float`, by columns and depth, if `isa` has any.
 #[inline]
-fn kernels(isa: Isa, float: Float) -> Option<&'static Kernels> {
+fn kernels(isa: Isa, float: FloatKind) -> Option<&'static Kernels> {
     match float {
-        Float::F32 => in_set::<f32, 1>(isa),
-        Float::F64 => in_set::<f64, 1>(isa),
-        Float::C32 => in_set::<f32, 2>(isa),
-        Float::C64 => in_set::<f64, 2>(isa),
+        FloatKind::F32 => in_set::<f32, 1>(isa),
+        FloatKind::F64 => in_set::<f64, 1>(isa),
+        FloatKind::C32 => in_set::<f32, 2>(isa),
+        FloatKind::C64 => in_set::<f64, 2>(isa),
     }
 }
 

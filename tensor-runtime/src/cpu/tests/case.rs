@@ -10,7 +10,7 @@ use crate::cpu::step::{Mode, Primitive, Step, Storage};
 use crate::cpu::table::{Room, uninit};
 use crate::cpu::threads::Shared;
 use crate::cpu::{ROOM_BYTES, axis::volume};
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use crate::scalar::form::FormKind;
 use crate::scalar::write::Finishing;
 use fastrand::Rng;
@@ -24,7 +24,7 @@ const NAN: Complex64 = Complex64::new(f64::NAN, f64::NAN);
 pub(super) const STACK_BYTES: usize = if cfg!(debug_assertions) { 1 << 20 } else { 64 << 10 };
 
 /// A mode for results of type `float`, with random forms, scaling and writing.
-pub(super) fn random_mode(random: &mut Rng, primitive: Primitive, float: Float, backend: Kind) -> Mode {
+pub(super) fn random_mode(random: &mut Rng, primitive: Primitive, float: FloatKind, backend: Kind) -> Mode {
     let mut form = || [FormKind::Plain, FormKind::Plain, FormKind::Conj, FormKind::Real][random.usize(..4)];
     let forms = [form(), form(), FormKind::Plain];
     let finishing = Finishing { scaled: random.bool(), accumulates: primitive != Primitive::Zero && random.bool() };

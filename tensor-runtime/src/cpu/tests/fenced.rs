@@ -1,6 +1,6 @@
 //! Arrays that a kernel cannot overrun unnoticed.
 
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use fastrand::Rng;
 use num_complex::{Complex32, Complex64};
 use std::vec::Vec;
@@ -10,12 +10,12 @@ pub(super) struct Fenced {
     mapping: (*mut u8, usize),
     pub first: *mut u8,
     pub length: usize,
-    float: Float,
+    float: FloatKind,
 }
 
 impl Fenced {
     /// An array of NaNs, whose bits are all ones.
-    pub fn new(random: &mut Rng, float: Float, length: usize) -> Self {
+    pub fn new(random: &mut Rng, float: FloatKind, length: usize) -> Self {
         /// A multiple of every page size in use.
         const PAGE: usize = 64 << 10;
         let bytes = length * [4, 8, 8, 16][float as usize];
@@ -53,13 +53,13 @@ impl Fenced {
         // SAFETY: the element is within the array, which has this type.
         unsafe {
             match self.float {
-                Float::F32 => f64::from(*self.first.cast::<f32>().add(index)).into(),
-                Float::F64 => (*self.first.cast::<f64>().add(index)).into(),
-                Float::C32 => {
+                FloatKind::F32 => f64::from(*self.first.cast::<f32>().add(index)).into(),
+                FloatKind::F64 => (*self.first.cast::<f64>().add(index)).into(),
+                FloatKind::C32 => {
                     let value = *self.first.cast::<Complex32>().add(index);
                     Complex64::new(value.re.into(), value.im.into())
                 }
-                Float::C64 => *self.first.cast::<Complex64>().add(index),
+                FloatKind::C64 => *self.first.cast::<Complex64>().add(index),
             }
         }
     }
@@ -69,12 +69,12 @@ impl Fenced {
         // SAFETY: the element is within the array, which has this type.
         unsafe {
             match self.float {
-                Float::F32 => *self.first.cast::<f32>().add(index) = value.re as f32,
-                Float::F64 => *self.first.cast::<f64>().add(index) = value.re,
-                Float::C32 => {
+                FloatKind::F32 => *self.first.cast::<f32>().add(index) = value.re as f32,
+                FloatKind::F64 => *self.first.cast::<f64>().add(index) = value.re,
+                FloatKind::C32 => {
                     *self.first.cast::<Complex32>().add(index) = Complex32::new(value.re as f32, value.im as f32)
                 }
-                Float::C64 => *self.first.cast::<Complex64>().add(index) = value,
+                FloatKind::C64 => *self.first.cast::<Complex64>().add(index) = value,
             }
         }
     }

@@ -14,7 +14,7 @@ use super::backend::Kind;
 use super::context::{Context, Host};
 use super::simd::Isa;
 use super::{Axis, Mode, Primitive, Step, generic};
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use crate::scalar::form::Plain;
 use crate::scalar::scale::{One, Scale};
 use crate::scalar::write::{Accumulate, Overwrite};
@@ -24,7 +24,7 @@ use layout::{Disorder, Layout};
 use std::string::String;
 use std::vec::Vec;
 
-const FLOATS: [Float; 4] = [Float::F32, Float::F64, Float::C32, Float::C64];
+const FLOATS: [FloatKind; 4] = [FloatKind::F32, FloatKind::F64, FloatKind::C32, FloatKind::C64];
 
 /// The extents in the batch, M, N and K groups.
 type Extents = [Vec<usize>; 4];
@@ -34,7 +34,7 @@ fn hosts() -> impl Iterator<Item = Host> {
 }
 
 /// Each host with each type.
-fn everywhere() -> impl Iterator<Item = (Host, Float)> {
+fn everywhere() -> impl Iterator<Item = (Host, FloatKind)> {
     hosts().flat_map(|host| FLOATS.map(|float| (host, float)))
 }
 

@@ -7,7 +7,7 @@ use crate::cpu::Primitive;
 use crate::cpu::backend::Kind;
 use crate::cpu::context::Context;
 use crate::cpu::threads::Shared;
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use fastrand::Rng;
 use std::vec::Vec;
 
@@ -30,7 +30,7 @@ fn large_steps_have_the_same_bits_on_any_number_of_threads_and_take_what_they_re
     ];
     let (hosts, mut helped): (Vec<_>, _) = (hosts().collect(), 0);
     for ((primitive, extents), &host) in steps.into_iter().zip(hosts.iter().cycle()) {
-        let (disorder, float) = (Disorder::random(random), [Float::F64, Float::C64][random.usize(..2)]);
+        let (disorder, float) = (Disorder::random(random), [FloatKind::F64, FloatKind::C64][random.usize(..2)]);
         let (layout, mode) =
             (Layout::new(random, extents, disorder), random_mode(random, primitive, float, Kind::Native));
         let mut on_threads = |threads, case: &Case| {

@@ -6,7 +6,7 @@ use crate::cpu::context::Host;
 use crate::cpu::simd::Isa;
 use crate::cpu::tuning::{THRESHOLDS, TUNING, Unit};
 use crate::cpu::{Mode, Primitive};
-use crate::scalar::Float;
+use crate::scalar::FloatKind;
 use fastrand::Rng;
 use std::collections::BTreeSet;
 use std::string::String;
@@ -58,7 +58,7 @@ fn routes_around_thresholds(random: &mut Rng, host: Host) -> BTreeSet<String> {
     let mut counts = BTreeSet::new();
     for &(_, unit, value) in THRESHOLDS.iter().filter(|threshold| threshold.1 != Unit::Other) {
         // The widest type reaches a large number of bytes soonest.
-        let float = if value > 64 << 10 { Float::C64 } else { FLOATS[random.usize(..4)] };
+        let float = if value > 64 << 10 { FloatKind::C64 } else { FLOATS[random.usize(..4)] };
         counts.insert((if unit == Unit::Bytes { value / float.size() } else { value }, float as usize));
     }
     for (place, (count, float)) in counts.into_iter().map(|(count, float)| (count, FLOATS[float])).enumerate() {
@@ -84,7 +84,7 @@ fn routes_around_thresholds(random: &mut Rng, host: Host) -> BTreeSet<String> {
 
 /// Steps whose routes need several conditions at once, each with one extent or size just past a threshold.
 fn routes_far_out(random: &mut Rng, host: Host) -> BTreeSet<String> {
-    let far = TUNING.far_bytes / Float::C64.size();
+    let far = TUNING.far_bytes / FloatKind::C64.size();
     let (rows, side) = (TUNING.staged_rows, (TUNING.small_work as f64).cbrt() as usize);
     let mut routes = BTreeSet::new();
     for (primitive, groups, extents) in [
@@ -97,7 +97,7 @@ fn routes_far_out(random: &mut Rng, host: Host) -> BTreeSet<String> {
         (Primitive::Product, &[3], &[TUNING.split_work + 1]),
         (Primitive::Zero, &[1], &[3]),
     ] {
-        let mode = random_mode(random, primitive, Float::C64, Kind::Native);
+        let mode = random_mode(random, primitive, FloatKind::C64, Kind::Native);
         routes.insert(check(random, host, Mode { a: mode.c, ..mode }, &grouped(groups, extents), Disorder::None));
     }
     // The last block of each is one element wide.
@@ -117,7 +117,7 @@ fn check_permutation(random: &mut Rng, host: Host, extents: [usize; 3], order: [
         layout.groups[1][axis].c = stride;
         stride *= extents[axis] as isize;
     }
-    let mode = random_mode(random, Primitive::Sum, Float::C64, Kind::Native);
+    let mode = random_mode(random, Primitive::Sum, FloatKind::C64, Kind::Native);
     let mode = Mode { a: mode.c, scaled: false, accumulates: false, ..mode };
     super::Case::new(random, layout, mode, super::Values::Whole).check(host)
 }

@@ -11,6 +11,9 @@ use crate::scalar::Scalar;
 use crate::scalar::form::Form;
 use crate::typed::Dense;
 use crate::typed::element::{HasElement, StoredAs};
+use crate::typed::formula::indexed::{Edges, Indexed};
+use crate::typed::formula::lookup::Lookups;
+use crate::typed::formula::window::Indices;
 use crate::typed::label::Labels;
 use faer::traits::{ComplexConj, RealField};
 use faer::{ColRef, MatRef, RowRef, Stride};
@@ -43,6 +46,30 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Conjugated<'a, X, Extents, R>
         L: Labels<Dims = [Dim; R]>,
     {
         self.stored.labelled(form, labels).conj()
+    }
+
+    /// As [`Operand::window`].
+    #[inline(always)]
+    pub fn window<T: Scalar, F: Form, L: Labels>(
+        &self,
+        form: StoredAs<T, F, X>,
+        labels: L,
+        indices: Indices<L, R>,
+    ) -> Checked<View<'a, T, F::Conjugate, L>> {
+        Checked(self.stored.window(form, labels, indices).0.map(|view| view.conj()))
+    }
+
+    /// As [`Operand::indexed`].
+    #[inline(always)]
+    pub fn indexed<T: Scalar, F: Form, L: Labels, G: Lookups, const E: usize>(
+        &self,
+        form: StoredAs<T, F, X>,
+        labels: L,
+        indices: Indices<L, R>,
+        edges: Edges<E>,
+        lookups: G,
+    ) -> Checked<Indexed<'a, T, F::Conjugate, L, G::Checked, E>> {
+        Checked(self.stored.indexed(form, labels, indices, edges, lookups).0.map(|view| view.conj()))
     }
 }
 

@@ -67,6 +67,12 @@ impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
         unsafe { View::new(self.array.cast()) }
     }
 
+    /// Itself, as a [`ViewMut`] gives.
+    #[inline(always)]
+    pub fn view(&self) -> Self {
+        *self
+    }
+
     #[inline(always)]
     pub(crate) fn layout(&self) -> Layout<'_> {
         Layout { labels: L::IDS, dims: self.array.dims.as_ref() }

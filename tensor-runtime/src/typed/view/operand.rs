@@ -16,8 +16,8 @@ use core::marker::PhantomData;
 pub struct Operand<'a, X, Extents, const R: usize> {
     /// The extents with their types, for the statement to compare.
     pub extents: Extents,
-    start: *const X,
-    dims: [Dim; R],
+    pub(crate) start: *const X,
+    pub(crate) dims: [Dim; R],
     borrow: PhantomData<&'a X>,
 }
 
@@ -25,8 +25,8 @@ pub struct Operand<'a, X, Extents, const R: usize> {
 pub struct Destination<'a, X, Extents, const R: usize> {
     /// The extents with their types, for the statement to compare.
     pub extents: Extents,
-    start: *mut X,
-    dims: [Dim; R],
+    pub(crate) start: *mut X,
+    pub(crate) dims: [Dim; R],
     borrow: PhantomData<&'a mut X>,
 }
 

@@ -104,7 +104,7 @@ const fn placement<X, L: Labels>() -> Placement<X> {
     while let [others @ .., last] = rest {
         match last.fixed {
             Some(extent) if 0 < extent && extent <= STACK_BYTES / inner_work => inner_work *= extent,
-            None if others.is_empty() && inner_work > 1 => return place_batch::<X, L>,
+            None if others.is_empty() => return place_batch::<X, L>,
             _ => return place_run_time::<X>,
         }
         rest = others;

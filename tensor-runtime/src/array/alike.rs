@@ -1,0 +1,78 @@
+//! New arrays with the axes of an operand, for `[..]` and for gradients of unknown rank.
+
+use super::Array;
+use super::nested::Nested;
+use crate::error::{Checked, Fault};
+use crate::scalar::Scalar;
+use crate::typed::element::Element;
+
+/// An operand whose type says what a new array with its axes is.
+#[diagnostic::on_unimplemented(
+    message = "a new `[..]` cannot take its type from `{Self}`",
+    label = "the first operand with `[..]`",
+    note = "put an `ndarray` or nested array first, name the axes, or write into an existing array"
+)]
+pub trait Alike: Array {
+    /// The new array of `T`s.
+    type Of<T: Scalar>;
+
+    /// Zeros, unless the allocator refuses. Their bytes fit `isize`.
+    fn zeros<T: Scalar>(&self) -> Option<Self::Of<T>>;
+}
+
+/// A new array of zeros with the axes of `array`.
+#[inline]
+pub fn zeros_like<A: Alike + ?Sized, T: Scalar>(array: &A, _: Element<T>) -> Checked<A::Of<T>> {
+    let extents = (0..array.rank()).map(|axis| array.extent(axis).max(1));
+    let bytes = extents.fold(size_of::<T>().max(1), usize::saturating_mul);
+    Checked(if bytes > isize::MAX as usize { Err(Fault::TooLarge) } else { array.zeros().ok_or(Fault::NoResult(bytes)) })
+}
+
+impl<X: Nested> Alike for X {
+    type Of<T: Scalar> = X::With<T>;
+
+    #[inline]
+    fn zeros<T: Scalar>(&self) -> Option<X::With<T>> {
+        Some(X::filled(T::zero()))
+    }
+}
+
+#[cfg(feature = "ndarray-0_17")]
+mod with_ndarray {
+    use super::{Alike, Array, Nested, Scalar};
+    use crate::array::ndarray::{AnyDimension, Axes, Ranked, try_zeros};
+    use crate::array::shape::Prepend;
+    use crate::array::{Shaped, ShapedMut};
+    use ndarray::{ArrayRef, Dimension};
+
+    fn zeros_of<T: Scalar, D: Dimension>(array: &(impl Array + ?Sized)) -> Option<ndarray::Array<T, D>> {
+        let mut shape = D::zeros(array.rank());
+        shape.slice_mut().iter_mut().enumerate().for_each(|(axis, extent)| *extent = array.extent(axis));
+        try_zeros(shape)
+    }
+
+    macro_rules! alike {
+        ($([$($generics:tt)*] $type:ty => $dimension:ty $(where [$($bounds:tt)*])?;)*) => {$(
+            impl<$($generics)*> Alike for $type $(where $($bounds)*)? {
+                type Of<T: Scalar> = ndarray::Array<T, $dimension>;
+
+                #[inline]
+                fn zeros<T: Scalar>(&self) -> Option<Self::Of<T>> {
+                    zeros_of(self)
+                }
+            }
+        )*};
+    }
+
+    /// The dimension type for the rank of an array.
+    type Rank<A> = <<A as Array>::Shape as Ranked>::Dimension;
+
+    alike! {
+        [X: Scalar, D: Axes] ArrayRef<X, D> => D;
+        [X: Scalar, D: Dimension] AnyDimension<X, D> => D;
+        [X, D, const N: usize] ArrayRef<[X; N], D> => Rank<Self> where [Self: Array<Shape: Ranked>];
+        [X: Nested<Shape: Prepend>] [X] => Rank<Self> where [Self: Array<Shape: Ranked>];
+        [X, const N: usize] Shaped<'_, X, N> => Rank<Self> where [Self: Array<Shape: Ranked>];
+        [X, const N: usize] ShapedMut<'_, X, N> => Rank<Self> where [Self: Array<Shape: Ranked>];
+    }
+}

@@ -1,0 +1,160 @@
+//! Fused loops: a formula at every point of some loops, stored or reduced.
+//!
+//! Only the formula's two kernels (`kernel.rs`) and its reduction (`fold.rs`) are compiled in the user's crate. The rest
+//! sees bytes: `tiling.rs` orders the loops and cuts them into tiles of rows and columns, `feed.rs` brings each array's
+//! part of a tile into the shape that a kernel takes, and `run.rs` visits the tiles.
+//!
+//! # The contract of a [`Job`]
+//! That of every kernel, in [`super`]. An input may also be the output, with the same strides, if the job says so. The
+//! output moves with every kept loop and with no reduced one, and has no edges.
+
+pub mod edge;
+mod feed;
+pub mod fold;
+mod kernel;
+mod run;
+mod tiling;
+
+use crate::scalar::{FloatKind, Scalar};
+use core::ops::Range;
+use edge::Edge;
+use fold::Fold;
+pub(crate) use kernel::{Body, Kernels};
+
+/// The elements that a vector kernel takes at once: one to four registers.
+const LANES: usize = 16;
+
+/// The most inputs of a job, and the most edges. Each may need [`LANES`] elements of the stack's buffer.
+pub(crate) const MAX_STREAMS: usize = 40;
+
+/// The largest element, in size and in alignment.
+pub(crate) const MAX_ELEMENT_BYTES: usize = 16;
+
+/// An array, as the loops of a job walk it.
+#[derive(Clone)]
+pub(crate) struct Stream<'a> {
+    origin: Origin,
+    size: usize,
+    float: Option<FloatKind>,
+    /// One for each loop, in elements.
+    strides: &'a [isize],
+    /// Its places among the job's edges.
+    edges: Range<usize>,
+    /// The zero that stands beyond a padded edge.
+    outside: *const u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Origin {
+    Memory(*mut u8),
+    /// The `usize`s that count from this one.
+    Counter(isize),
+}
+
+impl<'a> Stream<'a> {
+    const NONE: Self = Self::counter(0, &[]);
+
+    #[inline]
+    pub fn memory<X: Scalar>(start: *mut X, strides: &'a [isize]) -> Self {
+        let origin = Origin::Memory(start.cast());
+        Self { origin, size: size_of::<X>(), float: X::NATIVE.float(), strides, ..Self::NONE }
+    }
+
+    #[inline]
+    pub const fn counter(first: isize, strides: &'a [isize]) -> Self {
+        let (origin, size) = (Origin::Counter(first), size_of::<usize>());
+        Self { origin, size, float: None, strides, edges: 0..0, outside: core::ptr::null() }
+    }
+}
+
+/// The inputs of a job, in the order in which its formula takes them.
+pub struct Streams<'a> {
+    streams: [Stream<'a>; MAX_STREAMS],
+    edges: [Edge<&'a [isize]>; MAX_STREAMS],
+    stream_count: usize,
+    edge_count: usize,
+}
+
+impl<'a> Streams<'a> {
+    pub(crate) fn new() -> Self {
+        let (streams, edges) = ([Stream::NONE; MAX_STREAMS], [Edge::NONE; MAX_STREAMS]);
+        Self { streams, edges, stream_count: 0, edge_count: 0 }
+    }
+
+    #[inline]
+    pub(crate) fn push(&mut self, stream: Stream<'a>) {
+        self.streams[self.stream_count] = Stream { edges: self.edge_count..self.edge_count, ..stream };
+        self.stream_count += 1;
+    }
+
+    /// Gives the last stream an edge.
+    #[inline]
+    pub(crate) fn push_edge(&mut self, edge: Edge<&'a [isize]>, outside: *const u8) {
+        self.edges[self.edge_count] = edge;
+        self.edge_count += 1;
+        let stream = &mut self.streams[self.stream_count - 1];
+        (stream.edges.end, stream.outside) = (self.edge_count, outside);
+    }
+
+    fn all(&self) -> &[Stream<'a>] {
+        &self.streams[..self.stream_count]
+    }
+
+    fn edges(&self) -> &[Edge<&'a [isize]>] {
+        &self.edges[..self.edge_count]
+    }
+
+    fn edges_of(&self, stream: &Stream<'_>) -> &[Edge<&'a [isize]>] {
+        &self.edges[stream.edges.clone()]
+    }
+}
+
+/// One fused step.
+pub(crate) struct Job<'a> {
+    /// The kept loops, and then the reduced ones.
+    pub extents: &'a [isize],
+    pub kept: usize,
+    pub inputs: &'a Streams<'a>,
+    pub output: Stream<'a>,
+    pub kernels: Kernels<'a>,
+    /// Whether the formula costs so much more than a copy that vectors always pay.
+    pub is_costly: bool,
+    pub ending: Ending<'a>,
+}
+
+/// What becomes of the formula's values.
+#[derive(Clone, Copy)]
+pub(crate) enum Ending<'a> {
+    Store,
+    /// They are stored, and an input is the output.
+    Replace,
+    Fold(&'a Fold),
+}
+
+/// Where a kernel finds one array's part of a tile. The steps are in bytes.
+#[derive(Clone, Copy)]
+struct Cursor {
+    start: *mut u8,
+    row: isize,
+    column: isize,
+}
+
+impl Cursor {
+    #[inline(always)]
+    fn at(self, row: usize, column: usize) -> *mut u8 {
+        self.start.wrapping_offset((row as isize).wrapping_mul(self.row).wrapping_add(column as isize * self.column))
+    }
+
+    /// Rows of `columns` elements, one after another.
+    #[inline(always)]
+    fn dense(start: *mut u8, columns: usize, size: usize) -> Self {
+        Self { start, row: (columns * size) as isize, column: size as isize }
+    }
+}
+
+/// The extents of a tile.
+#[derive(Clone, Copy)]
+struct Sides {
+    rows: usize,
+    columns: usize,
+}

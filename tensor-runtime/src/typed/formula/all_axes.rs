@@ -1,0 +1,129 @@
+//! `x[..]`: the axes that some arrays share, merged into a fixed number of labels.
+
+use crate::array::shape::{AnyRank, Dim, HasRank};
+use crate::array::tuples::MAX_RANK;
+use crate::array::{Array, ArrayMut};
+use crate::error::{Checked, Fault, IndexFault};
+use crate::executor::binding::mismatch;
+use core::ops::Deref;
+use reference::Reference;
+
+/// The labels that `[..]` stands for. The macro has the same number.
+const RUNS: usize = 12;
+
+/// The axes of the arrays so far.
+#[derive(Clone, Copy)]
+pub struct AllAxes {
+    rank: usize,
+    extents: [usize; MAX_RANK],
+    /// One bit for each axis that some array does not store just outside the next one that is longer than 1.
+    breaks: u32,
+}
+
+fn breaks<A: Array + ?Sized>(array: &A) -> u32 {
+    let (mut breaks, mut next_stride) = (0, None);
+    for axis in (0..array.rank()).rev().filter(|&axis| array.extent(axis) != 1) {
+        breaks |= u32::from(next_stride.is_some_and(|next| next != array.stride(axis))) << axis;
+        next_stride = Some(array.stride(axis).wrapping_mul(array.extent(axis) as isize));
+    }
+    breaks
+}
+
+impl AllAxes {
+    /// Those of the first array.
+    #[inline]
+    pub fn of<A: Array + ?Sized>(array: &A) -> Checked<Self> {
+        let (rank, mut extents) = (array.rank(), [1; MAX_RANK]);
+        if rank > MAX_RANK {
+            return Checked(Err(Fault::Index(IndexFault::ManyAxes(RUNS))));
+        }
+        (0..rank).for_each(|axis| extents[axis] = array.extent(axis));
+        Checked(Self { rank, extents, breaks: 0 }.with_breaks_of(array))
+    }
+
+    /// Compares them with another array's. `spellings` are the first's and its own.
+    #[inline]
+    pub fn and<A: Array + ?Sized>(self, array: &A, spellings: &'static [&'static str; 2]) -> Checked<Self> {
+        if array.rank() != self.rank {
+            return Checked(Err(Fault::Index(IndexFault::Ranks(spellings, self.rank, array.rank()))));
+        }
+        Checked(match (0..self.rank).find(|&axis| array.extent(axis) != self.extents[axis]) {
+            Some(axis) => Err(Fault::Index(IndexFault::Extents(spellings, axis, self.extents[axis], array.extent(axis)))),
+            None => self.with_breaks_of(array),
+        })
+    }
+
+    #[inline]
+    fn with_breaks_of<A: Array + ?Sized>(mut self, array: &A) -> Result<Self, Fault> {
+        if !self.extents[..self.rank].contains(&0) {
+            self.breaks |= breaks(array);
+        }
+        if self.breaks.count_ones() as usize >= RUNS { Err(Fault::Index(IndexFault::ManyAxes(RUNS))) } else { Ok(self) }
+    }
+
+    /// An array that has been compared, with its axes merged. `A` is a reference.
+    #[inline]
+    pub fn merged<A: Deref<Target: Array> + Reference>(&self, array: A) -> Merged<A> {
+        if self.and(&*array, &["", ""]).0.ok().is_none_or(|both| both.breaks != self.breaks) {
+            mismatch();
+        }
+        let (mut dims, mut run) = ([Dim { extent: 1, stride: 0 }; RUNS], RUNS - 1);
+        for axis in (0..self.rank).rev().filter(|&axis| self.extents[axis] != 1) {
+            run -= (self.breaks >> axis & 1) as usize;
+            let stride = if dims[run].extent == 1 { array.stride(axis) } else { dims[run].stride };
+            dims[run] = Dim { extent: dims[run].extent * self.extents[axis], stride };
+        }
+        Merged { array, dims }
+    }
+
+    /// The extents, for a new array.
+    #[inline]
+    pub fn extents(&self) -> &[usize] {
+        &self.extents[..self.rank]
+    }
+}
+
+mod reference {
+    /// `&A` or `&mut A`, which always dereference to one place.
+    pub trait Reference {}
+
+    impl<A: ?Sized> Reference for &A {}
+    impl<A: ?Sized> Reference for &mut A {}
+}
+
+/// A borrowed array, as one with an axis for each run.
+pub struct Merged<A> {
+    array: A,
+    dims: [Dim; RUNS],
+}
+
+// SAFETY: the runs reach the array's own elements, each once.
+unsafe impl<A: Deref<Target: Array> + Reference> Array for Merged<A> {
+    type Element = <A::Target as Array>::Element;
+    type Shape = <AnyRank as HasRank<RUNS>>::Extents;
+
+    #[inline(always)]
+    fn rank(&self) -> usize {
+        RUNS
+    }
+    #[inline(always)]
+    fn extent(&self, axis: usize) -> usize {
+        self.dims[axis].extent
+    }
+    #[inline(always)]
+    fn stride(&self, axis: usize) -> isize {
+        self.dims[axis].stride
+    }
+    #[inline(always)]
+    fn as_ptr(&self) -> *const Self::Element {
+        self.array.as_ptr()
+    }
+}
+
+// SAFETY: likewise, and the borrow is exclusive.
+unsafe impl<A: ArrayMut + ?Sized> ArrayMut for Merged<&mut A> {
+    #[inline(always)]
+    fn as_mut_ptr(&mut self) -> *mut A::Element {
+        self.array.as_mut_ptr()
+    }
+}

@@ -1,0 +1,129 @@
+//! Extents that follow from ranges, groups and bounds.
+
+use crate::array::extent::{Fixed, Measure};
+use crate::error::{Checked, Fault, GroupFault, IndexFault, Site};
+use crate::typed::label::Label;
+use core::ops::{Bound, RangeBounds};
+
+fn fault<V>(fault: IndexFault) -> Checked<V> {
+    Checked(Err(Fault::Index(fault)))
+}
+
+/// An extent that a literal gives.
+#[inline(always)]
+pub fn fixed<const N: usize>() -> Fixed<N> {
+    Fixed
+}
+
+/// The start and the length of a range of the axis at `site`.
+#[inline(always)]
+pub fn range_of(range: &impl RangeBounds<usize>, axis: impl Measure, site: &'static Site) -> Checked<(isize, usize)> {
+    let start = match range.start_bound() {
+        Bound::Included(&start) => start,
+        Bound::Excluded(before) => before.saturating_add(1),
+        Bound::Unbounded => 0,
+    };
+    let end = match range.end_bound() {
+        Bound::Included(last) => last.saturating_add(1),
+        Bound::Excluded(&end) => end,
+        Bound::Unbounded => axis.measure(),
+    };
+    if start > end || end > axis.measure() {
+        return fault(IndexFault::Range(site, start, end, axis.measure()));
+    }
+    Checked(Ok((start as isize, end - start)))
+}
+
+/// The extent of the axis that a group of labels stands for, saturated.
+#[inline(always)]
+pub fn merged_extent(extents: &[usize]) -> usize {
+    extents.iter().fold(1, |product, &extent| product.saturating_mul(extent))
+}
+
+/// The extent of the one label that a group has besides those `known`, if `has_unknown`. Otherwise it only checks.
+#[inline(always)]
+pub fn group_extent(axis: impl Measure, known: &[usize], has_unknown: bool, site: &'static Site) -> Checked<usize> {
+    let (extent, product) = (axis.measure(), merged_extent(known));
+    match (has_unknown, extent.checked_div(product).unwrap_or(0)) {
+        (true, quotient) if quotient * product == extent => Checked(Ok(quotient)),
+        (true, _) => fault(IndexFault::Group(site, extent, product, GroupFault::Remainder)),
+        (false, _) if product == extent => Checked(Ok(1)),
+        (false, _) => fault(IndexFault::Group(site, extent, product, GroupFault::Unequal)),
+    }
+}
+
+/// The values of one label at which some indices stay on their axes.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    start: i128,
+    end: i128,
+}
+
+impl Bounds {
+    /// All values.
+    pub const NONE: Self = Self { start: 0, end: i128::MAX };
+
+    /// Only those for which `first + step * label` stays on `axis`, plus any value of the `others`: steps and extents.
+    #[inline(always)]
+    pub fn within(self, axis: impl Measure, first: isize, step: isize, others: &[(isize, usize)]) -> Self {
+        let (mut least, mut most) = (first as i128, first as i128);
+        for &(step, extent) in others {
+            let end = if step < 0 { &mut least } else { &mut most };
+            *end = end.saturating_add(step as i128 * extent.saturating_sub(1) as i128);
+        }
+        // How far the label may move the index down, and up.
+        let (down, up) = (least, (axis.measure() as i128 - 1).saturating_sub(most));
+        let (ahead, behind, size) = if step < 0 { (down, up, -(step as i128)) } else { (up, down, step as i128) };
+        match size {
+            0 => self,
+            _ => Self {
+                start: self.start.max(behind.div_euclid(size).saturating_neg()),
+                end: self.end.min(ahead.div_euclid(size).saturating_add(1)),
+            },
+        }
+    }
+
+    /// The extent that a named type fixes, or else the largest that the bounds allow. A label counts from 0, so an index
+    /// that starts off its axis is reported later.
+    #[inline(always)]
+    pub fn extent(self, named: Option<usize>, label: &'static str) -> Checked<usize> {
+        match (named, usize::try_from(self.end.max(0))) {
+            (Some(extent), _) | (_, Ok(extent)) => Checked(Ok(extent)),
+            _ => fault(IndexFault::Unbounded(label)),
+        }
+    }
+}
+
+/// The first value of `label` within `bounds`, and a label for those from there on.
+#[inline(always)]
+pub fn interior<const ID: usize, E: Measure>(label: Label<ID, E>, bounds: Bounds) -> (usize, Label<ID, usize>) {
+    let end = bounds.end.clamp(0, label.extent() as i128);
+    let start = bounds.start.min(end);
+    (start as usize, Label((end - start) as usize))
+}
+
+impl<const ID: usize, E: Measure> Label<ID, E> {
+    /// Refuses to be empty under a reduction that has no identity. `names` are the reduction's and its own.
+    #[inline(always)]
+    pub fn check_filled(self, names: &'static (&'static str, &'static str)) -> Checked<()> {
+        if self.is_empty() { fault(IndexFault::Empty(names)) } else { Checked(Ok(())) }
+    }
+
+    /// Refuses an extent for which `det` and `inv` have no closed form.
+    #[inline(always)]
+    pub fn check_small(self) -> Checked<()> {
+        if self.extent() > 4 { fault(IndexFault::LargeMatrix(self.extent())) } else { Checked(Ok(())) }
+    }
+
+    /// Refuses an extent that no loop can count to.
+    #[inline(always)]
+    pub fn check_countable(self) -> Checked<Self> {
+        Checked(if self.extent() > isize::MAX as usize { Err(Fault::ShapeTooLarge) } else { Ok(self) })
+    }
+
+    /// The extent with its type, to compare with another label's.
+    #[inline(always)]
+    pub fn typed_extent(self) -> E {
+        self.0
+    }
+}
