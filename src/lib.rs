@@ -162,23 +162,23 @@ macro_rules! grad {
 #[doc(hidden)]
 pub mod __private {
     pub use einsmith_macros as macros;
-    pub use einsmith_runtime::error::Error;
+    pub use einsmith_runtime::error::{Error, NO_AXIS};
     pub use einsmith_runtime::scalar::form::{Conj, Plain};
     pub use einsmith_runtime::scalar::scale::One;
     pub use einsmith_runtime::scalar::write::{Accumulate, Finishing, Overwrite};
     pub use einsmith_runtime::typed::element::{LITERALS, element_of};
     pub use einsmith_runtime::typed::label::{POSITION, label};
     pub use einsmith_runtime::typed::number::{float, integer, one};
-    pub use einsmith_runtime::typed::result::{Rank, named_type, operand_types};
+    pub use einsmith_runtime::typed::result::{MixedOperands, Rank, named_type, operand_types};
     pub use einsmith_runtime::typed::scales::{Then, minus, over};
     pub use einsmith_runtime::typed::steps::*;
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {
         #[cfg(feature = "ndarray-0_17")]
-        pub use einsmith_runtime::array::ndarray::{AsAnyDestination as _, AsAnyOperand as _};
-        #[cfg(feature = "ndarray-0_17")]
         pub use einsmith_runtime::array::refusal::Refused as _;
+        #[cfg(feature = "ndarray-0_17")]
+        pub use einsmith_runtime::array::wrapped::{AsAnyDestination as _, AsAnyOperand as _};
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
         pub use einsmith_runtime::typed::number::AsScalar as _;
     }

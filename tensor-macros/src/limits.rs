@@ -3,6 +3,9 @@
 /// The most axes of an operand, a temporary or a result. The runtime's tuples end here too.
 pub(crate) const MAX_RANK: usize = 32;
 
+/// The labels that `[..]` stands for. The runtime's `AllAxes` has the same number.
+pub(crate) const AXIS_RUNS: usize = 12;
+
 /// The most operands in one statement.
 pub(crate) const MAX_OPERANDS: usize = 256;
 

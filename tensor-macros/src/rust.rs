@@ -17,7 +17,7 @@ pub(crate) struct Path {
 
 impl Path {
     pub(crate) fn spelling(&self) -> String {
-        self.names.join(".")
+        self.names.join(".").replace(".[", "[")
     }
 
     /// Whether one is the other or a field of it.
@@ -36,9 +36,10 @@ pub(crate) struct LoneIndex {
 /// Where [`Rust::paths`] looks.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Reach {
-    Everywhere,
     /// Not between the brackets of an index, whose value is only copied.
     OutsideIndices,
+    /// Everywhere, and an index is a part of its path, as in `mps[0]`.
+    Items,
 }
 
 pub(crate) fn is_punct(token: Option<&TokenTree>, symbol: char) -> bool {
@@ -67,7 +68,7 @@ pub(crate) fn unraw(ident: &Ident) -> String {
 }
 
 /// Whether the brackets at `place` index what comes before them.
-fn is_index(tokens: &[TokenTree], place: usize) -> bool {
+pub(crate) fn is_index(tokens: &[TokenTree], place: usize) -> bool {
     const KEYWORDS: [&str; 10] = ["as", "break", "const", "for", "if", "in", "let", "match", "mut", "return"];
     let indexable = match place.checked_sub(1).map(|before| &tokens[before]) {
         Some(TokenTree::Ident(ident)) => !KEYWORDS.iter().any(|keyword| ident == keyword),
@@ -76,6 +77,12 @@ fn is_index(tokens: &[TokenTree], place: usize) -> bool {
         None => false,
     };
     indexable && group(tokens.get(place), Delimiter::Bracket).is_some()
+}
+
+/// Whether the group at `place` is the input of a macro.
+pub(crate) fn is_macro_call(tokens: &[TokenTree], place: usize) -> bool {
+    let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(name) if name != "if");
+    place > 1 && is_punct(tokens.get(place - 1), '!') && is_name(&tokens[place - 2])
 }
 
 impl Rust {
@@ -117,17 +124,21 @@ impl Rust {
         }
     }
 
-    /// The path that it consists of, if it is nothing more.
-    pub(crate) fn as_path(&self) -> Option<Path> {
+    /// The path that it consists of, with any indices, if it is nothing more.
+    pub(crate) fn as_item(&self) -> Option<Path> {
+        self.whole_path(Reach::Items)
+    }
+
+    fn whole_path(&self, reach: Reach) -> Option<Path> {
         let tokens = self.bare(true);
         let (path, end) = match tokens.first()? {
             // `(*self).c`, or a macro's `$e.c`.
             first @ TokenTree::Group(inner) if inner.delimiter() != Delimiter::Bracket => {
-                let mut path = Self(vec![first.clone()]).as_path()?;
-                let end = extend_path(&mut path, &tokens, 1);
+                let mut path = Self(vec![first.clone()]).whole_path(reach)?;
+                let end = extend_path(&mut path, &tokens, 1, reach);
                 (path, end)
             }
-            _ => path_at(&tokens, 0)?,
+            _ => path_at(&tokens, 0, reach)?,
         };
         (end == tokens.len()).then_some(path)
     }
@@ -238,16 +249,24 @@ fn spell(tokens: &[TokenTree], text: &mut String) {
 }
 
 /// The path that starts at `start`, and where it ends.
-fn path_at(tokens: &[TokenTree], start: usize) -> Option<(Path, usize)> {
+fn path_at(tokens: &[TokenTree], start: usize, reach: Reach) -> Option<(Path, usize)> {
     let TokenTree::Ident(root) = tokens.get(start)? else { return None };
     let mut path = Path { names: vec![unraw(root)], span: root.span() };
-    let end = extend_path(&mut path, tokens, start + 1);
+    let end = extend_path(&mut path, tokens, start + 1, reach);
     Some((path, end))
 }
 
 /// Adds the fields that start at `end` to `path`, and returns where they end.
-fn extend_path(path: &mut Path, tokens: &[TokenTree], mut end: usize) -> usize {
-    while is_punct(tokens.get(end), '.') {
+fn extend_path(path: &mut Path, tokens: &[TokenTree], mut end: usize, reach: Reach) -> usize {
+    loop {
+        if let Some(index) = group(tokens.get(end), Delimiter::Bracket).filter(|_| reach == Reach::Items) {
+            path.names.push(Rust(vec![index.clone().into()]).spelling());
+            end += 1;
+            continue;
+        }
+        if !is_punct(tokens.get(end), '.') {
+            break;
+        }
         let after = tokens.get(end + 2);
         let is_method = group(after, Delimiter::Parenthesis).is_some() || is_punct(after, ':');
         match tokens.get(end + 1) {
@@ -268,10 +287,10 @@ fn collect_paths(tokens: &[TokenTree], reach: Reach, paths: &mut Vec<Path>) {
             TokenTree::Group(_) if reach == Reach::OutsideIndices && is_index(tokens, place) => {}
             TokenTree::Group(inner) => {
                 let is_arguments = before(1).is_some_and(|before| !matches!(before, TokenTree::Punct(_)));
-                let wrapped = Rust(vec![token.clone()]).as_path().filter(|_| !is_arguments);
+                let wrapped = Rust(vec![token.clone()]).whole_path(reach).filter(|_| !is_arguments);
                 match wrapped {
                     Some(mut path) => {
-                        extend_path(&mut path, tokens, place + 1);
+                        extend_path(&mut path, tokens, place + 1, reach);
                         paths.push(path);
                     }
                     None => collect_paths(&contents(inner), reach, paths),
@@ -281,7 +300,7 @@ fn collect_paths(tokens: &[TokenTree], reach: Reach, paths: &mut Vec<Path>) {
                 let is_member = is_punct(before(1), '.') && !is_punct(before(2), '.');
                 let is_item = is_punct(before(1), ':') && is_punct(before(2), ':');
                 if !is_member && !is_item && ident != "mut" {
-                    paths.extend(path_at(tokens, place).map(|(path, _)| path));
+                    paths.extend(path_at(tokens, place, reach).map(|(path, _)| path));
                 }
             }
             _ => {}
@@ -319,10 +338,8 @@ fn holds_statements(name: &TokenTree) -> bool {
 fn collect_lone_indices(tokens: &[TokenTree], found: &mut Vec<LoneIndex>) {
     for (place, token) in tokens.iter().enumerate() {
         let TokenTree::Group(inner) = token else { continue };
-        let is_macro =
-            place > 1 && is_punct(tokens.get(place - 1), '!') && matches!(tokens[place - 2], TokenTree::Ident(_));
         if matches!(inner.delimiter(), Delimiter::Brace | Delimiter::None)
-            || is_macro && holds_statements(&tokens[place - 2])
+            || is_macro_call(tokens, place) && holds_statements(&tokens[place - 2])
         {
             continue;
         }

@@ -9,16 +9,17 @@ pub(super) fn classify(statement: &mut Statement) {
     let borrowed = place.borrowed_paths();
     for operand in &mut statement.operands {
         let mentions = operand.rust.paths(Reach::OutsideIndices);
-        operand.alias = if operand.rust.is_same(place) && operand.axes.len() == statement.left.len() {
-            Alias::Same
-        } else if mentions.iter().any(|path| borrowed.iter().any(|destination| destination.overlaps(path))) {
-            Alias::Overlapping
-        } else {
-            Alias::Separate
-        };
+        operand.alias =
+            if operand.rust.is_same(place) && operand.axes.len() == statement.left.len() && !operand.is_index {
+                Alias::Same
+            } else if mentions.iter().any(|path| borrowed.iter().any(|destination| destination.overlaps(path))) {
+                Alias::Overlapping
+            } else {
+                Alias::Separate
+            };
     }
     // Once the destination is borrowed late, it cannot serve any operand.
-    if statement.operands.iter().any(|operand| operand.alias == Alias::Overlapping) {
+    if statement.overlaps() {
         for operand in statement.operands.iter_mut().filter(|operand| operand.alias == Alias::Same) {
             operand.alias = Alias::Overlapping;
         }

@@ -14,7 +14,7 @@ pub(super) fn resolve(own: &Attributes, block: &Attributes, labels: &[Name]) -> 
     let order = listed.flat_map(|name| (0..labels.len()).filter(|&label| labels[label].spelling == name.spelling));
     let size = |name: &Name| {
         [&own.sizes, &block.sizes].into_iter().flatten().find_map(|hints| size_of(name, hints)).ok_or_else(|| {
-            let label = &name.spelling;
+            let label = name.text();
             Error::new(name.span, format!("label `{label}` has no size: add `{label} = ...` or `_ = ...` to `sizes`"))
         })
     };
@@ -46,6 +46,9 @@ pub(super) fn check_all_match<'a>(attributes: &Attributes, labels: impl IntoIter
         Err(Error::new(span, format!("there is no label `{spelling}` for this hint to cover: {fix}")))
     };
     for name in attributes.order.iter().flatten() {
+        check(&name.spelling, name.span)?;
+    }
+    for (name, _) in attributes.extents.iter().flatten() {
         check(&name.spelling, name.span)?;
     }
     for hint in attributes.sizes.iter().flatten() {

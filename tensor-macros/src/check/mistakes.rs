@@ -1,9 +1,9 @@
 //! The errors for misused labels, which guess at what was meant.
 
 use crate::ast::{Atom, Factor, Grouping, Name, Term};
+use crate::checked::Region;
 use crate::rust::Rust;
 use crate::suggest::nearest;
-use proc_macro2::Span;
 use syn::Error;
 
 /// For `lone` labels that occur once in `term`, which lacks the output labels `missing`.
@@ -14,6 +14,12 @@ pub(super) fn lone_label(lone: &[&Name], term: &Term, missing: &[&str], is_numbe
             format!("label `{}` occurs once in its term and is not on the left: {fix}", name.spelling),
         )
     };
+    if let Some(name) = lone.iter().find(|name| name.is_of_all_axes()) {
+        return Error::new(
+            name.span,
+            "`[..]` occurs once in its term and is not on the left: put it there, or write `sum[..](...)`",
+        );
+    }
     if let Some(name) = lone.iter().find(|name| is_summed_in(term, name)) {
         return error(name, format!("`sum[{}]` covers only its parentheses, so move this inside", name.spelling));
     }
@@ -58,10 +64,10 @@ fn run_together(name: &Name, missing: &[&str]) -> Option<String> {
     (is_subscripts && letters.iter().any(|letter| missing.contains(&letter.as_str()))).then(|| letters.join(","))
 }
 
-/// For a label of a new array that no operand carries.
-pub(super) fn no_extent(name: &Name, scalars: &[Rust]) -> Error {
+/// For a label whose extent does not follow from the statement.
+pub(super) fn no_extent(name: &Name, scalars: &[(Rust, Region)]) -> Error {
     let label = &name.spelling;
-    for scalar in scalars {
+    for (scalar, _) in scalars {
         if let Some((array, arguments)) = scalar.spelling().strip_suffix(')').and_then(|call| call.rsplit_once('('))
             && arguments.split(", ").any(|argument| argument == label)
         {
@@ -69,20 +75,6 @@ pub(super) fn no_extent(name: &Name, scalars: &[Rust]) -> Error {
                 .error(format!("labels go in square brackets: write `{array}[{}]`", arguments.replace(' ', "")));
         }
     }
-    let fix = "remove it, or write into an existing array";
-    Error::new(
-        name.span,
-        format!("label `{label}` of a new array must occur on the right, which gives its extent: {fix}"),
-    )
-}
-
-/// For a parenthesised sum whose terms differ in `label`.
-pub(super) fn unshared_label(span: Span, label: &str, place: &str) -> Error {
-    Error::new(
-        span,
-        format!(
-            "label `{label}` is open in {place}: terms in parentheses need the same open labels, and never broadcast; \
-             correct the label, or bind the sum with `let` first"
-        ),
-    )
+    let fix = format!("let it stand alone on some axis, or write `#[extent({label} = ...)]`");
+    Error::new(name.span, format!("nothing gives label `{label}` its extent: {fix}"))
 }

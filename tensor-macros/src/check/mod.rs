@@ -1,6 +1,8 @@
 //! [`ast`] to [`checked`]: every mistake that the tokens can show.
 
 mod alias;
+mod axes;
+mod extents;
 mod hints;
 mod mistakes;
 mod occurrences;
@@ -8,7 +10,7 @@ mod resolve;
 mod rust_indices;
 mod variables;
 
-use crate::ast::{self, Atom, Factor, Index, LeftIndices, Name, Sum, Target};
+use crate::ast::{self, Assignment, Atom, Index, LeftIndices, Name, Sum, Target};
 use crate::checked::{self, Resources};
 use crate::limits::{MAX_FACTORS, MAX_OPERANDS, MAX_RANK};
 use crate::parse::all;
@@ -36,40 +38,13 @@ fn statement(parsed: &ast::Statement, block: &ast::Attributes) -> Result<checked
     let mut statement = resolve::statement(parsed, &left, resources)?;
     statement.hints = hints::resolve(own, block, &statement.labels)?;
     alias::classify(&mut statement);
+    axes::check(&statement)?;
+    extents::resolve(&mut statement, own, block)?;
     Ok(statement)
 }
 
-/// Every atom in `sum`, at any depth.
-fn atoms(sum: &Sum) -> Vec<&Atom> {
-    let mut found = Vec::new();
-    for factor in sum.0.iter().flat_map(|term| &term.factors) {
-        if let Factor::Times(atom) | Factor::Over(_, atom) = factor {
-            found.push(atom);
-            if let Atom::Group(_, inner) = atom {
-                found.extend(atoms(inner));
-            }
-        }
-    }
-    found
-}
-
-fn names(indices: &[Index]) -> impl Iterator<Item = &Name> {
-    indices.iter().filter_map(|index| match index {
-        Index::Label(name) => Some(name),
-        Index::Position(_) => None,
-    })
-}
-
-/// Every occurrence of a label on an operand.
-fn names_in(sum: &Sum) -> impl Iterator<Item = &Name> {
-    atoms(sum).into_iter().flat_map(|atom| match atom {
-        Atom::Operand(_, indices) => names(indices),
-        _ => names(&[]),
-    })
-}
-
 fn check_size(parsed: &ast::Statement) -> Result<()> {
-    let atoms = atoms(&parsed.right);
+    let atoms = parsed.right.atoms();
     let operands = atoms.iter().filter(|atom| matches!(atom, Atom::Operand(..))).count();
     let (what, count, most) = if operands > MAX_OPERANDS {
         ("operands", operands, MAX_OPERANDS)
@@ -86,25 +61,24 @@ fn check_size(parsed: &ast::Statement) -> Result<()> {
 
 /// The indices on the left, with `[..]` written out.
 fn left_indices(parsed: &ast::Statement) -> Result<Vec<Index>> {
-    let indices = match &parsed.indices {
+    Ok(match &parsed.indices {
         None => Vec::new(),
         Some(LeftIndices::Listed(indices)) => indices.clone(),
-        Some(LeftIndices::Ncon(span)) => ncon_output(&parsed.right, *span)?,
-    };
-    let position = indices.iter().find_map(|index| match index {
-        Index::Position(position) => Some(position),
-        Index::Label(_) => None,
-    });
-    match position {
-        Some(position) if !matches!(parsed.target, Target::Existing(..)) => Err(position
-            .error("a new array cannot have a position: give this axis a label, or write into an existing array")),
-        _ => Ok(indices),
-    }
+        Some(LeftIndices::Dots(span)) => {
+            let (ncon, mut labels) = (ncon_output(&parsed.right, *span)?, parsed.right.names().peekable());
+            let is_update = match parsed.target {
+                Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)) => true,
+                Target::Existing(..) => labels.peek().is_none(),
+                _ => false,
+            };
+            let is_all = ncon.is_empty() && (is_update || labels.any(Name::is_of_all_axes));
+            if is_all { Name::all_axes(*span).into_iter().map(Index::Label).collect() } else { ncon }
+        }
+    })
 }
 
 fn ncon_output(right: &Sum, span: Span) -> Result<Vec<Index>> {
-    let mut open: Vec<_> =
-        names_in(right).filter_map(|name| Some((-name.integer().filter(|&n| n < 0)?, name))).collect();
+    let mut open: Vec<_> = right.names().filter_map(|name| Some((-name.integer().filter(|&n| n < 0)?, name))).collect();
     open.sort_by_key(|&(place, _)| place);
     open.dedup_by_key(|&mut (place, _)| place);
     if let Some((missing, (_, name))) = (1..).zip(&open).find(|(expected, (place, _))| expected != place) {

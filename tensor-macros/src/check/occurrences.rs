@@ -1,8 +1,7 @@
 //! Counts how often each label occurs in a term, which decides whether it is summed.
 
-use super::names;
-use crate::ast::{Atom, Factor, Grouping, Name, Term};
-use std::collections::BTreeMap;
+use crate::ast::{Atom, Factor, Name, Term};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The occurrences of one label that is neither on the left nor named by an enclosing `sum`.
 pub(super) struct Occurrences<'a>(pub Vec<&'a Name>);
@@ -31,26 +30,21 @@ pub(super) fn in_term<'a>(term: &'a Term, bound: &[&'a str]) -> Vec<Occurrences<
 
 fn collect<'a>(term: &'a Term, bound: &mut Vec<&'a str>, all: &mut Vec<&'a Name>) {
     for factor in &term.factors {
-        match factor {
-            Factor::Times(Atom::Operand(_, indices)) => {
-                all.extend(names(indices).filter(|name| !bound.contains(&name.spelling.as_str())));
+        let (Factor::Times(atom) | Factor::Over(_, atom)) = factor else { continue };
+        let is_free = |bound: &[&str], name: &Name| !bound.contains(&name.spelling.as_str());
+        all.extend(atom.names().into_iter().filter(|name| is_free(bound, name)));
+        let outside = bound.len();
+        bound.extend(atom.scoped().iter().map(|name| name.spelling.as_str()));
+        match (factor, atom) {
+            (Factor::Times(_), Atom::Group(_, sum)) if sum.0.len() == 1 => collect(&sum.0[0], bound, all),
+            // A sum, a divisor or a call is one factor, which holds once each label that a term in it leaves open.
+            _ => {
+                let terms = atom.arguments().iter().flat_map(|argument| &argument.0);
+                let open = terms.flat_map(|term| in_term(term, bound)).filter(|label| label.0.len() == 1);
+                let mut seen = BTreeSet::new();
+                all.extend(open.map(|label| label.first()).filter(|name| seen.insert(&name.spelling)));
             }
-            Factor::Times(Atom::Group(grouping, sum)) => {
-                let outside = bound.len();
-                if let Grouping::SumOver(summed) = grouping {
-                    bound.extend(summed.iter().map(|name| name.spelling.as_str()));
-                }
-                match &sum.0[..] {
-                    [only] => collect(only, bound, all),
-                    // A sum counts as one factor, with the open labels that all its terms must share.
-                    several => {
-                        let once = in_term(&several[0], bound).into_iter().filter(|label| label.0.len() == 1);
-                        all.extend(once.map(|label| label.first()));
-                    }
-                }
-                bound.truncate(outside);
-            }
-            _ => {}
         }
+        bound.truncate(outside);
     }
 }

@@ -1,18 +1,17 @@
 //! Refuses labels that stand inside plain Rust, which would look for variables of those names.
 
-use super::{atoms, names, names_in};
-use crate::ast::{Atom, Index, Statement, Target};
+use crate::ast::{Atom, Index, Statement, Target, names};
 use crate::rust::{Rust, unraw};
 use std::collections::BTreeSet;
 use syn::{Error, Result};
 
 pub(super) fn check(parsed: &Statement, left: &[Index]) -> Result<()> {
-    let labels: BTreeSet<_> = names(left).chain(names_in(&parsed.right)).map(|name| &name.spelling).collect();
+    let labels: BTreeSet<_> = names(left).into_iter().chain(parsed.right.names()).map(|name| &name.spelling).collect();
     let destination = match &parsed.target {
         Target::Existing(place, _) => Some((place, true)),
         _ => None,
     };
-    let leaves = atoms(&parsed.right).into_iter().filter_map(|atom| match atom {
+    let leaves = parsed.right.atoms().into_iter().filter_map(|atom| match atom {
         Atom::Operand(rust, _) => Some((rust, true)),
         Atom::Scalar(rust) => Some((rust, false)),
         _ => None,
@@ -32,16 +31,9 @@ pub(super) fn check(parsed: &Statement, left: &[Index]) -> Result<()> {
 }
 
 fn fix(rust: &Rust, has_labels: bool) -> &'static str {
-    let spelling = rust.spelling();
-    if has_labels && rust.is_parenthesised() {
-        "parentheses around operands take no labels, so remove those after them"
-    } else if has_labels {
-        "put all labels in the last brackets, as in `a[i,j]`"
-    } else if spelling.starts_with("sum(") || spelling.ends_with(".sum()") {
-        "name the labels to sum, as in `sum[j](a[i,j])`"
-    } else if spelling.ends_with(".conj()") {
-        "conjugate with `conj(a[i,j])`"
-    } else {
-        "a statement only adds and multiplies, so apply other functions before or after it"
+    match (has_labels, rust.is_parenthesised()) {
+        (true, true) => "parentheses around operands take no labels, so remove those after them",
+        (true, false) => "put all labels in the last brackets, as in `a[i,j]`",
+        (false, _) => "a macro does not apply to each element, so put it in a function and call that",
     }
 }

@@ -1,10 +1,10 @@
 //! Finds where `grad!`'s variables occur, and refuses whatever would give a wrong gradient.
 
 use crate::ast::Target;
-use crate::checked::Statement;
+use crate::checked::{Factor, Statement, factors_until, leaves_in};
 use crate::rust::{Path, Reach, Rust, unraw};
 use crate::suggest::nearest;
-use einsmith_plan::steps::Variable;
+use einsmith_plan::steps::{Operation, Reduction, Variable};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -41,8 +41,10 @@ pub(crate) fn activities(statements: &[Statement], variables: &[Rust], end: Span
     check_forms(statements, end)?;
     let mut in_scope: Vec<(Path, Active)> = Vec::new();
     for (place, variable) in variables.iter().enumerate() {
-        let path = variable.as_path().ok_or_else(|| {
-            variable.error("a variable is a name or a field path: bind this expression with `let` before `grad!`")
+        let path = variable.as_item().ok_or_else(|| {
+            variable.error(
+                "a variable is a name, a field or an item of a list: bind this expression with `let` before `grad!`",
+            )
         })?;
         if let Some((earlier, _)) = in_scope.iter().find(|(earlier, _)| earlier.overlaps(&path)) {
             return Err(
@@ -95,20 +97,50 @@ fn check_forms(statements: &[Statement], end: Span) -> Result<()> {
 
 fn activity(statement: &Statement, in_scope: &[(Path, Active)]) -> Result<Activity> {
     let check_constant = |rust: &Rust| {
-        let hidden = rust.paths(Reach::Everywhere).into_iter().find_map(|mention| {
+        let hidden = rust.paths(Reach::Items).into_iter().find_map(|mention| {
             in_scope.iter().find(|(path, _)| path.overlaps(&mention)).map(|found| (mention.span, found))
         });
         hidden.map_or(Ok(()), |(span, (path, active))| Err(hidden_in_rust(span, path, *active)))
     };
     let leaf = |rust: &Rust| {
-        let own = rust.as_path().and_then(|own| in_scope.iter().find(|(path, _)| path.names == own.names));
+        let own = rust.as_item().and_then(|own| in_scope.iter().find(|(path, _)| path.names == own.names));
         own.map_or_else(|| check_constant(rust).map(|()| None), |found| Ok(Some(found.1)))
     };
-    statement.positions.iter().try_for_each(check_constant)?;
-    Ok(Activity {
+    statement.constants.iter().try_for_each(|constant| check_constant(&constant.0))?;
+    let activity = Activity {
         operands: statement.operands.iter().map(|operand| leaf(&operand.rust)).collect::<Result<_>>()?,
-        scalars: statement.scalars.iter().map(leaf).collect::<Result<_>>()?,
-    })
+        scalars: statement.scalars.iter().map(|scalar| leaf(&scalar.0)).collect::<Result<_>>()?,
+    };
+    statement.terms.iter().try_for_each(|term| check_calls(&term.factors, statement, &activity)).map(|()| activity)
+}
+
+/// Refuses a number that the user's Rust makes from a variable. A condition or a position is constant.
+fn check_calls(factors: &[Factor], statement: &Statement, activity: &Activity) -> Result<()> {
+    let is_constant = |factor: &Factor| match factor {
+        Factor::Apply(Operation::Call(call), ..) => statement.calls[*call].region.is_none(),
+        other => {
+            matches!(other, Factor::Reduction(Reduction::Position(_), ..) | Factor::Apply(Operation::Compare(_), ..))
+        }
+    };
+    let is_active = |factor: &Factor| match factor {
+        Factor::Leaf(leaf) => activity.operands[leaf.index].is_some(),
+        Factor::Stage(_) => {
+            leaves_in(std::slice::from_ref(factor)).scalars.iter().any(|&scalar| activity.scalars[scalar].is_some())
+        }
+        _ => false,
+    };
+    for factor in factors_until(factors, &is_constant) {
+        if let Factor::Apply(Operation::Call(_), span, _) = factor
+            && factors_until(std::slice::from_ref(factor), &is_constant).into_iter().any(is_active)
+        {
+            let fix = "write it with the built-in functions and `if`, or compute it before `grad!` if it is meant to be constant";
+            return Err(Error::new(
+                *span,
+                format!("`grad!` cannot differentiate through your own function, method or cast: {fix}"),
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn hidden_in_rust(span: Span, path: &Path, active: Active) -> Error {
@@ -121,17 +153,17 @@ fn hidden_in_rust(span: Span, path: &Path, active: Active) -> Error {
         span,
         format!(
             "this Rust expression uses {what} and would count as a constant, giving a wrong gradient: \
-             write it with labels, positions and `+ - * /`, or bind it before `grad!`, \
-             as in `let first = &m[0];`, and list that name as a variable unless it is meant to be constant"
+             write it with labels, positions and the built-in functions, or bind it before `grad!`, \
+             and list that name as a variable unless it is meant to be constant"
         ),
     )
 }
 
 fn absent(variable: &Rust, statements: &[Statement]) -> Error {
-    let leaves = statements
-        .iter()
-        .flat_map(|statement| statement.operands.iter().map(|operand| &operand.rust).chain(&statement.scalars));
-    let names: Vec<_> = leaves.filter_map(Rust::as_path).map(|path| path.spelling()).collect();
+    let leaves = statements.iter().flat_map(|statement| {
+        statement.operands.iter().map(|operand| &operand.rust).chain(statement.scalars.iter().map(|scalar| &scalar.0))
+    });
+    let names: Vec<_> = leaves.filter_map(Rust::as_item).map(|path| path.spelling()).collect();
     let name = variable.spelling();
     let fix = nearest(&name, names.iter().map(String::as_str))
         .filter(|_| name.chars().count() > 1)

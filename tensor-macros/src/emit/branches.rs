@@ -3,7 +3,7 @@
 use super::prologue::Prologue;
 use super::steps::Steps;
 use super::tuple;
-use crate::checked::distinct;
+use crate::checked::{Region, distinct};
 use crate::limits::MAX_RANK;
 use crate::program::{Input, Step, TensorId};
 use einsmith_plan::{Label, Network, Order};
@@ -18,8 +18,8 @@ impl Prologue<'_> {
         code!(if #(#labels.is_empty())||* { #empty } else { #otherwise })
     }
 
-    pub(crate) fn if_float(&self, float: TokenStream, otherwise: TokenStream) -> TokenStream {
-        let element = &self.names.element;
+    pub(crate) fn if_float(&self, region: Region, float: TokenStream, otherwise: TokenStream) -> TokenStream {
+        let element = &self.names.elements[region.0];
         code!(if #element.is_float() { #float } else { #otherwise })
     }
 }

@@ -1,63 +1,99 @@
 //! `explain!`: the checks and choices of the real expansion, around notes in place of its steps.
 
 use super::branches::Table;
+use super::formula::{inputs, weight};
+use super::indices::Repeats;
 use super::names::{Namer, Names, at};
 use super::number::is_one;
 use super::prologue::{Access, OnFault, Prologue};
 use super::scope;
 use super::steps::Steps;
-use crate::ast::Target;
-use crate::checked::{Alias, Stage, Statement, labels_along};
-use crate::program::{Groups, Input, Output, Program, Source, Step, TensorId, Write};
+use crate::ast::{Assignment, Target};
+use crate::checked::{Alias, Array, Axis, Stage, Statement, labels_of};
+use crate::program::{
+    BlockKind, Formula, Groups, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Write,
+};
 use einsmith_plan::description::Obstacle;
+use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
 use einsmith_plan::{Label, Network};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
 
-pub(crate) fn explain(statement: &Statement, program: &Program, private: &TokenStream) -> TokenStream {
+pub(crate) fn explain(
+    statement: &Statement,
+    (program, regions): &(Program, Regions),
+    private: &TokenStream,
+) -> TokenStream {
     let prologue =
         &Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault: OnFault::Panic };
     let (names, seen) = (&prologue.names, &mut prologue.nothing_seen());
-    let (destination, element, executor) = (&names.destination, &names.element, &names.executor);
+    let (destination, element, executor) = (&names.destination, &names.elements[0], &names.executor);
     let (spelling, number) = (prologue.destination_spelling(), program.destination.0);
     let mut borrows = prologue.operand_borrows();
     borrows.push(prologue.resources());
     let (checks, note_destination) = match &statement.target {
         Target::Existing(place, _) => {
-            borrows.push((destination.clone(), quote_spanned!(at(place.span())=> #place.as_einsmith_operand())));
+            borrows.push((
+                destination.clone(),
+                quote_spanned!(at(place.span())=> #place.as_einsmith_operand().as_einsmith_operand()),
+            ));
             let open = prologue.open(Access::Read, destination, &code!(#destination), statement.left.len(), &spelling);
-            let operands = prologue.check_operands(seen);
-            let extents = prologue.check_extents(destination, &statement.left, &spelling, seen);
-            let (element, bind) = (prologue.find_element(Some(destination)), prologue.bind_destination(true));
-            let view = prologue.reborrow_destination(code!(read), &statement.left);
-            (code!(#open #operands #extents #element #bind), code!(plan.view(#number, #spelling, &#view);))
+            let (merge, operands) = (prologue.merge_all_axes(Some(Access::Read)), prologue.check_operands(seen));
+            let (extents, inferred) = (
+                prologue.check_extents(destination, &statement.left, &spelling, seen),
+                prologue.infer_extents(None, seen),
+            );
+            let (element, bind) = (
+                prologue.find_elements(program, Some(destination)),
+                prologue.bind_destination(program, Some(Access::Read)),
+            );
+            let view = prologue.reborrow_destination(Access::Read, Array::Destination);
+            let (note, scattered) = (
+                note(&statement.left, prologue.destination_repeats()),
+                statement.scatters().then(|| code!(plan.scattered(#number);)),
+            );
+            (
+                code!(#merge #open #operands #extents #inferred #element #bind),
+                code!(plan.#note(#number, #spelling, &#view); #scattered),
+            )
         }
         Target::Let { named_type, .. } | Target::Value { named_type } => {
             let named: Option<(Ident, _)> = named_type.as_ref().map(|named| prologue.named_type(named));
-            let (operands, element) =
-                (prologue.check_operands(seen), prologue.find_element(named.as_ref().map(|named| &named.0)));
+            let (result_type, merge) = (named.as_ref().map(|named| &named.0), prologue.merge_all_axes(None));
+            let (operands, inferred) = (prologue.check_operands(seen), prologue.infer_extents(result_type, seen));
+            let element = prologue.find_elements(program, result_type);
             borrows.extend(named);
-            let labels = numbers(&labels_along(&statement.left));
+            let labels = numbers(&statement.left.iter().flat_map(Axis::labels).collect::<Vec<_>>());
             let name = if matches!(statement.target, Target::Let { .. }) { &spelling } else { "result" };
-            (code!(#operands #element), code!(plan.new_array(#number, #name, #labels, false);))
+            (code!(#merge #operands #inferred #element), code!(plan.new_array(#number, #name, #labels, false);))
         }
     };
-    let labels = statement.labels.iter().map(|label| &label.spelling).zip(&names.labels);
-    let labels = labels.map(|(text, label)| code!(plan.label(#text, #label);));
+    // A label that a delta has made another has no extent of its own.
+    let labels = statement.labels.iter().zip(&names.labels).enumerate().map(|(number, (name, variable))| {
+        let text = name.text();
+        if seen.has(Label(number)) { code!(plan.label(#text, #variable);) } else { code!(plan.label(#text, POSITION);) }
+    });
     let operands = statement.operands.iter().zip(&names.operands).enumerate().map(|(tensor, (operand, name))| {
         let view = if operand.alias == Alias::Same {
-            prologue.reborrow_destination(code!(read), &operand.axes)
+            prologue.reborrow_destination(Access::Read, Array::Operand(tensor))
         } else {
             code!(#name)
         };
-        let spelling = operand.rust.spelling();
-        code!(plan.view(#tensor, #spelling, &#view);)
+        let (spelling, note) = (operand.rust.spelling(), note(&operand.axes, Repeats::Harmlessly));
+        code!(plan.#note(#tensor, #spelling, &#view);)
     });
-    let notes = Notes { prologue, program, emitter: Steps::new(prologue, &program.tensors, &program.steps) };
+    let emitter = Steps::new(prologue, &program.tensors, regions, &program.steps);
+    let notes = Notes { prologue, program, emitter, origins: Origins::new(&program.tensors, &program.steps) };
     let (scalars, values, steps) = (prologue.evaluate_scalars(), prologue.bind_values(), notes.steps(&program.steps));
     let copy = (program.result != program.destination).then(|| {
         let output = Output { tensor: program.destination, write: crate::lower::assignment(statement).0 };
-        notes.call("permute", output, &[], &[Input::plain(program.result)])
+        let copy = Formula::Read(Input::plain(program.result));
+        match statement.target {
+            Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)) => {
+                notes.fused("map", output, &labels_of(&statement.left), &copy)
+            }
+            _ => notes.call("permute", output, &[], &[Input::plain(program.result)]),
+        }
     });
     let pick = prologue.pick_executor(matches!(statement.target, Target::Existing(..)).then_some(destination));
     let body = code! {
@@ -71,6 +107,11 @@ pub(crate) fn explain(statement: &Statement, program: &Program, private: &TokenS
     code!({ use #private::methods::*; #scalars let plan = #body; plan })
 }
 
+/// The recorder's method for an array with these axes.
+fn note(axes: &[Axis], repeats: Repeats) -> TokenStream {
+    if Prologue::is_indexed(axes, repeats) { code!(indexed) } else { code!(view) }
+}
+
 fn numbers(labels: &[Label]) -> TokenStream {
     let numbers = labels.iter().map(|label| label.0);
     code!(&[#(#numbers),*])
@@ -81,17 +122,51 @@ struct Notes<'a> {
     program: &'a Program,
     /// Knows the temporaries' names, slots and forms.
     emitter: Steps<'a>,
+    origins: Origins,
 }
 
 impl Notes<'_> {
     fn steps(&self, steps: &[Step]) -> TokenStream {
-        steps.iter().map(|step| self.step(step)).collect()
+        let enter = |step| {
+            let element = &self.prologue.names.elements[self.emitter.regions.of_step(step).0];
+            (self.prologue.statement.regions > 1).then(|| code!(plan.enter(#element);))
+        };
+        steps.iter().flat_map(|step| enter(step).into_iter().chain([self.step(step)])).collect()
+    }
+
+    /// Notes the temporary that a fused step makes, if it does.
+    fn created(&self, output: Output) -> Option<TokenStream> {
+        (output.write == Write::Create).then(|| {
+            let form = self.emitter.form(output.tensor, &self.origins.holds(&self.program.tensors, output.tensor));
+            let temporary = self.temporary(output.tensor);
+            code!(plan.temporary_like(#temporary, #form);)
+        })
+    }
+
+    fn fused(&self, primitive: &str, output: Output, loops: &[Label], formula: &Formula) -> TokenStream {
+        let is_tensor = |factor: &Formula| {
+            factor.nodes().into_iter().any(|node| matches!(node, Formula::Read(_) | Formula::Old(_)))
+        };
+        let is_product = |node: &&Formula| matches!(node, Formula::Apply(Operation::Multiply, _, factors) if factors.iter().all(is_tensor));
+        let ((tensors, counters), products) = (inputs(formula), formula.nodes().into_iter().filter(is_product).count());
+        let (tensors, counters, result) = (tensors.into_iter().map(|tensor| tensor.0), counters.len(), output.tensor.0);
+        let (created, loops, weight) = (self.created(output), numbers(loops), weight(formula));
+        code!(#created plan.formula(#primitive, #result, &[#(#tensors),*], [#counters, #products], #loops, Weight::#weight);)
     }
 
     fn step(&self, step: &Step) -> TokenStream {
         match step {
+            Step::Map { output, loops, reduction, formula } => {
+                self.fused(reduction.map_or("map", |reduction| Reduction::name(reduction.0)), *output, loops, formula)
+            }
+            Step::Matrices { output, function, labels, inputs } => {
+                let primitive = if function.0 == MatrixFunction::Inverse { "inv" } else { "det" };
+                let (created, result, input, labels) =
+                    (self.created(*output), output.tensor.0, inputs[0].tensor.0, numbers(labels));
+                code!(#created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, Weight::Sparse);)
+            }
             Step::Contract { output, scale, first, second } => {
-                let inputs: Vec<_> = step.inputs().into_iter().flatten().collect();
+                let inputs = step.inputs();
                 let number = self.number(*first);
                 let temporary = (output.write == Write::Create).then(|| {
                     let (temporary, inputs) =
@@ -112,7 +187,7 @@ impl Notes<'_> {
             Step::Recall(..) => unreachable!("only a backward pass recalls"),
             Step::Clear(tensor) => self.call("clear", Output { tensor: *tensor, write: Write::Overwrite }, &[], &[]),
             Step::Zeros(tensor, holds) => {
-                let (temporary, form) = (self.temporary(*tensor), self.emitter.form(holds));
+                let (temporary, form) = (self.temporary(*tensor), self.emitter.form(*tensor, holds));
                 code!(plan.zeros(#temporary, #form);)
             }
             Step::Orders { network, obstacles, .. } => self.emitter.orders(
@@ -131,11 +206,24 @@ impl Notes<'_> {
             Step::IfEmpty { labels, empty, otherwise } => {
                 self.prologue.if_empty(labels, self.steps(empty), self.steps(otherwise))
             }
-            Step::IfFloat { float, otherwise } => self.prologue.if_float(self.steps(float), self.steps(otherwise)),
-            Step::Blocks { label: Label(label), steps } => {
-                let operands = self.program.tensors.operands_of(steps).into_iter().map(|(tensor, _)| tensor.0);
-                let (destination, steps) = (self.program.destination.0, self.steps(steps));
-                code!(plan.blocks(#label, &[#destination, #(#operands),*], |plan| { #steps });)
+            Step::IfFloat { float, otherwise } => {
+                self.prologue.if_float(self.emitter.regions.of_step(step), self.steps(float), self.steps(otherwise))
+            }
+            Step::Blocks { label: Label(label), kind, steps } => {
+                let (operands, temporaries) = self.emitter.block_arrays(*kind, steps);
+                let operands = operands.into_iter().map(|tensor| tensor.0);
+                let planned = temporaries.into_iter().map(|tensor| numbers(&self.program.tensors[tensor].labels));
+                let chain = match kind {
+                    BlockKind::Product => code!(Product),
+                    BlockKind::Formula => code!(Formula),
+                    BlockKind::CostlyFormula => code!(CostlyFormula),
+                };
+                let (destination, element, steps) =
+                    (self.program.destination.0, &self.prologue.names.elements[0], self.steps(steps));
+                code! {
+                    plan.enter(#element);
+                    plan.blocks(#label, Chain::#chain, &[#destination, #(#operands),*], &[#(#planned),*], |plan| { #steps });
+                }
             }
         }
     }

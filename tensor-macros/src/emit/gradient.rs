@@ -9,10 +9,11 @@ use super::steps::Steps;
 use super::{in_sequence, scope, tuple};
 use crate::ast::Target;
 use crate::check::{Active, Activity};
-use crate::checked::{Statement, labels_along};
+use crate::checked::Statement;
 use crate::lower::{self, Purpose};
-use crate::program::{Slots, Variable};
+use crate::program::{Program, Slots, Variable};
 use crate::rust::Rust;
+use einsmith_plan::steps::Differentiation;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote_spanned;
 use syn::Result;
@@ -113,7 +114,7 @@ impl Emitter {
         let (mut borrows, mut inner) = (Vec::new(), TokenStream::new());
         for ((name, borrow), &active) in prologue.operand_borrows().into_iter().zip(&activity.operands) {
             match store(active) {
-                Some(value) => inner.extend(code!(let #name = &#value;)),
+                Some(value) => inner.extend(code!(let #name = #value.as_einsmith_operand().as_einsmith_operand();)),
                 None => borrows.push((name, borrow)),
             }
         }
@@ -143,37 +144,58 @@ impl Emitter {
         reaches_value: bool,
     ) -> Result<(TokenStream, TokenStream)> {
         let (statement, names) = (prologue.statement, &prologue.names);
-        let mut program = lower::statement(statement, Purpose::Gradient)?;
-        let backward = einsmith_plan::steps::backward(&mut program, &|variable| activity.of(variable).is_some());
+        let (mut program, regions) = lower::statement(statement, Purpose::Gradient)?;
+        let names_type = matches!(statement.target, Target::Let { named_type: Some(_), .. });
+        let named = names_type.then_some(&names.destination);
+        let element = prologue.find_elements(&program, named);
+        let differentiation = Differentiation {
+            activity: &|variable| activity.of(variable).is_some(),
+            repeats: &|operand| lower::may_repeat(&statement.operands[operand].axes),
+            place: statement.span,
+        };
+        let backward = einsmith_plan::steps::backward(&mut program, differentiation);
         let backward = if reaches_value { backward } else { Vec::new() };
         let slots = Slots::for_gradient(&program.steps, &backward, &mut self.slots);
 
         let (result_types, gradients) = self.allocate_gradients(prologue, activity);
-        let operands = prologue.check_operands(&mut prologue.nothing_seen());
-        let names_type = matches!(statement.target, Target::Let { named_type: Some(_), .. });
-        let element = prologue.find_element(names_type.then_some(&names.destination));
-        let (stores, values) = (self.allocate_stores(prologue), prologue.bind_values());
+        let (seen, merge) = (&mut prologue.nothing_seen(), prologue.merge_all_axes(None));
+        let (operands, inferred) = (prologue.check_operands(seen), prologue.infer_extents(named, seen));
+        let (stores, values) = (self.allocate_stores(prologue, &program), prologue.bind_values());
         let Store { value, adjoint } = self.stores.last().expect("its own store");
         let (destination, rank) = (&names.destination, statement.left.len());
 
-        let steps = Steps::with_slots(prologue, &program.tensors, &program.steps, slots.clone());
+        let steps = Steps::with_slots(prologue, &program.tensors, &regions, &program.steps, slots.clone());
         let (kept, forward) = (steps.declare_slots(&program.steps), steps.emit(&program.steps));
-        let (open, bind) = (
-            prologue.open(Access::Write, destination, &code!(&mut #value), rank, ""),
-            prologue.bind_destination(false),
-        );
+        let open = |access, array: &Ident| {
+            if !statement.is_all_axes(&statement.left) {
+                let borrowed = if access == Access::Write { code!(&mut #array) } else { code!(&#array) };
+                return prologue.open(access, destination, &borrowed, rank, "");
+            }
+            let (axes, borrow) = (
+                &names.all_axes,
+                if access == Access::Write { code!(as_einsmith_destination) } else { code!(as_einsmith_operand) },
+            );
+            let open = prologue.open(
+                access,
+                destination,
+                &if access == Access::Write { code!(&mut merged) } else { code!(&merged) },
+                rank,
+                "",
+            );
+            code!(let mut whole = #array.#borrow(); let mut merged = #axes.merged(whole.#borrow()); #open)
+        };
+        let (write, bind) = (open(Access::Write, value), prologue.bind_destination(&program, None));
         let (executor, pick) = (&names.executor, prologue.pick_executor(None));
-        let forward =
-            code!(#result_types #operands #pick #element #gradients #stores #values #kept { #open #bind #forward });
+        let forward = code!(#result_types #merge #operands #inferred #pick #element #gradients #stores #values #kept { #write #bind #forward });
 
         let gradient_of = |variable: Variable| match activity.of(variable).expect("only a variable has a gradient") {
             Active::Variable(place) => self.gradients[place].clone(),
             Active::Let(statement) => self.stores[statement].adjoint.clone(),
         };
-        let mut steps = Steps::with_slots(prologue, &program.tensors, &backward, slots);
+        let mut steps = Steps::with_slots(prologue, &program.tensors, &regions, &backward, slots);
         steps.gradient_of = Some(&gradient_of);
         let (scratch, backward) = (steps.declare_slots(&backward), steps.emit(&backward));
-        let open = prologue.open(Access::Read, destination, &code!(&#adjoint), rank, "");
+        let open = open(Access::Read, adjoint);
         Ok((forward, code!({ #open #bind let mut spare_slot = Executor::slot(&#executor, 0); #scratch #backward })))
     }
 
@@ -181,19 +203,26 @@ impl Emitter {
     /// operand is opened, and the code that goes after.
     fn allocate_gradients(&mut self, prologue: &Prologue<'_>, activity: &Activity) -> (TokenStream, TokenStream) {
         let (mut before, mut after) = (TokenStream::new(), TokenStream::new());
-        let ranks = prologue.statement.operands.iter().map(|operand| Some(operand.axes.len()));
-        let operands = prologue.names.operands.iter().zip(ranks).zip(&activity.operands);
+        let axes = prologue.statement.operands.iter().map(|operand| Some(&operand.axes));
+        let operands = prologue.names.operands.iter().zip(axes).zip(&activity.operands);
         let scalars = prologue.names.scalars.iter().map(|name| (name, None)).zip(&activity.scalars);
-        for ((name, rank), active) in operands.chain(scalars) {
+        for ((name, axes), active) in operands.chain(scalars) {
             let Some(Active::Variable(place)) = *active else { continue };
             if !std::mem::take(&mut self.unallocated[place]) {
                 continue;
             }
             let gradient = &self.gradients[place];
-            let Some(rank) = rank else {
+            let Some(axes) = axes else {
                 after.extend(code!(let mut #gradient = element_of(&#name).zero();));
                 continue;
             };
+            if prologue.statement.is_all_axes(axes) {
+                let new = prologue.unwrap(quote_spanned!(gradient.span()=> zeros_like(#gradient, element_of(&#name))));
+                before.extend(code!(let #gradient = #name;));
+                after.extend(code!(let mut #gradient = #new;));
+                continue;
+            }
+            let rank = axes.len();
             let axes: Vec<_> = (0..rank).map(Literal::usize_unsuffixed).collect();
             let labels: Vec<_> = axes.iter().map(|axis| code!(label::<#axis, _>(#name.extents.#axis))).collect();
             let (executor, labels, rank) = (&prologue.names.executor, tuple(&labels), Literal::usize_unsuffixed(rank));
@@ -207,8 +236,9 @@ impl Emitter {
     }
 
     /// The value and the adjoint of the last statement: zeros, but one for the closed expression's adjoint.
-    fn allocate_stores(&mut self, prologue: &Prologue<'_>) -> TokenStream {
-        let (statement, element, executor) = (prologue.statement, &prologue.names.element, &prologue.names.executor);
+    fn allocate_stores(&mut self, prologue: &Prologue<'_>, program: &Program) -> TokenStream {
+        let (statement, element, executor) =
+            (prologue.statement, prologue.result_element(program), &prologue.names.executor);
         let Store { value, adjoint } = self.stores.last().expect("its own store");
         if matches!(statement.target, Target::Value { .. }) {
             return code!(let mut #value = #element.zero(); let #adjoint = one(#element).get(););
@@ -216,9 +246,13 @@ impl Emitter {
         if statement.left.is_empty() {
             return code!(let (mut #value, mut #adjoint) = (#element.zero(), #element.zero()););
         }
+        if statement.is_all_axes(&statement.left) {
+            let new = prologue.unwrap(code!(zeros_like(first_array, #element)));
+            return code!(let (mut #value, mut #adjoint) = (#new, #new););
+        }
         // Each axis has a label of its own here, since a diagonal needs room for the rest too.
-        let labels = tuple(labels_along(&statement.left).into_iter().enumerate().map(|(axis, label)| {
-            let (axis, label) = (Literal::usize_unsuffixed(axis), &prologue.names.labels[label.0]);
+        let labels = tuple(prologue.result_axes().into_iter().enumerate().map(|(axis, label)| {
+            let axis = Literal::usize_unsuffixed(axis);
             code!(#label.numbered::<#axis>())
         }));
         let (names, slots) = ([value, adjoint], [self.slots, self.slots + 1]);

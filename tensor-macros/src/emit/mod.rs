@@ -8,8 +8,11 @@ macro_rules! code {
 }
 
 mod branches;
+mod elements;
 mod explain;
+mod formula;
 mod gradient;
+mod indices;
 mod names;
 mod number;
 mod prologue;

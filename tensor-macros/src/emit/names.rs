@@ -1,6 +1,6 @@
 //! The local variables of an expansion, named after what the user wrote.
 
-use crate::ast::Target;
+use crate::ast::{Role, Target};
 use crate::checked::Statement;
 use crate::rust::{Reach, Rust};
 use einsmith_plan::Label;
@@ -44,10 +44,15 @@ pub(crate) struct Names {
     pub labels: Vec<Ident>,
     pub operands: Vec<Ident>,
     pub scalars: Vec<Ident>,
-    pub positions: Vec<Ident>,
+    pub constants: Vec<Ident>,
+    /// The type of each call's value, and then its form.
+    pub calls: Vec<Ident>,
     pub destination: Ident,
-    /// The statement's element type.
-    pub element: Ident,
+    /// The element type of each region.
+    pub elements: Vec<Ident>,
+    pub result_element: Ident,
+    /// What `[..]` stands for.
+    pub all_axes: Ident,
     /// Its resources, and then the executor that holds them.
     pub executor: Ident,
 }
@@ -55,15 +60,19 @@ pub(crate) struct Names {
 impl Names {
     pub(crate) fn new(statement: &Statement, namer: &mut Namer) -> Self {
         let word = |label| label_word(statement, Label(label));
+        let prefix = |role| if matches!(role, Role::Position | Role::Offset) { "at" } else { "arg" };
         Self {
             labels: (0..statement.labels.len())
                 .map(|label| namer.fresh("ix", &word(label), statement.labels[label].span))
                 .collect(),
             operands: statement.operands.iter().map(|operand| namer.after("op", &operand.rust)).collect(),
-            scalars: statement.scalars.iter().map(|scalar| namer.after("num", scalar)).collect(),
-            positions: statement.positions.iter().map(|position| namer.after("at", position)).collect(),
+            scalars: statement.scalars.iter().map(|scalar| namer.after("num", &scalar.0)).collect(),
+            constants: statement.constants.iter().map(|(rust, role)| namer.after(prefix(*role), rust)).collect(),
+            calls: statement.calls.iter().map(|call| namer.fresh("call", "", call.span)).collect(),
             destination: namer.fresh("out", "", destination_span(statement)),
-            element: namer.fresh("element", "", statement.span),
+            elements: (0..statement.regions).map(|_| namer.fresh("element", "", statement.span)).collect(),
+            result_element: namer.fresh("element", "out", statement.span),
+            all_axes: namer.fresh("axes", "", statement.span),
             executor: namer.fresh("cx", "", statement.span),
         }
     }
@@ -82,5 +91,7 @@ fn destination_span(statement: &Statement) -> Span {
 
 /// A label as part of an identifier: `m1` for `-1`.
 pub(crate) fn label_word(statement: &Statement, label: Label) -> String {
-    Some(statement.labels[label.0].spelling.replace('-', "m")).filter(|word| is_word(word)).unwrap_or_default()
+    Some(statement.labels[label.0].spelling.replace('-', "m").replace("..", "run"))
+        .filter(|word| is_word(word))
+        .unwrap_or_default()
 }

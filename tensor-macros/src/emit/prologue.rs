@@ -1,8 +1,11 @@
 //! What comes before a statement's steps: evaluate, borrow, check, and give the axes their labels.
 
+use super::elements::may_be_real;
+use super::indices::Repeats;
 use super::names::{Names, at};
-use crate::ast::Target;
-use crate::checked::{Alias, Axis, Operand, Statement};
+use crate::ast::{Role, Target};
+use crate::checked::{Alias, Array, Axis, Operand, Statement};
+use crate::program::Program;
 use einsmith_plan::Label;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
@@ -16,7 +19,7 @@ pub(crate) enum OnFault {
 }
 
 /// Whether an array is borrowed as an operand or as a destination.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
     Read,
     Write,
@@ -32,6 +35,12 @@ pub(crate) struct Prologue<'a> {
 
 /// The first site of each label that has one so far, as tokens.
 pub(crate) struct Seen(Vec<Option<TokenStream>>);
+
+impl Seen {
+    pub(crate) fn has(&self, label: Label) -> bool {
+        self.0[label.0].is_some()
+    }
+}
 
 impl Prologue<'_> {
     pub(crate) fn nothing_seen(&self) -> Seen {
@@ -67,7 +76,7 @@ impl Prologue<'_> {
         super::tuple(labels.iter().map(|label| &self.names.labels[label.0]))
     }
 
-    /// Copies the scalars and positions, so that no borrow of theirs meets the destination's.
+    /// Copies the scalars and constants, so that no borrow of theirs meets the destination's.
     pub(crate) fn evaluate_scalars(&self) -> TokenStream {
         self.evaluate_scalars_where(|_| true)
     }
@@ -76,10 +85,18 @@ impl Prologue<'_> {
     pub(crate) fn evaluate_scalars_where(&self, wanted: impl Fn(usize) -> bool) -> TokenStream {
         let scalars = self.statement.scalars.iter().zip(&self.names.scalars).enumerate();
         let scalars = scalars.filter(|(place, _)| wanted(*place)).map(|(_, scalar)| scalar);
-        let scalars = scalars.map(|(rust, name)| quote_spanned!(name.span()=> let #name = #rust.as_einsmith_scalar();));
-        let positions = self.statement.positions.iter().zip(&self.names.positions);
-        let positions = positions.map(|(rust, name)| code!(let #name: ::core::primitive::usize = #rust;));
-        scalars.chain(positions).collect()
+        let scalars =
+            scalars.map(|((rust, _), name)| quote_spanned!(name.span()=> let #name = #rust.as_einsmith_scalar();));
+        let private = self.private;
+        let constants =
+            self.statement.constants.iter().zip(&self.names.constants).map(|((rust, role), name)| match role {
+                Role::Position => code!(let #name: ::core::primitive::usize = #rust;),
+                Role::Exponent => code!(let #name: ::core::primitive::i32 = #rust;),
+                Role::Offset => quote_spanned!(name.span()=> let #name = #private::offset(#rust);),
+                Role::Argument => code!(let #name = #rust;),
+                Role::Borrowed => code!(let #name = &#rust;),
+            });
+        scalars.chain(constants).collect()
     }
 
     /// The operands that have a borrow of their own.
@@ -91,11 +108,11 @@ impl Prologue<'_> {
         self.statement.operands.iter().zip(&self.names.operands)
     }
 
-    /// Each borrowed operand's name, and the expression that borrows it.
+    /// Each borrowed operand's name, and the expression that borrows it. The second call is for a generic rank.
     pub(crate) fn operand_borrows(&self) -> Vec<(Ident, TokenStream)> {
         let borrow = |(operand, name): (&Operand, &Ident)| {
             let rust = &operand.rust;
-            (name.clone(), quote_spanned!(name.span()=> #rust.as_einsmith_operand()))
+            (name.clone(), quote_spanned!(name.span()=> #rust.as_einsmith_operand().as_einsmith_operand()))
         };
         self.borrowed_operands().map(borrow).collect()
     }
@@ -152,7 +169,7 @@ impl Prologue<'_> {
 
     /// Opens the operands, checks their positions, and finds and compares the extents of their labels.
     pub(crate) fn check_operands(&self, seen: &mut Seen) -> TokenStream {
-        let mut code = TokenStream::new();
+        let mut code = self.given_extents(seen);
         for (operand, name) in self.operands() {
             let (spelling, destination) = (operand.rust.spelling(), &self.names.destination);
             code.extend(match operand.alias {
@@ -180,7 +197,7 @@ impl Prologue<'_> {
     ) -> TokenStream {
         for (place, axis) in axes.iter().enumerate() {
             if let Axis::Position(index) = axis {
-                let (position, place) = (&self.names.positions[*index], Literal::usize_unsuffixed(place));
+                let (position, place) = (&self.names.constants[*index], Literal::usize_unsuffixed(place));
                 let fixed = unwrap(code!(#array.at(#position, &(#spelling, #place))));
                 array = code!((#fixed));
             }
@@ -188,99 +205,122 @@ impl Prologue<'_> {
         array
     }
 
+    /// Gives `label` its extent, or compares that with `extent`, which is at `site`.
+    pub(crate) fn give(
+        &self,
+        label: Label,
+        span: Span,
+        extent: &TokenStream,
+        site: TokenStream,
+        seen: &mut Seen,
+    ) -> TokenStream {
+        let name = &self.names.labels[label.0];
+        let value = match &seen.0[label.0] {
+            Some(first) => {
+                let (receiver, text) = (Ident::new(&name.to_string(), at(span)), self.statement.labels[label.0].text());
+                self.unwrap(quote_spanned!(at(span)=> #receiver.agree(#extent, &(#text, #first, #site))))
+            }
+            None => {
+                seen.0[label.0] = Some(site);
+                let number = Literal::usize_unsuffixed(label.0);
+                code!(label::<#number, _>(#extent))
+            }
+        };
+        code!(let #name = #value;)
+    }
+
     /// Gives each label the extent of its first axis, and compares every later axis with that.
     pub(crate) fn check_extents(&self, array: &Ident, axes: &[Axis], spelling: &str, seen: &mut Seen) -> TokenStream {
         let extent_name = |place: usize| match axes[place] {
-            Axis::Label(_, span) => Ident::new(&format!("axis_{place}"), at(span)),
-            Axis::Position(_) => Ident::new("_", Span::mixed_site()),
+            Axis::Label(_, span) | Axis::Range(.., span) => Ident::new(&format!("axis_{place}"), at(span)),
+            _ => Ident::new("_", Span::mixed_site()),
         };
         // A pattern, unlike a field, works before inference knows the rank, as in `a.slice(s![.., 0])`.
         let pattern = super::tuple((0..axes.len()).map(extent_name));
         let mut code = code!(let #pattern = #array.extents;);
         for (place, axis) in axes.iter().enumerate() {
-            let &Axis::Label(label, span) = axis else { continue };
-            let (name, extent) = (&self.names.labels[label.0], extent_name(place));
-            let (receiver, place) = (Ident::new(&name.to_string(), at(span)), Literal::usize_unsuffixed(place));
+            let (&Axis::Label(label, span) | &Axis::Range(label, _, span)) = axis else { continue };
+            let (extent, place) = (extent_name(place), Literal::usize_unsuffixed(place));
             let site = code!((#spelling, #place));
-            let value = match &seen.0[label.0] {
-                Some(first) => {
-                    let text = &self.statement.labels[label.0].spelling;
-                    self.unwrap(quote_spanned!(at(span)=> #receiver.agree(#extent, &(#text, #first, #site))))
-                }
-                None => {
-                    seen.0[label.0] = Some(site);
-                    let number = Literal::usize_unsuffixed(label.0);
-                    code!(label::<#number, _>(#extent))
-                }
-            };
-            code.extend(code!(let #name = #value;));
+            if let Axis::Range(_, range, _) = axis {
+                let range = &self.names.constants[*range];
+                let checked = self.unwrap(quote_spanned!(range.span()=> range_of(#range, #extent, &#site)));
+                code.extend(code!(let (#range, #extent) = #checked;));
+            }
+            code.extend(self.give(label, span, &code!(#extent), site, seen));
         }
         code
     }
 
-    /// Finds the element type from the operands, the scalars and `last`.
-    pub(crate) fn find_element(&self, last: Option<&Ident>) -> TokenStream {
-        let element = &self.names.element;
-        let mut values = self.borrowed_operands().map(|(_, name)| name).chain(&self.names.scalars).chain(last);
-        let first = values.next().map_or(code!(LITERALS), |first| code!(element_of(&#first)));
-        let values: Vec<_> = values.collect();
-        // Short chains, since the compiler recurses along each.
-        let mut code = TokenStream::new();
-        let mut receiver = first;
-        for chain in values.chunks(16).chain(values.is_empty().then_some(&[][..])) {
-            code.extend(code!(let #element = #receiver #(.with(&#chain).promote())*;));
-            receiver = code!(#element);
-        }
-        code
-    }
-
-    /// The labels of `axes`, with positions marked.
-    fn axis_labels(&self, axes: &[Axis]) -> TokenStream {
-        super::tuple(axes.iter().map(|axis| match axis {
-            Axis::Label(label, _) => self.names.labels[label.0].clone(),
-            Axis::Position(_) => Ident::new("POSITION", Span::mixed_site()),
-        }))
-    }
-
-    /// Turns the operands into labelled views, and the scalars into numbers.
+    /// Turns the operands into labelled views, and the scalars into numbers. An operand that is the destination turns
+    /// into its form.
     pub(crate) fn bind_values(&self) -> TokenStream {
-        let element = &self.names.element;
-        let operands = self.borrowed_operands().map(|(operand, name)| {
-            let labels = self.axis_labels(&operand.axes);
-            quote_spanned!(name.span()=> let #name = #name.labelled(#element.with(&#name).form(), #labels);)
+        let operands = self.operands().enumerate().map(|(index, (operand, name))| {
+            let element = &self.names.elements[operand.region.0];
+            let form = quote_spanned!(name.span()=> #element.with(&#name).form());
+            let view = self.labelled(&code!(#name), &form, Array::Operand(index), Repeats::Harmlessly, |checked| {
+                self.unwrap(checked)
+            });
+            match operand.alias {
+                Alias::Same if self.statement.needs_window(&operand.axes) => code!(let _ = #view; let #name = #form;),
+                Alias::Same => code!(let #name = #form;),
+                _ => code!(let #name = #view;),
+            }
         });
-        let scalars = self.names.scalars.iter();
-        let scalars =
-            scalars.map(|name| quote_spanned!(name.span()=> let #name = #name.number(#element.with(&#name).form());));
+        let scalars = self.statement.scalars.iter().zip(&self.names.scalars).map(|((_, region), name)| {
+            let element = &self.names.elements[region.0];
+            quote_spanned!(name.span()=> let #name = #name.number(#element.with(&#name).form());)
+        });
         operands.chain(scalars).collect()
     }
 
-    /// Checks the destination's positions, and gives it its labels unless each step borrows it anew.
-    pub(crate) fn bind_destination(&self, is_shared: bool) -> TokenStream {
-        let (element, name, axes) = (&self.names.element, &self.names.destination, &self.statement.left);
-        let spelling = self.destination_spelling();
-        let form = quote_spanned!(name.span()=> #element.with(&#name).destination_form());
-        let fix = |array| self.fix_positions(array, axes, &spelling, |checked| self.unwrap(checked));
-        if is_shared {
-            let checked = axes.iter().any(|axis| matches!(axis, Axis::Position(_))).then(|| fix(code!(#name.read())));
-            let checked = checked.into_iter();
-            code!(let (form, mut #name) = (#form, #name); #(let _ = #checked;)*)
+    /// Checks the destination's indices, and gives it its labels, unless each step borrows it anew by `shared`.
+    pub(crate) fn bind_destination(&self, program: &Program, shared: Option<Access>) -> TokenStream {
+        let (element, name, axes) = (&self.names.elements[0], &self.names.destination, &self.statement.left);
+        let form = if may_be_real(program) {
+            let result = &self.names.result_element;
+            quote_spanned!(name.span()=> (#result.with(&#name).promote().with(&#name).destination_form(), #element.with(&#name).form()).1)
         } else {
-            let (fixed, labels) = (fix(code!(#name)), self.axis_labels(axes));
-            code!(let form = #form; let mut #name = #fixed.labelled(form, #labels);)
+            quote_spanned!(name.span()=> #element.with(&#name).destination_form())
+        };
+        let view = |array| {
+            let fixed = self.fix_positions(array, axes, &self.destination_spelling(), |checked| self.unwrap(checked));
+            self.labelled(&fixed, &code!(form), Array::Destination, self.destination_repeats(), |checked| {
+                self.unwrap(checked)
+            })
+        };
+        let Some(access) = shared else {
+            let view = view(code!(#name));
+            return code!(let form = #form; let mut #name = #view;);
+        };
+        let has_checks = self.statement.needs_window(axes) || axes.iter().any(|axis| matches!(axis, Axis::Position(_)));
+        let checked = has_checks
+            .then(|| view(if access == Access::Write { code!(#name.write()) } else { code!(#name.read()) }))
+            .into_iter();
+        code!(let (form, mut #name) = (#form, #name); #(let _ = #checked;)*)
+    }
+
+    /// The destination, borrowed for one step: as itself, or as an operand. Its indices are already checked.
+    pub(crate) fn reborrow_destination(&self, access: Access, array: Array) -> TokenStream {
+        let name = &self.names.destination;
+        let opened = if access == Access::Write { code!(#name.write()) } else { code!(#name.read()) };
+        match array {
+            Array::Operand(_) => {
+                self.relabel(opened, &quote::ToTokens::to_token_stream(self.array(array).0), array, Repeats::Harmlessly)
+            }
+            Array::Destination => self.relabel(opened, &code!(form), array, self.destination_repeats()),
         }
     }
 
-    /// The destination under `axes`, borrowed for one step by `method`. Its positions are already checked.
-    pub(crate) fn reborrow_destination(&self, method: TokenStream, axes: &[Axis]) -> TokenStream {
-        let name = &self.names.destination;
-        self.relabel(code!(#name.#method()), &code!(form), axes)
-    }
-
-    /// An opened array as a view with `axes`, whose positions are already checked.
-    pub(crate) fn relabel(&self, array: TokenStream, form: &TokenStream, axes: &[Axis]) -> TokenStream {
-        let (fixed, labels) =
-            (self.fix_positions(array, axes, "", |checked| self.or_panic(checked)), self.axis_labels(axes));
-        code!(#fixed.labelled(#form, #labels))
+    /// An opened array under the indices of `array`, which are already checked.
+    pub(crate) fn relabel(
+        &self,
+        opened: TokenStream,
+        form: &TokenStream,
+        array: Array,
+        repeats: Repeats,
+    ) -> TokenStream {
+        let fixed = self.fix_positions(opened, self.statement.axes(array), "", |checked| self.or_panic(checked));
+        self.labelled(&fixed, form, array, repeats, |checked| self.or_panic(checked))
     }
 }

@@ -51,10 +51,12 @@ impl Requests<'_> {
             (_, Some(tensor)) => self.request(tensor, &self.holds(tensor)),
             (Step::Orders { .. }, _) => emitter.orders(step, |_, steps| self.of(steps), |table| self.table(table)),
             (Step::IfEmpty { labels, otherwise, .. }, _) => prologue.if_empty(labels, code!(), self.of(otherwise)),
-            (Step::IfFloat { float, otherwise }, _) => prologue.if_float(self.of(float), self.of(otherwise)),
+            (Step::IfFloat { float, otherwise }, _) => {
+                prologue.if_float(emitter.regions.of_step(step), self.of(float), self.of(otherwise))
+            }
             // Blocks have slots of their own. The first block is the largest, so it is the one that is tried.
-            (Step::Blocks { label, steps }, _) => {
-                let (list, body) = emitter.in_block(*label, steps, || self.of(steps));
+            (Step::Blocks { label, kind, steps }, _) => {
+                let (list, body) = emitter.in_block(*label, *kind, steps, || self.of(steps));
                 let (destination, batch) = (&prologue.names.destination, &prologue.names.labels[label.0]);
                 code!({ let block = reservation.first_block(&#destination, #batch, #list); #body })
             }
@@ -63,21 +65,22 @@ impl Requests<'_> {
     }
 
     fn holds(&self, tensor: TensorId) -> Holds {
-        Holds::ValuesOf(self.origins.leaves(self.emitter.tensors, tensor))
+        self.origins.holds(self.emitter.tensors, tensor)
     }
 
     fn request(&self, tensor: TensorId, holds: &Holds) -> TokenStream {
-        let (room, form) = (self.emitter.room(tensor), self.emitter.form(holds));
+        let (room, form) = (self.emitter.room(tensor), self.emitter.form(tensor, holds));
         code!(reservation.add(#room, #form);)
     }
 
     /// The inputs may not exist yet, so the rows get the forms that they will have, and the extents by number.
     fn table(&self, table: &Table<'_>) -> TokenStream {
         let (emitter, names) = (self.emitter, &self.emitter.prologue.names);
-        let forms = table.inputs.iter().map(|input| emitter.form(&self.holds(input.tensor)));
+        let result = table.last.writes().expect("a product is written");
+        let forms = table.inputs.iter().map(|input| emitter.form(result, &self.holds(input.tensor)));
         let labels = table.inputs.iter().flat_map(|input| emitter.tensors[input.tensor].labels.iter().copied());
         let labels = crate::checked::distinct(labels).into_iter().map(|label| &names.labels[label.0]);
-        let (element, slots) = (&names.element, table.slots.iter().copied().map(super::steps::slot_name));
+        let (element, slots) = (emitter.element(result), table.slots.iter().copied().map(super::steps::slot_name));
         code!(reservation.add_pairs(#element, &[#(#forms.is_real()),*], &[#(#labels.entry()),*], pairs, [#(&mut #slots),*]);)
     }
 }

@@ -1,25 +1,30 @@
 //! One statement as one block expression.
 
+use super::elements::may_be_real;
 use super::names::{Namer, Names, at};
 use super::prologue::{Access, OnFault, Prologue, Seen};
 use super::reservation::reservation;
 use super::steps::Steps;
-use super::{list, scope};
-use crate::ast::Target;
-use crate::checked::{Statement, labels_along, labels_of};
-use crate::lower::assignment;
-use crate::program::{Program, Write};
+use super::{list, scope, tuple};
+use crate::ast::{Assignment, Target};
+use crate::checked::{Array, Statement, labels_of};
+use crate::program::{Program, Regions};
 use crate::rust::Rust;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote_spanned;
 
 /// A block whose value is the new array or number, if the statement makes one.
-pub(crate) fn block(statement: &Statement, program: &Program, private: &TokenStream, on_fault: OnFault) -> TokenStream {
+pub(crate) fn block(
+    statement: &Statement,
+    (program, regions): &(Program, Regions),
+    private: &TokenStream,
+    on_fault: OnFault,
+) -> TokenStream {
     let prologue = Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault };
-    let steps = Steps::new(&prologue, &program.tensors, &program.steps);
+    let steps = Steps::new(&prologue, &program.tensors, regions, &program.steps);
     let emitter = Emitter { prologue: &prologue, program, steps };
     let body = match &statement.target {
-        Target::Existing(place, _) if program.result != program.destination => emitter.overlapping(place),
+        Target::Existing(place, assignment) if statement.overlaps() => emitter.overlapping(place, *assignment),
         Target::Existing(place, _) => emitter.existing(place),
         Target::Let { named_type, .. } | Target::Value { named_type } => emitter.new_result(named_type.as_ref()),
     };
@@ -39,7 +44,10 @@ struct Emitter<'a> {
 
 impl Emitter<'_> {
     fn borrow_destination(&self, place: &Rust) -> (Ident, TokenStream) {
-        (self.prologue.names.destination.clone(), quote_spanned!(at(place.span())=> #place.as_einsmith_destination()))
+        (
+            self.prologue.names.destination.clone(),
+            quote_spanned!(at(place.span())=> #place.as_einsmith_destination().as_einsmith_destination()),
+        )
     }
 
     fn open_destination(&self, array: &TokenStream) -> TokenStream {
@@ -60,7 +68,8 @@ impl Emitter<'_> {
 
     fn bind_and_run(&self) -> TokenStream {
         let values = self.prologue.bind_values();
-        let destination = self.prologue.bind_destination(self.steps.shares_destination);
+        let destination =
+            self.prologue.bind_destination(self.program, self.steps.shares_destination.then_some(Access::Write));
         let (slots, steps) = (self.steps.declare_slots(&self.program.steps), self.steps.emit(&self.program.steps));
         let reservation =
             reservation(&self.steps, self.program, matches!(self.prologue.statement.target, Target::Existing(..)));
@@ -72,40 +81,53 @@ impl Emitter<'_> {
         let (destination, seen) = (&prologue.names.destination, &mut prologue.nothing_seen());
         let open = self.open_destination(&code!(#destination));
         let (operands, checks) = (prologue.check_operands(seen), self.check_destination(seen));
-        let (element, run) = (prologue.find_element(Some(destination)), self.bind_and_run());
+        let (merge, inferred) = (prologue.merge_all_axes(Some(Access::Write)), prologue.infer_extents(None, seen));
+        let (element, run) = (prologue.find_elements(self.program, Some(destination)), self.bind_and_run());
         let borrows = [prologue.operand_borrows(), vec![self.borrow_destination(place), prologue.resources()]].concat();
         let executor = prologue.pick_executor(Some(destination));
-        scope(&borrows, Some(prologue.private), code!(#open #operands #checks #executor #element #run))
+        scope(&borrows, Some(prologue.private), code!(#merge #open #operands #checks #inferred #executor #element #run))
     }
 
     /// Evaluates the right side into a temporary, ends its borrows, and only then borrows the destination.
-    fn overlapping(&self, place: &Rust) -> TokenStream {
+    fn overlapping(&self, place: &Rust, assignment: Assignment) -> TokenStream {
         let (prologue, program) = (self.prologue, self.program);
         let (names, private, seen) = (&prologue.names, prologue.private, &mut prologue.nothing_seen());
-        let (destination, element, executor) = (&names.destination, &names.element, &names.executor);
+        let (destination, element, executor) = (&names.destination, &names.elements[0], &names.executor);
         let (aside, carried) =
             (self.steps.temporary(program.result), prologue.tuple(&program.tensors[program.result].labels));
 
-        let (operands, find_element) = (prologue.check_operands(seen), prologue.find_element(None));
+        let (merge, operands, inferred) =
+            (prologue.merge_all_axes(None), prologue.check_operands(seen), prologue.infer_extents(None, seen));
+        let (find_element, result) = (prologue.find_elements(program, None), prologue.result_element(program));
         let (values, steps) = (prologue.bind_values(), self.steps.emit(&program.steps));
         let (pick, (slots, slot_values)) = (prologue.pick_executor(None), self.steps.slots_for(&program.steps));
         let reservation = reservation(&self.steps, program, false);
         let right = code! {
-            #operands #pick #find_element #values #(#slots = #slot_values;)* #reservation #steps
-            (#aside.finish(), #executor, #element, #carried)
+            #merge #operands #inferred #pick #find_element #values #(#slots = #slot_values;)* #reservation #steps
+            (#aside.finish().stored(), #executor, #result, #carried)
         };
         let right = scope(&prologue.operand_borrows(), Some(private), right);
 
         let (open, checks) = (self.open_destination(&code!(#destination)), self.check_destination(seen));
-        let (bind, labels) = (prologue.bind_destination(false), prologue.tuple(&labels_of(&prologue.statement.left)));
-        let write =
-            if assignment(prologue.statement).0 == Write::Accumulate { code!(accumulate) } else { code!(overwrite) };
+        let (bind, labels) =
+            (prologue.bind_destination(program, None), prologue.tuple(&labels_of(&prologue.statement.left)));
+        let modify = |method| code!(Modify::modify(&#executor, &mut #destination, Cheap(#labels), #aside, #[inline(always)] |_, (old, new)| old.#method(new)););
+        let write = match assignment {
+            Assignment::Overwrite => {
+                code!(Permute::permute(&#executor, overwrite(&mut #destination), One, &#aside, #labels);)
+            }
+            Assignment::Add | Assignment::Subtract(_) => {
+                code!(Permute::permute(&#executor, accumulate(&mut #destination), One, &#aside, #labels);)
+            }
+            Assignment::Multiply => modify(code!(times)),
+            Assignment::Divide(span) => modify(quote_spanned!(at(span)=> over)),
+        };
+        let result = may_be_real(program).then(|| code!(let #result = #element;));
         let copy = code! {
-            #open #checks
+            #open #checks #result
             let #element = #element.with(&#destination).promote();
             let #aside = #aside.widen(#element.with(&#aside).form(), #carried);
-            #bind
-            Permute::permute(&#executor, #write(&mut #destination), One, &#aside, #labels);
+            #bind #write
         };
         let left = scope(&[self.borrow_destination(place)], Some(private), copy);
 
@@ -119,7 +141,7 @@ impl Emitter<'_> {
     fn new_result(&self, named_type: Option<&TokenStream>) -> TokenStream {
         let prologue = self.prologue;
         let (statement, private, seen) = (prologue.statement, prologue.private, &mut prologue.nothing_seen());
-        let (element, rank) = (&prologue.names.element, Literal::usize_unsuffixed(statement.left.len()));
+        let (element, rank) = (prologue.result_element(self.program), Literal::usize_unsuffixed(statement.left.len()));
         let named = named_type.map(|named| prologue.named_type(named));
         let result_type = named.as_ref().map(|named| &named.0);
         let span = prologue.names.destination.span();
@@ -128,30 +150,46 @@ impl Emitter<'_> {
         borrows.push(prologue.resources());
         borrows.extend(named.clone());
 
-        let operands = prologue.check_operands(seen);
-        let find_element = prologue.find_element(result_type);
+        let (merge, operands, inferred) =
+            (prologue.merge_all_axes(None), prologue.check_operands(seen), prologue.infer_extents(result_type, seen));
+        let find_element = prologue.find_elements(self.program, result_type);
         let (executor, pick) = (&prologue.names.executor, prologue.pick_executor(None));
-        let labels = prologue.tuple(&labels_along(&statement.left));
+        let labels = tuple(prologue.result_axes());
+        let is_all_axes = statement.is_all_axes(&statement.left);
         let allocate = |result_type| {
             prologue.unwrap(quote_spanned!(span=> Allocate::new_array(&#executor, #result_type, #labels)))
         };
         let (before, new) = match named_type {
             Some(_) => (None, allocate(code!(#result_type))),
             None if statement.is_number => (None, code!(#element.zero())),
+            None if is_all_axes => (None, prologue.unwrap(quote_spanned!(span=> zeros_like(first_array, #element)))),
             None => (
-                Some(code!(let operand_types = operand_types(#operand_types);)),
+                Some(if statement.extents.are_typed {
+                    code!(let operand_types = operand_types(#operand_types);)
+                } else {
+                    code!(let operand_types = MixedOperands;)
+                }),
                 allocate(
                     quote_spanned!(span=> operand_types.result_type(&#executor, #element, Rank::<#rank>, #labels)),
                 ),
             ),
         };
-        let open = self.open_destination(&quote_spanned!(span=> result.as_einsmith_destination()));
-        let checks = named_type.map(|_| self.check_destination(seen));
+        let (borrowed, axes) = (quote_spanned!(span=> result.as_einsmith_destination()), &prologue.names.all_axes);
+        let open = if is_all_axes {
+            let open = self.open_destination(&code!(&mut merged));
+            code!(let mut whole = #borrowed; let mut merged = #axes.merged(whole.as_einsmith_destination()); #open)
+        } else {
+            self.open_destination(&borrowed)
+        };
+        let checks = named_type
+            .map(|_| [self.check_destination(seen), prologue.check_groups(Array::Destination)])
+            .into_iter()
+            .flatten();
         let run = self.bind_and_run();
         scope(
             &borrows,
             Some(private),
-            code!(#before #operands #pick #find_element let mut result = #new; #open #checks #run result),
+            code!(#before #merge #operands #inferred #pick #find_element let mut result = #new; #open #(#checks)* #run result),
         )
     }
 }

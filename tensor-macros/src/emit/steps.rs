@@ -1,11 +1,16 @@
 //! One typed call for each step.
 
 use super::branches::Table;
+use super::indices::Repeats;
+use super::list;
 use super::names::{Namer, label_word};
 use super::number::{number, place_of_call, scale};
-use super::prologue::Prologue;
-use crate::checked::{Alias, Stage};
-use crate::program::{Groups, Holds, Input, Output, Slots, Source, Step, TensorId, Tensors, Variable, Write};
+use super::prologue::{Access, Prologue};
+use crate::checked::{Alias, Array, Stage};
+use crate::lower::may_repeat;
+use crate::program::{
+    BlockKind, Groups, Holds, Input, Output, Regions, Slots, Source, Step, TensorId, Tensors, Variable, Write,
+};
 use einsmith_plan::Label;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
@@ -15,6 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub(crate) struct Steps<'a> {
     pub prologue: &'a Prologue<'a>,
     pub tensors: &'a Tensors,
+    pub regions: &'a Regions,
     pub slots: Slots,
     temporaries: BTreeMap<TensorId, Ident>,
     /// The temporaries that steps write to after they exist, which are read through `view`.
@@ -28,14 +34,21 @@ pub(crate) struct Steps<'a> {
 }
 
 impl<'a> Steps<'a> {
-    pub(crate) fn new(prologue: &'a Prologue<'a>, tensors: &'a Tensors, steps: &[Step]) -> Self {
-        Self::with_slots(prologue, tensors, steps, Slots::assign(steps))
+    pub(crate) fn new(prologue: &'a Prologue<'a>, tensors: &'a Tensors, regions: &'a Regions, steps: &[Step]) -> Self {
+        Self::with_slots(prologue, tensors, regions, steps, Slots::assign(steps))
     }
 
-    pub(crate) fn with_slots(prologue: &'a Prologue<'a>, tensors: &'a Tensors, steps: &[Step], slots: Slots) -> Self {
+    pub(crate) fn with_slots(
+        prologue: &'a Prologue<'a>,
+        tensors: &'a Tensors,
+        regions: &'a Regions,
+        steps: &[Step],
+        slots: Slots,
+    ) -> Self {
         let mut emitter = Self {
             prologue,
             tensors,
+            regions,
             slots,
             gradient_of: None,
             temporaries: BTreeMap::new(),
@@ -100,15 +113,16 @@ impl<'a> Steps<'a> {
     }
 
     fn step(&self, step: &Step) -> TokenStream {
-        let names = &self.prologue.names;
-        let executor = &names.executor;
+        let executor = &self.prologue.names.executor;
         match step {
+            Step::Map { output, loops, reduction, formula } => self.map(*output, loops, *reduction, formula),
+            Step::Matrices { output, function, labels, inputs } => self.matrices(*output, *function, labels, inputs),
             Step::Contract { output, scale: stages, first, second } => self.contract(*output, stages, *first, *second),
             Step::Update { output, scale: stages, conjugated } => {
                 let write = if output.write == Write::Accumulate { code!(Accumulate) } else { code!(Overwrite) };
                 let form = if *conjugated { code!(Conj) } else { code!(Plain) };
                 let (array, labels, scale) =
-                    (self.writable(output.tensor), self.labels_of(output.tensor), scale(stages, names));
+                    (self.writable(output.tensor), self.labels_of(output.tensor), self.scale(stages, output.tensor));
                 quote_spanned!(place_of_call(stages)=> Update::update(&#executor, #write, #array, #scale, #form, #labels);)
             }
             Step::Clear(tensor) => {
@@ -116,7 +130,8 @@ impl<'a> Steps<'a> {
                 code!(Clear::clear(&#executor, #array, #labels);)
             }
             Step::Zeros(tensor, holds) | Step::Recall(tensor, holds) => {
-                let (name, labels, form) = (self.temporary(*tensor), self.labels_of(*tensor), self.form(holds));
+                let (name, labels, form) =
+                    (self.temporary(*tensor), self.labels_of(*tensor), self.form(*tensor, holds));
                 let slot = slot_name(self.slots.of(*tensor));
                 match step {
                     Step::Recall(..) => code!(let #name = #slot.recall(#labels, #form);),
@@ -130,13 +145,24 @@ impl<'a> Steps<'a> {
             Step::IfEmpty { labels, empty, otherwise } => {
                 self.prologue.if_empty(labels, self.emit(empty), self.emit(otherwise))
             }
-            Step::IfFloat { float, otherwise } => self.prologue.if_float(self.emit(float), self.emit(otherwise)),
-            Step::Blocks { label, steps } => self.blocks(*label, steps),
+            Step::IfFloat { float, otherwise } => {
+                self.prologue.if_float(self.regions.of_step(step), self.emit(float), self.emit(otherwise))
+            }
+            Step::Blocks { label, kind, steps } => self.blocks(*label, *kind, steps),
         }
     }
 
+    /// The element type of the region that `tensor` is in.
+    pub(crate) fn element(&self, tensor: TensorId) -> &Ident {
+        &self.prologue.names.elements[self.regions.of(tensor).0]
+    }
+
+    fn scale(&self, stages: &[Stage], output: TensorId) -> TokenStream {
+        scale(stages, &self.prologue.names, self.element(output))
+    }
+
     fn contract(&self, output: Output, stages: &[Stage], first: Input, second: Option<Input>) -> TokenStream {
-        let (executor, scale) = (&self.prologue.names.executor, scale(stages, &self.prologue.names));
+        let (executor, scale) = (&self.prologue.names.executor, self.scale(stages, output.tensor));
         let second_labels = second.map_or(&[][..], |second| &self.tensors[second.tensor].labels);
         let groups = Groups::of(&self.tensors[first.tensor].labels, second_labels, &self.tensors[output.tensor].labels);
         let [batch, m, n, k] =
@@ -156,17 +182,20 @@ impl<'a> Steps<'a> {
 
     fn contract_pairs(&self, table: &Table<'_>) -> TokenStream {
         let Step::Contract { output, scale: stages, .. } = table.last else { unreachable!("a product's last step") };
-        let (executor, scale) = (&self.prologue.names.executor, scale(stages, &self.prologue.names));
-        let inputs = super::list(table.inputs.iter().map(|&input| self.readable(input)).collect());
+        let (executor, scale) = (&self.prologue.names.executor, self.scale(stages, output.tensor));
+        let inputs = list(table.inputs.iter().map(|&input| self.readable(input)).collect());
         let (target, slots) = (self.target(*output).1, table.slots.iter().copied().map(slot_name));
         quote_spanned!(place_of_call(stages)=> ContractPairs::contract_pairs(&#executor, #target, #scale, #inputs, pairs, [#(&mut #slots),*]);)
     }
 
     /// The `let` that names a step's result, if it is new, and the step's target.
-    fn target(&self, output: Output) -> (Option<TokenStream>, TokenStream) {
+    pub(crate) fn target(&self, output: Output) -> (Option<TokenStream>, TokenStream) {
         let array = || self.writable(output.tensor);
         match (output.write, &self.tensors[output.tensor].source) {
-            (_, &Source::Gradient(variable)) => (None, self.gradient(variable)),
+            (_, &Source::Gradient(variable)) => {
+                let view = self.gradient(variable);
+                (None, code!(gradient(#view, spare_slot.temporary(()))))
+            }
             (Write::Create, _) => {
                 let name = self.temporary(output.tensor);
                 (Some(code!(let #name =)), self.room(output.tensor))
@@ -176,42 +205,87 @@ impl<'a> Steps<'a> {
         }
     }
 
-    /// The target that adds to a variable's gradient, under the labels and positions of this use.
+    /// A variable's gradient, under the indices of this use.
     fn gradient(&self, variable: Variable) -> TokenStream {
-        let (prologue, element) = (self.prologue, &self.prologue.names.element);
-        let (value, axes) = match variable {
-            Variable::Operand(index) => (&prologue.names.operands[index], &prologue.statement.operands[index].axes[..]),
-            Variable::Scalar(index) => (&prologue.names.scalars[index], &[][..]),
+        let (prologue, names) = (self.prologue, &self.prologue.names);
+        let (array, element) = (self.gradient_of.expect("a backward pass")(variable), &names.elements[0]);
+        let open = |array: TokenStream, rank: usize| {
+            let rank = Literal::usize_unsuffixed(rank);
+            prologue.unwrap(code!(OpenMut::destination::<#rank>(#array, "")))
         };
-        let (array, rank) =
-            (self.gradient_of.expect("a backward pass")(variable), Literal::usize_unsuffixed(axes.len()));
-        let opened = prologue.unwrap(code!(OpenMut::destination::<#rank>(#array.as_einsmith_destination(), "")));
-        let view = prologue.relabel(opened, &code!(#element.with(&#value).form()), axes);
-        code!(gradient(#view, spare_slot.temporary(())))
+        let borrowed = code!(#array.as_einsmith_destination().as_einsmith_destination());
+        match variable {
+            Variable::Scalar(index) => {
+                let (opened, value) = (open(borrowed, 0), &names.scalars[index]);
+                code!(#opened.labelled(#element.with(&#value).form(), ()))
+            }
+            Variable::Operand(index) => {
+                let (axes, value, all_axes) =
+                    (&prologue.statement.operands[index].axes, &names.operands[index], &names.all_axes);
+                let borrowed = if prologue.statement.is_all_axes(axes) {
+                    code!(&mut #all_axes.merged(#borrowed))
+                } else {
+                    borrowed
+                };
+                let repeats = if may_repeat(axes) { Repeats::AddingUp } else { Repeats::Never };
+                prologue.relabel(
+                    open(borrowed, axes.len()),
+                    &code!(#element.with(&#value).form()),
+                    Array::Operand(index),
+                    repeats,
+                )
+            }
+        }
     }
 
-    fn blocks(&self, label: Label, steps: &[Step]) -> TokenStream {
+    fn blocks(&self, label: Label, kind: BlockKind, steps: &[Step]) -> TokenStream {
         let names = &self.prologue.names;
         let (executor, destination, batch) = (&names.executor, &names.destination, &names.labels[label.0]);
-        let (list, body) = self.in_block(label, steps, || self.emit(steps));
-        code!(Blocks::blocks(&#executor, &mut #destination, #batch, #list, |#executor, block, mut #destination| { #body });)
+        let (list, body) = self.in_block(label, kind, steps, || self.emit(steps));
+        // Other threads may read the temporaries that all blocks share.
+        let shared = self.tensors.read_by(steps).into_iter().filter(|tensor| self.writable.contains(tensor));
+        let shared = shared.map(|tensor| self.temporary(tensor)).map(|name| code!(let #name = #name.view();));
+        let inlined = (kind == BlockKind::Formula).then(|| code!(#[inline(always)]));
+        code!(#(#shared)* Blocks::blocks(&#executor, &mut #destination, #batch, #list, #inlined |#executor, block, mut #destination| { #body });)
     }
 
-    /// The list of the operands of `steps`, and the code that cuts them to `block` and goes on with `body`.
+    /// The operands of `steps`, and the temporaries that each block of a formula makes.
+    pub(crate) fn block_arrays(&self, kind: BlockKind, steps: &[Step]) -> (Vec<TensorId>, Vec<TensorId>) {
+        let (operands, shared) = self
+            .tensors
+            .read_by(steps)
+            .into_iter()
+            .partition(|&tensor| matches!(self.tensors[tensor].source, Source::Operand(_)));
+        let own = steps.iter().filter_map(Step::creates).filter(|_| kind != BlockKind::Product);
+        (operands, own.chain::<Vec<_>>(shared).collect())
+    }
+
+    /// The list of the arrays of `steps`, and the code that cuts them to `block` and goes on with `body`.
     pub(crate) fn in_block(
         &self,
         label: Label,
+        kind: BlockKind,
         steps: &[Step],
         body: impl Fn() -> TokenStream,
     ) -> (TokenStream, TokenStream) {
-        let (names, operands) = (&self.prologue.names, self.tensors.operands_of(steps));
-        let all = operands.iter().map(|&(_, index)| &names.operands[index]);
-        let cut = operands.iter().filter(|&&(tensor, _)| self.tensors[tensor].labels.contains(&label));
-        let cut = cut.map(|&(_, index)| &names.operands[index]);
+        let (operands, temporaries) = self.block_arrays(kind, steps);
+        let cut = operands
+            .iter()
+            .filter(|&&tensor| self.tensors[tensor].labels.contains(&label))
+            .map(|&tensor| self.value_name(tensor));
         self.blocked.set(Some(label));
-        let (batch, slots, body) = (&names.labels[label.0], self.declare_slots(steps), body());
+        let (batch, slots, body) = (&self.prologue.names.labels[label.0], self.declare_slots(steps), body());
         self.blocked.set(None);
-        let list = super::list(all.map(|name| code!(&#name)).collect());
+        let planned =
+            temporaries.into_iter().map(|tensor| self.labels_of(tensor)).map(|labels| code!(Planned(#labels)));
+        let list = list(
+            operands.iter().map(|&tensor| self.value_name(tensor)).map(|name| code!(&#name)).chain(planned).collect(),
+        );
+        let list = match kind {
+            BlockKind::Product => list,
+            BlockKind::Formula => code!(OfFormula::<false, _>(#list)),
+            BlockKind::CostlyFormula => code!(OfFormula::<true, _>(#list)),
+        };
         (list, code!(let #batch = block.label; #(let #cut = block.of(&#cut);)* #slots #body))
     }
 
@@ -224,53 +298,63 @@ impl<'a> Steps<'a> {
         code!(#slot.temporary(#labels))
     }
 
-    pub(crate) fn form(&self, holds: &Holds) -> TokenStream {
-        let names = &self.prologue.names;
-        let element = &names.element;
+    /// The form of a temporary.
+    pub(crate) fn form(&self, tensor: TensorId, holds: &Holds) -> TokenStream {
+        let (names, element) = (&self.prologue.names, self.element(tensor));
         match holds {
-            Holds::ValuesOf(leaves)
-                if leaves.operands.iter().all(|&index| self.same_operand(TensorId(index)).is_none()) =>
-            {
+            Holds::ValuesOf(leaves) => {
                 let operands = leaves.operands.iter().map(|&index| &names.operands[index]);
                 let values = operands.chain(leaves.scalars.iter().map(|&index| &names.scalars[index]));
+                let values = values.chain(leaves.calls.iter().map(|&index| &names.calls[index]));
                 code!(like(#element) #(.and(&#values))*)
             }
-            _ => code!(plain(#element)),
+            Holds::Anything => code!(plain(#element)),
+            Holds::Positions => code!(plain(element_of(&INDEX))),
         }
+    }
+
+    /// The variable that holds a tensor, and its element inside a closure.
+    pub(crate) fn value_name(&self, tensor: TensorId) -> &Ident {
+        match &self.tensors[tensor].source {
+            Source::Operand(index) => &self.prologue.names.operands[*index],
+            Source::Adjoint => &self.prologue.names.destination,
+            _ => self.temporary(tensor),
+        }
+    }
+
+    /// A `View`, or an array under other indices.
+    pub(crate) fn view(&self, tensor: TensorId) -> TokenStream {
+        if let Source::Number(value) = &self.tensors[tensor].source {
+            let value = number(value, &self.prologue.names, self.element(tensor));
+            return code!(#value.view());
+        }
+        let name = self.value_name(tensor);
+        match self.same_operand(tensor) {
+            Some(index) => self.prologue.reborrow_destination(Access::Read, Array::Operand(index)),
+            None if self.writable.contains(&tensor) => code!(#name.view()),
+            None => code!(#name),
+        }
+    }
+
+    pub(crate) fn input(&self, input: Input) -> TokenStream {
+        let view = self.view(input.tensor);
+        if input.conjugated { code!(#view.conj()) } else { view }
     }
 
     /// A `&View`.
     fn readable(&self, input: Input) -> TokenStream {
-        let names = &self.prologue.names;
-        let view = match &self.tensors[input.tensor].source {
-            Source::Operand(index) if self.same_operand(input.tensor).is_some() => {
-                self.prologue.reborrow_destination(code!(read), &self.prologue.statement.operands[*index].axes)
-            }
-            Source::Operand(index) => {
-                let name = &names.operands[*index];
-                code!(#name)
-            }
-            Source::Number(value) => {
-                let value = number(value, names);
-                code!(#value.view())
-            }
-            Source::Temporary => {
-                let name = self.temporary(input.tensor);
-                if self.writable.contains(&input.tensor) { code!(#name.view()) } else { code!(#name) }
-            }
-            Source::Adjoint => quote::ToTokens::to_token_stream(&names.destination),
-            Source::Destination | Source::Gradient(_) => unreachable!("steps only write it, or read it as an operand"),
-        };
-        if input.conjugated { code!(&#view.conj()) } else { code!(&#view) }
+        let view = self.input(input);
+        code!(&#view)
     }
 
     /// A `&mut ViewMut`.
-    fn writable(&self, tensor: TensorId) -> TokenStream {
+    pub(crate) fn writable(&self, tensor: TensorId) -> TokenStream {
         let view = match self.tensors[tensor].source {
             Source::Destination if self.shares_destination => {
-                self.prologue.reborrow_destination(code!(write), &self.prologue.statement.left)
+                self.prologue.reborrow_destination(Access::Write, Array::Destination)
             }
             Source::Destination => quote::ToTokens::to_token_stream(&self.prologue.names.destination),
+            Source::Gradient(variable) => self.gradient(variable),
             _ => quote::ToTokens::to_token_stream(self.temporary(tensor)),
         };
         code!(&mut #view)

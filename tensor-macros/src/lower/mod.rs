@@ -1,13 +1,22 @@
 //! [`checked`](crate::checked) to [`program`](crate::program).
 
+mod blocks;
+mod formula;
+mod fusion;
 mod order;
 mod product;
 
-use crate::ast::{Assignment, Target};
-use crate::checked::{Alias, Axis, Factor, Leaf, Product, Stage, Statement, labels_of, leaves_in};
-use crate::program::{Holds, Input, Output, Program, Source, Step, TensorId, Tensors, Write};
+use crate::ast::{Affine, Assignment, Ends, Target};
+use crate::checked::{
+    Alias, Axis, Factor, Leaf, Product, Region, Stage, Statement, labels_in, labels_of, leaves_in, open_labels,
+};
+use crate::limits::MAX_RANK;
+use crate::program::{
+    BlockKind, Holds, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Tensors, Write,
+};
 use einsmith_plan::Label;
-use syn::Result;
+use proc_macro2::Span;
+use syn::{Error, Result};
 
 /// What the steps are for.
 #[derive(Clone, Copy, PartialEq)]
@@ -18,16 +27,35 @@ pub(crate) enum Purpose {
     Gradient,
 }
 
-/// Fails only if a temporary would pass the greatest rank.
-pub(crate) fn statement(statement: &Statement, purpose: Purpose) -> Result<Program> {
+/// Fails only if a temporary or a fused step would pass the greatest rank.
+pub(crate) fn statement(statement: &Statement, purpose: Purpose) -> Result<(Program, Regions)> {
     let mut tensors = einsmith_plan::steps::Tensors(Vec::new());
     for (index, operand) in statement.operands.iter().enumerate() {
         tensors.add(Source::Operand(index), labels_of(&operand.axes));
     }
     let destination = tensors.add(Source::Destination, labels_of(&statement.left));
-    let mut lowering = Lowering { statement, purpose, tensors, destination };
+    let (steps, origins, regions, region) = Default::default();
+    let mut lowering = Lowering { statement, purpose, tensors, destination, steps, origins, regions, region };
     let (steps, result) = lowering.statement()?;
-    Ok(Program { tensors: lowering.tensors, steps, destination, result })
+    Ok((Program { tensors: lowering.tensors, steps, destination, result }, lowering.regions))
+}
+
+/// Whether `axes` might name one element twice, so that a gradient must be added to them one element at a time.
+pub(crate) fn may_repeat(axes: &[Axis]) -> bool {
+    let has_free_step = |axis: &Axis| match axis {
+        Axis::Affine(Ends::Error, affine) => {
+            let steps = || affine.terms.iter().filter(|term| term.label.is_some());
+            steps().count() > 1 || steps().any(|term| term.constant.is_some() || term.factor == 0)
+        }
+        other => !other.is_view(),
+    };
+    axes.iter().any(has_free_step)
+}
+
+fn check_loops(loops: &[Label], span: Span) -> Result<()> {
+    let message =
+        format!("this runs over {} labels at once, and the most is {MAX_RANK}: split it with `let`", loops.len());
+    if loops.len() > MAX_RANK { Err(Error::new(span, message)) } else { Ok(()) }
 }
 
 /// How a statement writes its destination, and the sign that `-=` gives its terms.
@@ -45,9 +73,66 @@ struct Lowering<'a> {
     /// The operands come first, so that their places are their numbers.
     tensors: Tensors,
     destination: TensorId,
+    /// A formula's steps so far, and what their temporaries hold.
+    steps: Vec<Step>,
+    origins: Origins,
+    /// Those of the tensors up to the last change of `region`.
+    regions: Regions,
+    region: Region,
 }
 
 impl Lowering<'_> {
+    /// Makes later temporaries those of `region`, and returns the one before.
+    fn enter(&mut self, region: Region) -> Region {
+        self.regions.0.resize(self.tensors.0.len(), self.region);
+        std::mem::replace(&mut self.region, region)
+    }
+
+    /// A leaf may also be a temporary, by its number.
+    fn labels_in(&self, factors: &[Factor]) -> Vec<Label> {
+        labels_in(factors, &|leaf| self.tensors[TensorId(leaf)].labels.clone())
+    }
+
+    /// Whether an operand that is the destination has the destination's own indices.
+    fn is_own(&self, operand: usize) -> bool {
+        let is_same = |first: usize, second: usize| {
+            self.statement.constants[first].0.is_same(&self.statement.constants[second].0)
+        };
+        let is_own = |pair: (&Axis, &Axis)| match pair {
+            (Axis::Label(read, _), Axis::Label(written, _)) => read == written,
+            (&Axis::Position(read), &Axis::Position(written)) => is_same(read, written),
+            (Axis::Range(read, first, _), Axis::Range(written, second, _)) => {
+                read == written && is_same(*first, *second)
+            }
+            (Axis::Group(read), Axis::Group(written)) => read == written,
+            (
+                Axis::Affine(Ends::Error, Affine { terms: read, .. }),
+                Axis::Affine(Ends::Error, Affine { terms: written, .. }),
+            ) => {
+                read.len() == written.len()
+                    && read.iter().zip(written).all(|(read, written)| {
+                        (read.factor, read.label, read.constant.is_some())
+                            == (written.factor, written.label, written.constant.is_some())
+                            && read.constant.zip(written.constant).is_none_or(|(first, second)| is_same(first, second))
+                    })
+            }
+            _ => false,
+        };
+        self.statement.operands[operand].axes.iter().zip(&self.statement.left).all(is_own)
+    }
+
+    fn fused(&mut self, terms: &[Product], write: Write) -> Result<(Vec<Step>, TensorId)> {
+        if self.statement.overlaps() {
+            return self.fused_aside(terms).map(|aside| (std::mem::take(&mut self.steps), aside));
+        }
+        self.fused_statement(terms, write)?;
+        let steps = std::mem::take(&mut self.steps);
+        let may_block = self.purpose == Purpose::Value
+            && !self.statement.scatters()
+            && !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));
+        Ok((if may_block { self.in_blocks(steps) } else { steps }, self.destination))
+    }
+
     /// The steps, and the tensor that they leave the result in.
     fn statement(&mut self) -> Result<(Vec<Step>, TensorId)> {
         let (write, sign) = assignment(self.statement);
@@ -55,7 +140,10 @@ impl Lowering<'_> {
         for term in &self.statement.terms {
             open_parentheses(term.clone(), sign.iter().cloned().collect(), &mut terms);
         }
-        if self.statement.operands.iter().any(|operand| operand.alias == Alias::Overlapping) {
+        if self.fuses(&terms) {
+            return self.fused(&terms, write);
+        }
+        if self.statement.overlaps() {
             return self.evaluate_aside(&terms);
         }
         // Terms that read the destination go first, before anything has written it.
@@ -82,7 +170,7 @@ impl Lowering<'_> {
         for term in &others {
             let own = self.term(term, output)?;
             match self.batch_label(term).filter(|_| may_block) {
-                Some(label) => steps.push(Step::Blocks { label, steps: own }),
+                Some(label) => steps.push(Step::Blocks { label, kind: BlockKind::Product, steps: own }),
                 None => steps.extend(own),
             }
             output.write = Write::Accumulate;
@@ -114,20 +202,9 @@ impl Lowering<'_> {
     fn in_place(&self, term: &Product, output: Output) -> Option<Vec<Step>> {
         let mut scale = Vec::new();
         let leaf = sole_leaf(&term.factors, &mut scale)?;
-        let positions = &self.statement.positions;
-        let is_own = |pair: (&Axis, &Axis)| match pair {
-            (Axis::Label(read, _), Axis::Label(written, _)) => read == written,
-            (&Axis::Position(read), &Axis::Position(written)) => positions[read].is_same(&positions[written]),
-            _ => false,
-        };
         let changes = !scale.is_empty() || leaf.conjugated || output.write == Write::Accumulate;
         let update = changes.then_some(Step::Update { output, scale, conjugated: leaf.conjugated });
-        self.statement.operands[leaf.index]
-            .axes
-            .iter()
-            .zip(&self.statement.left)
-            .all(is_own)
-            .then(|| Vec::from_iter(update))
+        self.is_own(leaf.index).then(|| Vec::from_iter(update))
     }
 
     /// An output label on several of the operands of a term that takes several steps.
@@ -164,7 +241,7 @@ fn open_parentheses(mut term: Product, mut signs: Vec<Stage>, terms: &mut Vec<Pr
     let is_open = |labels: &[Label]| labels.iter().all(|label| term.open.contains(label));
     let inner = match &rest[..] {
         [Factor::Group(factors)] => vec![Product { factors: factors.clone(), ..term.clone() }],
-        [Factor::Sum(inner)] if is_open(&inner[0].open) => inner.clone(),
+        [Factor::Sum(inner)] if is_open(&open_labels(inner)) => inner.clone(),
         _ => {
             term.factors.splice(..0, signs.into_iter().map(Factor::Stage));
             return terms.push(term);

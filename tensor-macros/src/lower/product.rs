@@ -2,7 +2,7 @@
 
 use super::order::{Node, Tree};
 use super::{Lowering, Purpose, first_overwrites};
-use crate::checked::{Alias, Factor, Number, Product, Stage, distinct, labels_in, leaves_in};
+use crate::checked::{Alias, Factor, Leaves, Number, Product, Stage, distinct, leaves_in};
 use crate::limits::{FEW_ORDERS, MAX_RANK, MAX_TYPED_ORDERS};
 use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
 use einsmith_plan::description::Obstacle;
@@ -50,7 +50,7 @@ impl Lowering<'_> {
         }
         let scale = std::mem::take(&mut term.scale);
         self.contract(children, &product.open, output, scale, &mut term)?;
-        let mut summed = labels_in(&product.factors, &self.statement.operands);
+        let mut summed = self.labels_in(&product.factors);
         summed.retain(|label| !product.open.contains(label));
         if summed.is_empty() || matches!(term.steps[..], [Step::Contract { .. }]) {
             return Ok(term.steps);
@@ -88,12 +88,21 @@ impl Lowering<'_> {
     /// Evaluates `terms`, which are made of `factors`, into a temporary.
     fn evaluate(&mut self, terms: &[Product], factors: &[Factor], term: &mut Term) -> Result<Node> {
         let tensor = self.temporary(terms[0].open.clone(), term.span)?;
-        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(leaves_in(factors))));
+        term.steps.push(Step::Zeros(tensor, Holds::ValuesOf(self.leaves_of(factors))));
         term.steps.extend(self.add_up(terms, tensor, term.division)?);
         Ok(Node::Leaf(Input::plain(tensor)))
     }
 
-    fn temporary(&mut self, labels: Vec<Label>, span: Span) -> Result<TensorId> {
+    /// The operands, scalars and calls that `factors` are made of, through any temporaries among them.
+    fn leaves_of(&self, factors: &[Factor]) -> Leaves {
+        let mut leaves = leaves_in(factors);
+        for leaf in std::mem::take(&mut leaves.operands) {
+            leaves.extend(self.origins.leaves(&self.tensors, TensorId(leaf)));
+        }
+        leaves
+    }
+
+    pub(super) fn temporary(&mut self, labels: Vec<Label>, span: Span) -> Result<TensorId> {
         if labels.len() > MAX_RANK {
             return Err(too_many_axes(labels.len(), span));
         }
@@ -103,11 +112,10 @@ impl Lowering<'_> {
     /// The tensors among `factors`, of which the term around needs the labels `kept`. Scalars go to
     /// the term's scale, and parenthesised sums to temporaries.
     fn gather(&mut self, factors: &[Factor], kept: &[Label], term: &mut Term) -> Result<Vec<Node>> {
-        let operands = &self.statement.operands;
+        let shown: Vec<_> = factors.iter().map(|factor| self.labels_in(std::slice::from_ref(factor))).collect();
         let needed_beside = |range: std::ops::Range<usize>| {
-            let beside =
-                [labels_in(&factors[..range.start], operands), labels_in(&factors[range.end..], operands)].concat();
-            let mut labels = labels_in(&factors[range], operands);
+            let beside = [shown[..range.start].concat(), shown[range.end..].concat()].concat();
+            let mut labels = distinct(shown[range].concat());
             labels.retain(|label| kept.contains(label) || beside.contains(label));
             labels
         };
@@ -137,9 +145,10 @@ impl Lowering<'_> {
                     let mut children = self.gather(inner, &open, term)?;
                     nodes.push(match children.len() {
                         1 => children.remove(0),
-                        _ => Node::Group { children, open, leaves: leaves_in(inner) },
+                        _ => Node::Group { children, open, leaves: self.leaves_of(inner) },
                     });
                 }
+                _ => unreachable!("a formula puts its other factors in temporaries"),
             }
         }
         Ok(nodes)
@@ -272,11 +281,11 @@ fn is_division(factor: &Factor) -> bool {
 }
 
 /// Whether the scalars of `factors` include a division.
-fn divides(factors: &[Factor]) -> bool {
+pub(super) fn divides(factors: &[Factor]) -> bool {
     factors.iter().any(|factor| is_division(factor) || matches!(factor, Factor::Group(inner) if divides(inner)))
 }
 
-fn summed_later(factor: &Factor) -> &[Label] {
+pub(super) fn summed_later(factor: &Factor) -> &[Label] {
     match factor {
         Factor::Stage(Stage::Over(.., labels)) => labels,
         _ => &[],
@@ -294,11 +303,11 @@ fn early_dividend_len(factors: &[Factor], kept: &[Label]) -> usize {
 }
 
 /// Whether the two kinds of [`Division`] differ anywhere in `factors`.
-fn divides_early(factors: &[Factor]) -> bool {
+pub(super) fn divides_early(factors: &[Factor]) -> bool {
     early_dividend_len(factors, &[]) > 0
         || factors.iter().any(|factor| match factor {
             Factor::Group(inner) => divides(inner) || divides_early(inner),
             Factor::Sum(terms) => terms.iter().any(|term| divides_early(&term.factors)),
-            Factor::Leaf(_) | Factor::Stage(_) => false,
+            _ => false,
         })
 }

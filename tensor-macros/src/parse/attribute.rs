@@ -1,15 +1,16 @@
-//! `#[order]`, `#[sizes]`, `#[workspace]`, `#[serial]` and `#[backend]`.
+//! The attributes of a statement or a block.
 
+use super::call::split_arguments;
 use super::cursor::Cursor;
 use super::indices::{distinct_labels, label};
-use crate::ast::{Attributes, Pattern, SizeHint};
+use crate::ast::{Attributes, Name, Pattern, SizeHint};
 use crate::rust::{Rust, contents, is_punct};
 use crate::suggest::nearest;
 use einsmith_plan::Size;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use syn::{Error, Lit, Result};
 
-const NAMES: [&str; 5] = ["order", "sizes", "workspace", "serial", "backend"];
+const NAMES: [&str; 7] = ["order", "sizes", "workspace", "serial", "backend", "extent", "interior"];
 
 /// Takes the `#![...]`s that come next.
 pub(super) fn inner(cursor: &mut Cursor<'_>) -> Result<Attributes> {
@@ -24,7 +25,7 @@ pub(super) fn inner(cursor: &mut Cursor<'_>) -> Result<Attributes> {
 /// Takes the `#[...]`s that come next.
 pub(super) fn outer(cursor: &mut Cursor<'_>) -> Result<Attributes> {
     let mut attributes = Attributes::default();
-    while cursor.take("#").is_some() {
+    while !matches!(cursor.rest.get(1), Some(TokenTree::Ident(_))) && cursor.take("#").is_some() {
         if cursor.at("!") {
             return Err(
                 cursor.error("`#![...]` covers the whole block and goes at its top; `#[...]` covers one statement")
@@ -57,6 +58,8 @@ fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Result<()>
         "sizes" => set(&mut attributes.sizes, name, sizes(arguments("i = 64, _ = chi")?)?),
         "workspace" => set(&mut attributes.workspace, name, expression(arguments("&mut ws")?)?),
         "backend" => set(&mut attributes.backend, name, expression(arguments("einsmith::backend::Loops")?)?),
+        "extent" => set(&mut attributes.extents, name, extents(arguments("k = 3")?)?),
+        "interior" => set(&mut attributes.interior, name, name.span()),
         "serial" => {
             attributes.serial = true;
             Ok(())
@@ -71,7 +74,7 @@ fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Result<()>
             match nearest(other, NAMES) {
                 Some(known) => format!("unknown attribute `{other}`: did you mean `{known}`?"),
                 None => format!(
-                    "unknown attribute `{other}`: there are `order`, `sizes`, `workspace`, `serial` and `backend`"
+                    "unknown attribute `{other}`: there are `order`, `sizes`, `workspace`, `serial`, `backend`, `extent` and `interior`"
                 ),
             },
         )),
@@ -91,6 +94,21 @@ fn expression(arguments: &Group) -> Result<Rust> {
         tokens.pop();
     }
     Rust::new(tokens).ok_or_else(|| Error::new(arguments.span(), "expected an expression"))
+}
+
+fn extents(arguments: &Group) -> Result<Vec<(Name, Rust)>> {
+    let mut extents: Vec<(Name, Rust)> = Vec::new();
+    for item in split_arguments(arguments) {
+        let cursor = &mut Cursor::new(&item, arguments.span());
+        let name = label(cursor)?;
+        let value = cursor.take("=").and_then(|_| Rust::new(cursor.rest.to_vec()));
+        if extents.iter().any(|earlier| earlier.0.spelling == name.spelling) {
+            return Err(Error::new(name.span, "this label is given two extents: keep one"));
+        }
+        extents
+            .push((name, value.ok_or_else(|| cursor.error("expected `=` and an extent, as in `#[extent(k = 3)]`"))?));
+    }
+    Ok(extents)
 }
 
 fn sizes(arguments: &Group) -> Result<Vec<SizeHint>> {

@@ -1,27 +1,31 @@
 //! The right side of a statement.
 
+use super::call::{built_in, call, symbol};
 use super::cursor::Cursor;
 use super::habits::stray_token;
-use super::indices::{distinct_labels, indices};
+use super::indices::indices;
 use super::postfix::{Postfix, postfix};
+use super::template::{Template, selection};
+use super::vocabulary::{Content, Vocabulary, starts_reduction};
 use crate::ast::{Atom, Factor, Grouping, Literal, Sum, Term};
-use crate::rust::{Rust, contents, group, is_word};
+use crate::rust::{Rust, contents, group, is_punct, is_word};
+use einsmith_plan::steps::Reduction;
 use proc_macro2::{Delimiter, Group, Span, TokenTree};
 use syn::{Error, Lit, Result};
 
 /// Parses all that is left as a sum of terms.
-pub(super) fn sum(cursor: &mut Cursor<'_>) -> Result<Sum> {
-    let mut terms = vec![term(cursor)?];
+pub(super) fn sum(cursor: &mut Cursor<'_>, vocabulary: &Vocabulary) -> Result<Sum> {
+    let mut terms = vec![term(cursor, vocabulary)?];
     // A term takes its own `-`.
     while !["+=", "-=", "->"].iter().any(|operator| cursor.at(operator))
         && (cursor.take("+").is_some() || cursor.at("-"))
     {
-        terms.push(term(cursor)?);
+        terms.push(term(cursor, vocabulary)?);
     }
     if cursor.is_empty() { Ok(Sum(terms)) } else { Err(stray_token(cursor)) }
 }
 
-fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
+fn term(cursor: &mut Cursor<'_>, vocabulary: &Vocabulary) -> Result<Term> {
     let mut factors = Vec::new();
     let mut slash = None;
     let mut span = None;
@@ -32,14 +36,13 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
         }
         factors.extend(minus.map(Factor::Minus));
         let start = *span.get_or_insert(cursor.span());
-        let atom = atom(cursor)?;
+        let atom = atom(cursor, vocabulary)?;
         factors.push(match slash {
             Some(slash) => Factor::Over(slash, atom),
             None => Factor::Times(atom),
         });
         if cursor.at("**") {
-            return Err(cursor
-                .error("there are no powers: repeat the factor, as in `v[i] * v[i]`; to dereference, write `* *x`"));
+            return Err(cursor.error("a power is a method, as in `v[i].powi(2)`; to dereference, write `* *x`"));
         }
         slash = cursor.take("/");
         if slash.is_none() && cursor.take("*").is_none() {
@@ -48,14 +51,51 @@ fn term(cursor: &mut Cursor<'_>) -> Result<Term> {
     }
 }
 
-fn atom(cursor: &mut Cursor<'_>) -> Result<Atom> {
+/// An argument of a built-in function, a side of a comparison, or a branch: notation, or else one of the user's scalars.
+pub(super) fn number_argument(tokens: &[TokenTree], span: Span, vocabulary: &Vocabulary) -> Result<Sum> {
+    let parse = || sum(&mut Cursor::new(tokens, span), vocabulary);
+    let Some(first) = tokens.first() else { return parse() };
+    let plain = || {
+        let mut braces = Group::new(Delimiter::Brace, tokens.iter().cloned().collect());
+        braces.set_span(first.span());
+        Sum::of(Atom::Scalar(Rust::new(vec![braces.into()]).expect("one token")), first.span())
+    };
+    match vocabulary.content(tokens) {
+        Content::Rust
+            if holds_brackets(tokens) && !vocabulary.uses_variable(&Rust::new(tokens.to_vec()).expect("a token")) =>
+        {
+            Ok(plain())
+        }
+        Content::Rust => Ok(parse().unwrap_or_else(|_| plain())),
+        Content::Counters
+            if tokens.iter().any(|token| "%&|^<>".chars().any(|symbol| is_punct(Some(token), symbol))) =>
+        {
+            Ok(Sum::of(Template::of_counters(tokens).into_number(first.span()), first.span()))
+        }
+        _ => parse(),
+    }
+}
+
+fn holds_brackets(tokens: &[TokenTree]) -> bool {
+    tokens.iter().any(|token| match token {
+        TokenTree::Group(inner) if inner.delimiter() == Delimiter::Parenthesis => holds_brackets(&contents(inner)),
+        other => group(Some(other), Delimiter::Bracket).is_some(),
+    })
+}
+
+fn atom(cursor: &mut Cursor<'_>, vocabulary: &Vocabulary) -> Result<Atom> {
+    if is_word(cursor.rest.first(), "if") {
+        return selection(cursor, vocabulary);
+    }
     let Postfix { head, brackets } = postfix(cursor)?;
-    if let Some(reserved) = reserved(head, brackets)? {
-        return Ok(reserved);
+    if let Some(notation) = notation(head, brackets, vocabulary)? {
+        return Ok(notation);
     }
     let rust = Rust::new(head.to_vec()).expect("a postfix expression has a primary");
-    if is_word(head.first(), "sum") && head.len() == 1 && matches!(cursor.rest.first(), Some(TokenTree::Ident(_))) {
-        return Err(cursor.error("`sum[..]` takes parentheses around what it sums: `sum[j](a[i,j])`"));
+    if let ([TokenTree::Ident(name)], Some(_), Some(TokenTree::Ident(_))) = (head, brackets, cursor.rest.first())
+        && Reduction::ALL.iter().any(|entry| name == entry.1)
+    {
+        return Err(cursor.error(format!("`{name}[..]` takes parentheses around what it reduces: `{name}[j](a[i,j])`")));
     }
     match (head, brackets) {
         ([TokenTree::Literal(literal), rest @ ..], _) if matches!(rest, [] | [TokenTree::Group(_), ..]) => {
@@ -67,7 +107,7 @@ fn atom(cursor: &mut Cursor<'_>) -> Result<Atom> {
         }
         (_, Some(brackets)) => Ok(Atom::Operand(rust, indices(brackets)?)),
         ([TokenTree::Group(inner)], None) => match inner.delimiter() {
-            Delimiter::Parenthesis => parentheses(inner, rust),
+            Delimiter::Parenthesis => parentheses(inner, rust, vocabulary),
             Delimiter::Bracket => Err(rust.error("labels need an array before them, as in `a[i,j]`")),
             Delimiter::None => Ok(lone_number(inner).unwrap_or(Atom::Scalar(rust))),
             Delimiter::Brace => Ok(Atom::Scalar(rust)),
@@ -76,32 +116,35 @@ fn atom(cursor: &mut Cursor<'_>) -> Result<Atom> {
     }
 }
 
-/// `conj(...)` and `sum[..](...)`.
-fn reserved(head: &[TokenTree], brackets: Option<&Group>) -> Result<Option<Atom>> {
-    let parentheses = |place| group(head.get(place), Delimiter::Parenthesis);
-    let (grouping, inner, len) = match (group(head.get(1), Delimiter::Bracket), parentheses(1), parentheses(2)) {
-        (_, Some(inner), _) if is_word(head.first(), "conj") => (Grouping::Conj, inner, 2),
-        (Some(labels), _, Some(inner)) if is_word(head.first(), "sum") => {
-            (Grouping::SumOver(distinct_labels(labels, "sum[k](a[i,k])")?), inner, 3)
+/// A postfix expression that is neither an operand, a scalar nor parentheses.
+fn notation(head: &[TokenTree], brackets: Option<&Group>, vocabulary: &Vocabulary) -> Result<Option<Atom>> {
+    let conjugated = group(head.get(1), Delimiter::Parenthesis).filter(|_| is_word(head.first(), "conj"));
+    let is_reserved = conjugated.is_some() || starts_reduction(head);
+    match (head, brackets, conjugated) {
+        ([hash, TokenTree::Ident(name)], Some(labels), _) if is_punct(Some(hash), '#') => {
+            symbol(name, labels).map(Some)
         }
-        _ => return Ok(None),
-    };
-    if let Some(span) = head.get(len).map(TokenTree::span).or(brackets.map(Group::span)) {
-        let message = if head.len() == len {
-            "labels go on the operand, inside the parentheses: `conj(a[i,j])`"
-        } else {
-            "plain Rust cannot follow `conj(...)` or `sum[..](...)`: bind the value with `let` first"
-        };
-        return Err(Error::new(span, message));
+        (_, Some(labels), _) if is_reserved => {
+            Err(Error::new(labels.span(), "labels go on the operand, inside the parentheses: `conj(a[i,j])`"))
+        }
+        ([_, _], None, Some(inner)) => {
+            Ok(Some(Atom::Group(Grouping::Conj, Cursor::inside(inner, |inner| sum(inner, vocabulary))?)))
+        }
+        (_, Some(_), _) | ([_], ..) => Ok(None),
+        _ if is_reserved || vocabulary.content(head) != Content::Rust => call(head, vocabulary).map(Some),
+        _ if Rust::new(head.to_vec()).is_some_and(|rust| vocabulary.uses_variable(&rust)) => {
+            vocabulary.deeper(head[0].span(), || built_in(head, vocabulary))
+        }
+        _ => Ok(None),
     }
-    Ok(Some(Atom::Group(grouping, Cursor::inside(inner, sum)?)))
 }
 
 /// Notation if it parses as such. Otherwise, with no brackets that could be labels, it is Rust.
-fn parentheses(inner: &Group, rust: Rust) -> Result<Atom> {
-    match Cursor::inside(inner, sum) {
+fn parentheses(inner: &Group, rust: Rust, vocabulary: &Vocabulary) -> Result<Atom> {
+    let is_rust = vocabulary.content(&contents(inner)) == Content::Rust;
+    match Cursor::inside(inner, |inner| sum(inner, vocabulary)) {
         Ok(sum) => Ok(Atom::Group(Grouping::Plain, sum)),
-        Err(error) if inner.stream().is_empty() || looks_like_notation(inner) => Err(error),
+        Err(error) if inner.stream().is_empty() || !is_rust || looks_like_notation(inner) => Err(error),
         Err(_) => Ok(Atom::Scalar(rust)),
     }
 }
@@ -124,7 +167,7 @@ fn looks_like_notation(inner: &Group) -> bool {
 fn lone_number(inner: &Group) -> Option<Atom> {
     let tokens = contents(inner);
     let is_number = matches!(&tokens[..], [TokenTree::Literal(_)] | [TokenTree::Punct(_), TokenTree::Literal(_)]);
-    let sum = is_number.then(|| sum(&mut Cursor::new(&tokens, Span::call_site())).ok())??;
+    let sum = is_number.then(|| sum(&mut Cursor::new(&tokens, Span::call_site()), &Vocabulary::default()).ok())??;
     Some(Atom::Group(Grouping::Plain, sum))
 }
 

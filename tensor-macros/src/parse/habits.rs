@@ -37,8 +37,9 @@ pub(super) fn refuse_prefix(cursor: Cursor<'_>) -> Result<()> {
                 _ => return Ok(()),
             }))
         }
-        _ if group(cursor.rest.first(), Delimiter::Parenthesis).is_some() && precedes_statement(1) => Err(cursor
-            .error("a statement only sums: for another reduction, make it the `+` of your own `einsmith::Scalar`")),
+        _ if group(cursor.rest.first(), Delimiter::Parenthesis).is_some() && precedes_statement(1) => {
+            Err(cursor.error("a reduction stands on the right, around what it reduces: `c[i] = max[j](a[i,j])`"))
+        }
         _ => Ok(()),
     }
 }
@@ -48,13 +49,15 @@ pub(super) fn stray_token(cursor: &Cursor<'_>) -> Error {
     cursor.error(if cursor.at(".") {
         "there are no dotted operators: labels already say what is elementwise, so write `*`, `+` or `-`"
     } else if cursor.at("^") {
-        "there are no powers: repeat the factor, or write plain Rust such as `x.powi(2)` for a scalar"
+        "a power is a method, as in `v[i].powi(2)` or `x.powf(0.5)`"
     } else if cursor.at("@") {
         "write a product with `*` and labels: `a[i,k] * b[k,j]`"
     } else if cursor.at("->") {
         "output labels go on the left: `[i,k] = a[i,j] * b[j,k]`"
     } else if cursor.at("|>") {
-        "a statement only adds and multiplies: apply other functions to the result afterwards"
+        "a function goes around its argument, as in `sqrt(sum[j](a[i,j]))`"
+    } else if ["<", ">", "==", "!="].iter().any(|operator| cursor.at(operator)) {
+        "a comparison is no number: write `if a[i] > 0.0 { 1 } else { 0 }`"
     } else if cursor.at(",") {
         "unexpected `,`: statements are separated by `;`"
     } else if at_assignment(cursor) {
@@ -64,14 +67,16 @@ pub(super) fn stray_token(cursor: &Cursor<'_>) -> Error {
     } else if matches!(cursor.rest.first(), Some(TokenTree::Ident(_) | TokenTree::Literal(_))) {
         "expected an operator before this: a product needs its `*`"
     } else {
-        "expected `+`, `-`, `*`, `/` or `;`; put any other Rust in braces, as in `{x % 2.0}`"
+        "expected `+`, `-`, `*`, `/` or `;`; put any other Rust in braces, as in `{x % 2.0}`, or in a function of the elements"
     })
 }
 
 fn at_assignment(cursor: &Cursor<'_>) -> bool {
-    ["=", "+=", "-=", ":="].iter().any(|operator| cursor.at(operator))
+    ["=", "+=", "-=", "*=", "/=", ":="].iter().any(|operator| cursor.at(operator))
 }
 
 fn starts_statement(mut cursor: Cursor<'_>) -> bool {
-    cursor.at("#") || is_word(cursor.rest.first(), "let") || postfix(&mut cursor).is_ok() && at_assignment(&cursor)
+    cursor.at("#") && !matches!(cursor.rest.get(1), Some(TokenTree::Ident(_)))
+        || is_word(cursor.rest.first(), "let")
+        || postfix(&mut cursor).is_ok() && at_assignment(&cursor)
 }

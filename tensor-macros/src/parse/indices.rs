@@ -1,49 +1,104 @@
 //! What stands between an array's brackets.
 
+use super::affine::affine;
 use super::cursor::Cursor;
-use crate::ast::{Index, LeftIndices, Name};
+use super::postfix::{Postfix, postfix};
+use crate::ast::{Ends, Index, LeftIndices, Name, names};
 use crate::limits::MAX_RANK;
-use crate::rust::{Rust, is_punct, unraw};
-use proc_macro2::{Delimiter, Group, TokenTree};
+use crate::rust::{Rust, contents, is_punct, is_word, unraw};
+use proc_macro2::{Delimiter, Group, Ident, TokenTree};
+use std::collections::BTreeSet;
 use syn::{Error, Lit, Result};
 
+fn is_dots(brackets: &Group) -> bool {
+    Cursor::inside(brackets, |cursor| cursor.take("..").is_some() && (cursor.take(","), cursor.is_empty()).1)
+}
+
 pub(super) fn left_indices(brackets: &Group) -> Result<LeftIndices> {
-    if Cursor::inside(brackets, |cursor| cursor.take("..").is_some() && cursor.is_empty()) {
-        return Ok(LeftIndices::Ncon(brackets.span()));
-    }
-    indices(brackets).map(LeftIndices::Listed)
+    if is_dots(brackets) { Ok(LeftIndices::Dots(brackets.span())) } else { listed(brackets).map(LeftIndices::Listed) }
 }
 
 pub(super) fn indices(brackets: &Group) -> Result<Vec<Index>> {
+    if is_dots(brackets) {
+        Ok(Name::all_axes(brackets.span()).into_iter().map(Index::Label).collect())
+    } else {
+        listed(brackets)
+    }
+}
+
+fn listed(brackets: &Group) -> Result<Vec<Index>> {
     let indices = Cursor::inside(brackets, |cursor| cursor.list(index, "expected `,` between labels"))?;
-    if indices.len() > MAX_RANK {
-        let message = format!("an array may have at most {MAX_RANK} axes, and this one is given {}", indices.len());
+    let labels: BTreeSet<_> = names(&indices).into_iter().map(|name| &name.spelling).collect();
+    let count = indices.len().max(labels.len());
+    if count > MAX_RANK {
+        let message = format!("an array may have at most {MAX_RANK} axes, and this one is given {count}");
         return Err(Error::new(brackets.span(), message));
     }
     Ok(indices)
 }
 
-fn index(cursor: &mut Cursor<'_>) -> Result<Index> {
+/// Takes the tokens up to the next comma.
+fn index(list: &mut Cursor<'_>) -> Result<Index> {
+    let start = *list;
+    while !list.is_empty() && !list.at(",") {
+        if list.at(";") {
+            return Err(list.error("separate all labels with `,`: `a[i,j]`, not `a[i;j]`"));
+        }
+        list.skip();
+    }
+    let tokens = list.since(start);
+    let cursor = &mut Cursor::new(tokens, start.span());
+    match tokens {
+        [TokenTree::Group(braces)] if braces.delimiter() == Delimiter::Brace => {
+            let position = Rust::new(tokens.to_vec()).filter(|_| !braces.stream().is_empty()).map(Index::Position);
+            position.ok_or_else(|| Error::new(braces.span(), "write a position between the braces, as in `a[i,{n}]`"))
+        }
+        [TokenTree::Group(inner)]
+            if inner.delimiter() == Delimiter::Parenthesis
+                && contents(inner).iter().any(|token| is_punct(Some(token), ',')) =>
+        {
+            distinct_labels(inner, "t[(a,s), b]").map(Index::Group)
+        }
+        [name, TokenTree::Group(inner)]
+            if inner.delimiter() == Delimiter::Parenthesis
+                && (is_word(Some(name), "wrap") || is_word(Some(name), "pad")) =>
+        {
+            let ends = if is_word(Some(name), "wrap") { Ends::Wrap } else { Ends::Pad };
+            Ok(Index::Affine(ends, Cursor::inside(inner, affine)?))
+        }
+        [_, word, range @ ..] if is_word(Some(word), "in") && !matches!(tokens[0], TokenTree::Punct(_)) => {
+            let range = Rust::new(range.to_vec())
+                .ok_or_else(|| Error::new(word.span(), "expected a range after `in`, as in `g[i in ..o]`"));
+            Ok(Index::Range(label(cursor)?, range?))
+        }
+        _ => {
+            let mut gather = *cursor;
+            if let (Ok(Postfix { head, brackets: Some(inner) }), true) = (postfix(&mut gather), gather.is_empty()) {
+                return Ok(Index::Gather(
+                    Rust::new(head.to_vec()).expect("a postfix expression has a primary"),
+                    listed(inner)?,
+                ));
+            }
+            label_or_affine(cursor)
+        }
+    }
+}
+
+fn label_or_affine(cursor: &mut Cursor<'_>) -> Result<Index> {
     let start = *cursor;
-    let index = match cursor.take_group(Delimiter::Brace) {
-        Some(braces) => match Rust::new(vec![braces.clone().into()]).filter(|_| !braces.stream().is_empty()) {
-            Some(position) => Index::Position(position),
-            None => return Err(Error::new(braces.span(), "write a position between the braces, as in `a[i,{n}]`")),
-        },
-        None => Index::Label(label(cursor)?),
-    };
-    if cursor.at(";") {
-        return Err(cursor.error("separate all labels with `,`: `a[i,j]`, not `a[i;j]`"));
+    let has = |symbol| start.rest.iter().any(|token| is_punct(Some(token), symbol));
+    let is_name = |token: &TokenTree| matches!(token, TokenTree::Ident(_));
+    let is_nested = |token: &TokenTree| matches!(token, TokenTree::Group(inner) if matches!(inner.delimiter(), Delimiter::Parenthesis | Delimiter::Brace));
+    let is_arithmetic = "+-*/%".chars().any(has) && start.rest.iter().any(is_name) || start.rest.iter().any(is_nested);
+    if is_arithmetic && !has('.') && !has(':') && !has('$') {
+        return affine(cursor).map(|affine| Index::Affine(Ends::Error, affine));
     }
-    let continues_as_rust = match cursor.rest.first() {
-        Some(TokenTree::Punct(punct)) => !",'".contains(punct.as_char()),
-        Some(TokenTree::Group(group)) => matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::Bracket),
-        _ => false,
-    };
-    if continues_as_rust {
-        return Err(not_a_label(start));
+    let name = label(cursor)?;
+    match cursor.rest.first() {
+        None => Ok(Index::Label(name)),
+        Some(TokenTree::Punct(punct)) if punct.as_char() != '\'' => Err(not_a_label(start)),
+        Some(_) => Err(cursor.error("expected `,` between labels")),
     }
-    Ok(index)
 }
 
 /// The error for a Rust expression, up to the next comma, in a label's place.
@@ -52,20 +107,29 @@ fn not_a_label(cursor: Cursor<'_>) -> Error {
     let Some(item) = Rust::new(item) else { return cursor.error("expected a label") };
     let spelling = item.spelling();
     if [":", "..", "..."].contains(&spelling.as_str()) {
-        item.error(format!(
-            "`{spelling}` is not a label: name every axis; only `[..]`, on the left, stands for the labels `-1` to `-n`"
-        ))
+        item.error(format!("`{spelling}` is not a label: name every axis, or write `[..]` alone for all of them"))
     } else if spelling.contains("..") || spelling.replace("::", "").contains(':') {
-        item.error("a range cannot stand in a label's place: slice the array first, as in `v[1..4][i]`")
+        item.error("a range needs a label that runs over it, as in `v[i in 1..4]`")
     } else if let Some(list) = spelling.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
         item.error(format!("labels take one pair of brackets: `[{list}]`"))
     } else {
         let position = spelling.trim_start_matches('$');
-        item.error(format!(
-            "a label is an identifier or a non-zero integer: for a position, write `{{{position}}}`; \
-             for an offset, slice the array first"
-        ))
+        item.error(format!("a label is an identifier or a non-zero integer: for a position, write `{{{position}}}`"))
     }
+}
+
+/// The `[i; j]` of `det` or `inv`.
+pub(super) fn matrix_labels(name: &Ident, brackets: &Group) -> Result<[Name; 2]> {
+    let error = Error::new(
+        brackets.span(),
+        format!("`{name}` takes one label for the rows, `;`, and another for the columns: `{name}[i; j](a[i,j])`"),
+    );
+    let labels = Cursor::inside(brackets, |cursor| {
+        let labels = [label(cursor).ok()?, cursor.take(";").and_then(|_| label(cursor).ok())?];
+        cursor.take(",");
+        (cursor.is_empty() && labels[0].spelling != labels[1].spelling).then_some(labels)
+    });
+    labels.ok_or(error)
 }
 
 pub(super) fn label(cursor: &mut Cursor<'_>) -> Result<Name> {
@@ -108,13 +172,16 @@ pub(super) fn label(cursor: &mut Cursor<'_>) -> Result<Name> {
     }
 }
 
-/// The labels of `sum[..]` or `#[order(..)]`, each once.
+/// The labels of a reduction, a group or `#[order(..)]`, each once.
 pub(super) fn distinct_labels(group: &Group, example: &str) -> Result<Vec<Name>> {
+    if is_dots(group) && group.delimiter() == Delimiter::Bracket {
+        return Ok(Name::all_axes(group.span()));
+    }
     let names = Cursor::inside(group, |cursor| cursor.list(label, "expected `,` between labels"))?;
     if names.is_empty() {
         return Err(Error::new(group.span(), format!("name at least one label, as in `{example}`")));
     }
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     match names.iter().find(|name| !seen.insert(&name.spelling)) {
         Some(name) => Err(Error::new(name.span, format!("label `{}` is listed twice: name it once", name.spelling))),
         None => Ok(names),

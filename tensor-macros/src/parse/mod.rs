@@ -1,16 +1,20 @@
 //! Tokens to [`ast`](crate::ast).
 
+mod affine;
 mod attribute;
+mod call;
 mod cursor;
 mod einsum;
 mod expression;
 mod habits;
 mod indices;
 mod postfix;
+mod template;
+mod vocabulary;
 
-use crate::ast::{Assignment, Block, LeftIndices, Statement, Target};
+use crate::ast::{Assignment, Atom, Block, LeftIndices, Statement, Sum, Target, names};
 use crate::limits::MAX_NESTING;
-use crate::rust::{Rust, group, is_punct, is_word, unraw};
+use crate::rust::{Path, Rust, group, is_punct, is_word, unraw};
 use cursor::Cursor;
 pub(crate) use einsum::einsum;
 use indices::left_indices;
@@ -18,6 +22,7 @@ use postfix::{Postfix, postfix, skip_generics};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use std::collections::BTreeMap;
 use syn::{Error, Result};
+use vocabulary::Vocabulary;
 
 /// Refuses deep nesting without recursion, so that every later phase may recurse.
 pub(crate) fn check_nesting(tokens: &TokenStream) -> Result<()> {
@@ -37,6 +42,12 @@ pub(crate) fn check_nesting(tokens: &TokenStream) -> Result<()> {
 
 /// Parses statements separated by `;`, and reports the first mistake in each.
 pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
+    block_with(tokens, Vec::new())
+}
+
+/// The same, in a `grad!` of `variables`.
+fn block_with(tokens: &[TokenTree], mut variables: Vec<Path>) -> Result<Block> {
+    let mut statement = |tokens| statement(tokens, &mut variables);
     let mut cursor = Cursor::new(tokens, Span::call_site());
     let attributes = attribute::inner(&mut cursor)?;
     let pieces = cursor.rest.split_inclusive(|token| is_punct(Some(token), ';'));
@@ -59,23 +70,25 @@ pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
 /// Parses `grad!`'s statements and variables, and finds the `;` between them.
 pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)> {
     const EXPECTED: &str = "expected the variables after the last `;`, as in `grad!(v[i] * h[i,j] * v[j]; v, h)`";
-    const BRACKETS: &str = "a variable takes no brackets: name the whole array, or for one item of a list, \
-                            write `let first = &m[0];` before `grad!` and use `first` throughout";
+    const LABELS: &str = "a variable takes no labels: name the whole array, or one item of a list, as in `mps[0]`";
     let whole = Cursor::new(tokens, Span::call_site());
     let Some(separator) = tokens.iter().rposition(|token| is_punct(Some(token), ';')) else {
         return Err(Error::new(tokens.last().map_or(whole.span(), TokenTree::span), EXPECTED));
     };
     let span = tokens[separator].span();
-    let variable =
-        |cursor: &mut Cursor<'_>| match postfix(cursor).map_err(|error| Error::new(error.span(), EXPECTED))? {
-            Postfix { brackets: Some(brackets), .. } => Err(Error::new(brackets.span(), BRACKETS)),
-            Postfix { head, .. } => Ok(Rust::new(head.to_vec()).expect("a postfix expression has a primary")),
-        };
+    let variable = |cursor: &mut Cursor<'_>| {
+        let start = *cursor;
+        let Postfix { brackets, .. } = postfix(cursor).map_err(|error| Error::new(error.span(), EXPECTED))?;
+        match brackets.filter(|brackets| brackets.stream().into_iter().any(|token| is_punct(Some(&token), ','))) {
+            Some(labels) => Err(Error::new(labels.span(), LABELS)),
+            None => Ok(Rust::new(cursor.since(start).to_vec()).expect("a postfix expression has a primary")),
+        }
+    };
     let variables = Cursor::new(&tokens[separator + 1..], span).list(variable, EXPECTED)?;
     if variables.is_empty() {
         return Err(Error::new(span, EXPECTED));
     }
-    Ok((block(&tokens[..separator])?, variables, span))
+    Ok((block_with(&tokens[..separator], variables.iter().filter_map(Rust::as_item).collect())?, variables, span))
 }
 
 /// Every value, or every error.
@@ -120,7 +133,8 @@ fn is_variable(name: &Ident) -> bool {
     syn::parse2::<Ident>(TokenTree::from(name.clone()).into()).is_ok()
 }
 
-fn statement(tokens: &[TokenTree]) -> Result<Statement> {
+/// A `let` that depends on `variables` joins them.
+fn statement(tokens: &[TokenTree], variables: &mut Vec<Path>) -> Result<Statement> {
     let cursor = &mut Cursor::new(tokens, Span::call_site());
     let attributes = attribute::outer(cursor)?;
     if cursor.is_empty() {
@@ -129,7 +143,39 @@ fn statement(tokens: &[TokenTree]) -> Result<Statement> {
     habits::refuse_prefix(*cursor)?;
     let span = cursor.span();
     let (target, indices) = left_side(cursor)?;
-    Ok(Statement { attributes, target, indices, right: expression::sum(cursor)?, span })
+    let right = right_side(*cursor, indices.as_ref(), variables)?;
+    if let Target::Let { name, .. } = &target {
+        let vocabulary = Vocabulary::with_variables(variables);
+        let depends = right.atoms().into_iter().any(|atom| match atom {
+            Atom::Operand(rust, _) | Atom::Scalar(rust) => vocabulary.mentions_variable(rust),
+            _ => false,
+        });
+        let own = Path { names: vec![unraw(name)], span: name.span() };
+        variables.retain(|variable| !variable.overlaps(&own));
+        variables.extend(depends.then_some(own));
+    }
+    Ok(Statement { attributes, target, indices, right, span })
+}
+
+/// A call is notation if it holds a label, and may then hold more. So this parses again until no label is new.
+fn right_side(cursor: Cursor<'_>, left: Option<&LeftIndices>, variables: &[Path]) -> Result<Sum> {
+    let mut vocabulary = Vocabulary::with_variables(variables);
+    if let Some(LeftIndices::Listed(left)) = left {
+        vocabulary.labels.extend(names(left).into_iter().map(|name| name.text().to_owned()));
+    }
+    loop {
+        let right = expression::sum(&mut { cursor }, &vocabulary)?;
+        let (atoms, known) = (right.atoms(), vocabulary.labels.len());
+        let labels = right.names().chain(atoms.iter().flat_map(|atom| atom.scoped()));
+        vocabulary.labels.extend(labels.map(|name| name.text().to_owned()));
+        if matches!(left, Some(LeftIndices::Dots(_))) && !vocabulary.labels.iter().any(|label| label.starts_with('-')) {
+            vocabulary.labels.insert("..".to_owned());
+        }
+        let has_rust = atoms.iter().any(|atom| matches!(atom, Atom::Scalar(_) | Atom::Apply(..)));
+        if vocabulary.labels.len() == known || !has_rust {
+            return Ok(right);
+        }
+    }
 }
 
 /// Takes everything up to and including the `=`, if there is one.
@@ -146,7 +192,7 @@ fn left_side(cursor: &mut Cursor<'_>) -> Result<(Target, Option<LeftIndices>)> {
     }
     if let Some(brackets) = group(cursor.rest.first(), Delimiter::Bracket) {
         let after = Cursor::new(&cursor.rest[1..], brackets.span());
-        if ["=", ":", "+=", "-="].iter().any(|operator| after.at(operator)) {
+        if ["=", ":", "+=", "-=", "*=", "/="].iter().any(|operator| after.at(operator)) {
             *cursor = after;
             let indices = left_indices(brackets)?;
             return Ok((Target::Value { named_type: type_and_equals(cursor)? }, Some(indices)));
@@ -169,10 +215,12 @@ fn left_side(cursor: &mut Cursor<'_>) -> Result<(Target, Option<LeftIndices>)> {
 fn assignment(cursor: &mut Cursor<'_>) -> Result<Option<Assignment>> {
     if cursor.at(":=") {
         Err(cursor.error("bind a new array with `let`: `let c[i,j] = ...`, not `c[i,j] := ...`"))
-    } else if cursor.at("*=") || cursor.at("/=") {
-        Err(cursor.error("write the destination on the right too, as in `c[i] = c[i] * x`; it is updated in place"))
+    } else if cursor.take("*=").is_some() {
+        Ok(Some(Assignment::Multiply))
+    } else if let Some(span) = cursor.take("/=") {
+        Ok(Some(Assignment::Divide(span)))
     } else if cursor.at(".=") || cursor.at("==") {
-        Err(cursor.error("assign with `=`, `+=` or `-=`"))
+        Err(cursor.error("assign with `=`, `+=`, `-=`, `*=` or `/=`"))
     } else if cursor.at(":") {
         Err(cursor.error("only a new array names its type: `let c[i,j]: Type = ...`"))
     } else if let Some(span) = cursor.take("-=") {
@@ -198,8 +246,8 @@ fn type_and_equals(cursor: &mut Cursor<'_>) -> Result<Option<TokenStream>> {
         }
         named_type = Some(cursor.since(start).iter().cloned().collect());
     }
-    if cursor.at("+=") || cursor.at("-=") {
-        return Err(cursor.error("a new array has nothing to add to: write `=`, or name an existing array"));
+    if ["+=", "-=", "*=", "/="].iter().any(|operator| cursor.at(operator)) {
+        return Err(cursor.error("a new array has nothing to update: write `=`, or name an existing array"));
     }
     cursor.take("=").map(|_| named_type).ok_or_else(|| cursor.error("expected `=`"))
 }

@@ -34,7 +34,7 @@ pub(super) fn postfix<'a>(cursor: &mut Cursor<'a>) -> Result<Postfix<'a>> {
     }
 }
 
-/// Skips a literal, a group, a path or a macro call.
+/// Skips a literal, a group, a `#` name, a path or a macro call.
 fn skip_primary(cursor: &mut Cursor<'_>) -> Result<()> {
     const KEYWORDS: [&str; 12] =
         ["if", "match", "for", "while", "loop", "unsafe", "let", "return", "break", "move", "const", "mut"];
@@ -50,6 +50,10 @@ fn skip_primary(cursor: &mut Cursor<'_>) -> Result<()> {
             return Ok(());
         }
         Some(TokenTree::Ident(_) | TokenTree::Group(_)) => cursor.skip(),
+        _ if cursor.at("#") && matches!(cursor.rest.get(1), Some(TokenTree::Ident(_))) => {
+            cursor.rest = &cursor.rest[2..];
+            return Ok(());
+        }
         _ if cursor.at("<") => skip_generics(cursor)?,
         _ if cursor.at("::") => {}
         _ => return Err(cursor.error(EXPECTED)),

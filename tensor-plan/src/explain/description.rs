@@ -47,7 +47,7 @@ pub struct NamedTensor {
     pub labels: Vec<Label>,
 }
 
-/// One step. Those with exactly two inputs are the pairwise contractions, whose multiplications are counted.
+/// One step.
 #[derive(Clone, Debug)]
 pub struct Call {
     /// Such as `gemm`, `trace` or `permute`.
@@ -56,6 +56,8 @@ pub struct Call {
     pub inputs: Vec<usize>,
     /// What it writes. Several steps may write the same tensor.
     pub result: usize,
+    /// If it is a fused step: how many products of two tensors' elements it takes at each point.
+    pub fused_products: Option<usize>,
     /// The route that the kernel takes.
     pub route: String,
     /// The scratch memory that the step adds: its result if that is a temporary, and the kernel's own.

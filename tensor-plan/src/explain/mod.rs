@@ -27,7 +27,8 @@ impl Explanation {
         Self { extents: plan.labels.iter().map(|label| label.extent).collect(), plan }
     }
 
-    /// The sum, over the pairwise steps, of the product of the extents of all labels on either operand.
+    /// The sum, over the pairwise steps, of the product of the extents of all labels on either operand. A fused
+    /// step counts likewise, for each product of tensors in its formula.
     pub fn multiplications(&self) -> f64 {
         self.plan.steps.iter().fold(0.0, |sum, step| sum + self.step_multiplications(step)) * self.slices()
     }
@@ -54,7 +55,10 @@ impl Explanation {
     }
 
     fn step_multiplications(&self, step: &Call) -> f64 {
-        if step.inputs.len() == 2 { volume(&self.step_labels(step), &self.extents) } else { 0.0 }
+        match step.fused_products.unwrap_or(usize::from(step.inputs.len() == 2)) {
+            0 => 0.0,
+            products => products as f64 * volume(&self.step_labels(step), &self.extents),
+        }
     }
 
     /// Such as `a[i,j]`.

@@ -27,7 +27,11 @@ impl Explanation {
 
     fn row(&self, step: &Call) -> [String; 6] {
         let inputs: Vec<String> = step.inputs.iter().map(|&input| self.tensor_text(input)).collect();
-        let operands = format!("{} <- {}", self.tensor_text(step.result), inputs.join(" * "));
+        let operands = format!(
+            "{} <- {}",
+            self.tensor_text(step.result),
+            inputs.join(if step.fused_products.is_some() { ", " } else { " * " })
+        );
         [
             step.primitive.into(),
             // An operand may be an expression of several lines.

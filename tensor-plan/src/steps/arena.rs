@@ -50,7 +50,7 @@ impl Arena {
         let (mut nodes, mut root) = (vec![Node::default(); tensors.0.len()], TensorId(0));
         for (number, step) in steps.iter().enumerate() {
             root = step.writes().expect("a product has only contractions");
-            let children = step.inputs().map(|input| input.map(|input| input.tensor));
+            let children = step.pair().map(|input| input.map(|input| input.tensor));
             nodes[root.0] = Node { step: Some(number), ..Node::over(&nodes, children, elements(root)) };
         }
         // Below this, every count is exact.

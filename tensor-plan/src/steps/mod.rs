@@ -3,6 +3,8 @@
 //! Types take a parameter `P` for a place in the user's source. It is only carried along.
 
 mod arena;
+mod derivative;
+mod formula;
 mod layout;
 mod number;
 mod origins;
@@ -12,8 +14,11 @@ mod reverse;
 mod slots;
 
 pub use arena::{Arena, Place};
+pub use formula::{Chain, Exponent, Extreme, Formula, Function, MatrixFunction, Operation, Reduction, Region};
 pub use number::{Leaf, Leaves, Literal, Number, Stage};
 pub use origins::Origins;
-pub use program::{Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable, Write};
-pub use reverse::backward;
+pub use program::{
+    BlockKind, Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable, Write,
+};
+pub use reverse::{Differentiation, backward};
 pub use slots::Slots;

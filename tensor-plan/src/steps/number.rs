@@ -52,6 +52,8 @@ pub struct Leaves {
     pub operands: Vec<usize>,
     /// Likewise.
     pub scalars: Vec<usize>,
+    /// The calls of the user's Rust, likewise.
+    pub calls: Vec<usize>,
 }
 
 impl Leaves {
@@ -64,8 +66,15 @@ impl Leaves {
 
     /// Adds those of another expression.
     pub fn extend(&mut self, other: Self) {
-        self.operands.extend(other.operands);
-        self.scalars.extend(other.scalars);
+        for (own, others) in
+            [(&mut self.operands, other.operands), (&mut self.scalars, other.scalars), (&mut self.calls, other.calls)]
+        {
+            for index in others {
+                if !own.contains(&index) {
+                    own.push(index);
+                }
+            }
+        }
     }
 
     /// Adds the scalars in `stage`.

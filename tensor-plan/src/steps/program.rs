@@ -1,6 +1,6 @@
 //! A statement as the steps that compute it.
 
-use super::{Leaves, Number, Stage};
+use super::{Formula, Leaves, MatrixFunction, Number, Reduction, Stage};
 use crate::description::Obstacle;
 use crate::{Label, Network, Order};
 use alloc::collections::BTreeSet;
@@ -33,14 +33,12 @@ impl<P> Tensors<P> {
         TensorId(self.0.len() - 1)
     }
 
-    /// The operands that `steps` read, with their places in the statement.
-    pub fn operands_of(&self, steps: &[Step<P>]) -> Vec<(TensorId, usize)> {
-        let tensors: BTreeSet<_> = steps.iter().flat_map(Step::tensors).collect();
-        let operand = |tensor| match self[tensor].source {
-            Source::Operand(index) => Some((tensor, index)),
-            _ => None,
-        };
-        tensors.into_iter().filter_map(operand).collect()
+    /// The operands and earlier temporaries that `steps` read.
+    pub fn read_by(&self, steps: &[Step<P>]) -> Vec<TensorId> {
+        let steps = Step::flatten(steps);
+        let mut read: BTreeSet<_> = steps.iter().flat_map(|step| step.inputs()).map(|input| input.tensor).collect();
+        steps.iter().filter_map(|step| step.creates()).for_each(|own| _ = read.remove(&own));
+        read.into_iter().filter(|&tensor| !matches!(self[tensor].source, Source::Number(_))).collect()
     }
 }
 
@@ -77,7 +75,7 @@ pub enum Source<P> {
 }
 
 /// Something that can have a gradient.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Variable {
     /// By its place in the statement.
     Operand(usize),
@@ -128,6 +126,19 @@ pub enum Holds {
     Anything,
     /// Sums and products of these, which may all be real.
     ValuesOf(Leaves),
+    /// What `argmax` gives.
+    Positions,
+}
+
+/// What the steps in a block are, which decides how large it is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlockKind {
+    /// Those of products, which may contract their shared operands again in each block.
+    Product,
+    /// Those of a formula, each of which runs along the label.
+    Formula,
+    /// The same, if one of them wants many items at once.
+    CostlyFormula,
 }
 
 /// One call, or a choice among lists of them.
@@ -135,6 +146,10 @@ pub enum Holds {
 pub enum Step<P> {
     /// A `gemm` with two inputs; with one, a `trace` if it sums and a `permute` if not.
     Contract { output: Output, scale: Vec<Stage<P>>, first: Input, second: Option<Input> },
+    /// One pass over `loops`, which are the output's labels and then those that `reduction` is over.
+    Map { output: Output, loops: Vec<Label>, reduction: Option<(Reduction, P)>, formula: Formula<P> },
+    /// A function of the matrices whose rows and columns are the last two of `labels`.
+    Matrices { output: Output, function: (MatrixFunction, P), labels: Vec<Label>, inputs: Vec<Input> },
     /// Scales a tensor where it is.
     Update { output: Output, scale: Vec<Stage<P>>, conjugated: bool },
     /// Writes zeros over a tensor.
@@ -157,7 +172,7 @@ pub enum Step<P> {
     /// Floats divide last, so that no operand is copied; other types divide where it is written.
     IfFloat { float: Vec<Step<P>>, otherwise: Vec<Step<P>> },
     /// The steps, on one block of a batch label at a time.
-    Blocks { label: Label, steps: Vec<Step<P>> },
+    Blocks { label: Label, kind: BlockKind, steps: Vec<Step<P>> },
 }
 
 impl<P> Step<P> {
@@ -187,14 +202,40 @@ impl<P> Step<P> {
     /// The tensor that this step itself writes.
     pub fn writes(&self) -> Option<TensorId> {
         match *self {
-            Self::Contract { output, .. } | Self::Update { output, .. } => Some(output.tensor),
             Self::Clear(tensor) | Self::Zeros(tensor, _) => Some(tensor),
+            _ => self.output().map(|output| output.tensor),
+        }
+    }
+
+    fn output(&self) -> Option<Output> {
+        match *self {
+            Self::Contract { output, .. }
+            | Self::Update { output, .. }
+            | Self::Map { output, .. }
+            | Self::Matrices { output, .. } => Some(output),
             _ => None,
         }
     }
 
+    /// `steps` and all the steps inside them, in order.
+    pub fn flatten(steps: &[Self]) -> Vec<&Self> {
+        steps
+            .iter()
+            .flat_map(|step| [step].into_iter().chain(step.bodies().into_iter().flat_map(Self::flatten)))
+            .collect()
+    }
+
+    /// The tensors that this step itself reads, but for one that it also writes.
+    pub fn inputs(&self) -> Vec<Input> {
+        match self {
+            Self::Map { formula, .. } => formula.reads().collect(),
+            Self::Matrices { inputs, .. } => inputs.clone(),
+            _ => self.pair().into_iter().flatten().collect(),
+        }
+    }
+
     /// The tensors that this step itself contracts.
-    pub fn inputs(&self) -> [Option<Input>; 2] {
+    pub fn pair(&self) -> [Option<Input>; 2] {
         match *self {
             Self::Contract { first, second, .. } => [Some(first), second],
             _ => [None; 2],
@@ -204,13 +245,13 @@ impl<P> Step<P> {
     /// The temporary that this step itself brings into being.
     pub fn creates(&self) -> Option<TensorId> {
         let is_new =
-            matches!(self, Self::Contract { output: Output { write: Write::Create, .. }, .. } | Self::Zeros(..));
+            matches!(self, Self::Zeros(..)) || self.output().is_some_and(|output| output.write == Write::Create);
         self.writes().filter(|_| is_new)
     }
 
     /// Every tensor that this step, or one inside it, reads or writes.
     pub fn tensors(&self) -> Vec<TensorId> {
-        let own = self.writes().into_iter().chain(self.inputs().into_iter().flatten().map(|input| input.tensor));
+        let own = self.writes().into_iter().chain(self.inputs().into_iter().map(|input| input.tensor));
         own.chain(self.bodies().into_iter().flatten().flat_map(Self::tensors)).collect()
     }
 }

@@ -3,22 +3,46 @@
 //! The adjoint of `x` is d/dRe + i d/dIm of the value's real part. For `y = s * a * b` that makes
 //! the adjoint of `a` the adjoint of `y` times `conj(s * b)`, and conjugates it if `a` was.
 
-use super::{Holds, Input, Leaf, Leaves, Number, Origins, Output, Program, Source, Stage, Step};
-use super::{TensorId, Tensors, Variable, Write};
+use super::derivative::pull_back;
+use super::{
+    Formula, Holds, Input, Leaf, Leaves, MatrixFunction, Number, Operation, Origins, Output, Program, Reduction,
+};
+use super::{Source, Stage, Step, TensorId, Tensors, Variable, Write};
+use crate::Label;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
 
 /// Tells which operands and scalars depend on a variable.
 type Activity<'a> = &'a dyn Fn(Variable) -> bool;
 
+/// What the reverse pass must know of a statement.
+#[derive(Clone, Copy)]
+pub struct Differentiation<'a, P> {
+    /// Whether an operand or a scalar depends on a variable.
+    pub activity: Activity<'a>,
+    /// Whether an operand's indices may name one element twice. Only fused steps read such an operand.
+    pub repeats: &'a dyn Fn(usize) -> bool,
+    /// The statement's place.
+    pub place: P,
+}
+
 /// Rewrites `program` so that its variables are tensors, and returns the steps that add to their
 /// gradients. Those read the program's temporaries again, and the adjoint of its destination.
-pub fn backward<P: Copy>(program: &mut Program<P>, activity: Activity<'_>) -> Vec<Step<P>> {
+pub fn backward<P: Copy>(program: &mut Program<P>, statement: Differentiation<'_, P>) -> Vec<Step<P>> {
     let tensors = &mut program.tensors;
-    program.steps = separate_scales(core::mem::take(&mut program.steps), tensors, activity);
+    program.steps = separate_scales(core::mem::take(&mut program.steps), tensors, statement.activity);
     let seed = tensors.add(Source::Adjoint, tensors[program.destination].labels.clone());
-    let origins = Origins::new(tensors, &program.steps);
-    Reverse { tensors, activity, origins, adjoints: [(program.destination, seed)].into() }.steps(&program.steps)
+    let (origins, adjoints) = (Origins::new(tensors, &program.steps), [(program.destination, seed)].into());
+    let mut reverse = Reverse { tensors, statement, origins, adjoints, active: BTreeSet::new() };
+    for step in Step::flatten(&program.steps) {
+        let depends = match step {
+            Step::Map { reduction: Some((Reduction::Position(_), _)), .. } => false,
+            Step::Map { formula, .. } => !reverse.active_leaves(formula).is_empty(),
+            _ => step.inputs().iter().any(|input| reverse.is_active(input.tensor)),
+        };
+        reverse.active.extend(step.writes().filter(|_| depends));
+    }
+    reverse.steps(&program.steps)
 }
 
 /// Makes each scale that holds a variable a tensor of rank 0, multiplied in by a step of its own.
@@ -47,16 +71,54 @@ fn separate_scales<P: Copy>(steps: Vec<Step<P>>, tensors: &mut Tensors<P>, activ
 
 struct Reverse<'a, P> {
     tensors: &'a mut Tensors<P>,
-    activity: Activity<'a>,
+    statement: Differentiation<'a, P>,
     origins: Origins,
+    /// The temporaries that depend on a variable.
+    active: BTreeSet<TensorId>,
     adjoints: BTreeMap<TensorId, TensorId>,
+}
+
+/// What a formula reads that can have an adjoint.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Read {
+    Tensor(TensorId),
+    Scalar(usize),
+}
+
+impl Read {
+    /// What `formula` reads, and whether it conjugates that, if it is such a leaf.
+    fn of<P>(formula: &Formula<P>) -> Option<(Self, bool)> {
+        match formula {
+            Formula::Read(input) => Some((Self::Tensor(input.tensor), input.conjugated)),
+            Formula::Scalar(leaf) => Some((Self::Scalar(leaf.index), leaf.conjugated)),
+            _ => None,
+        }
+    }
 }
 
 impl<P: Copy> Reverse<'_, P> {
     fn is_active(&self, tensor: TensorId) -> bool {
-        let leaves = self.origins.leaves(self.tensors, tensor);
-        leaves.operands.iter().any(|&operand| (self.activity)(Variable::Operand(operand)))
-            || leaves.scalars.iter().any(|&scalar| (self.activity)(Variable::Scalar(scalar)))
+        let activity = self.statement.activity;
+        match &self.tensors[tensor].source {
+            Source::Operand(index) => activity(Variable::Operand(*index)),
+            Source::Number(_) => {
+                self.origins.leaves(self.tensors, tensor).scalars.into_iter().map(Variable::Scalar).any(activity)
+            }
+            _ => self.active.contains(&tensor),
+        }
+    }
+
+    /// The leaves through which `formula` depends on a variable.
+    fn active_leaves(&self, formula: &Formula<P>) -> BTreeSet<Read> {
+        if let Formula::Apply(operation, _, arguments) = formula {
+            let counted = arguments.iter().enumerate().filter(|&(place, _)| operation.is_differentiable(place));
+            return counted.flat_map(|(_, argument)| self.active_leaves(argument)).collect();
+        }
+        let is_active = |read: &Read| match *read {
+            Read::Tensor(tensor) => self.is_active(tensor),
+            Read::Scalar(index) => (self.statement.activity)(Variable::Scalar(index)),
+        };
+        Read::of(formula).map(|read| read.0).filter(is_active).into_iter().collect()
     }
 
     fn new_adjoint(&mut self, tensor: TensorId) -> TensorId {
@@ -79,8 +141,7 @@ impl<P: Copy> Reverse<'_, P> {
             self.step(step, &mut steps);
         }
         let read: BTreeSet<_> = steps.iter().flat_map(Step::tensors).collect();
-        let recall =
-            |tensor: TensorId| Step::Recall(tensor, Holds::ValuesOf(self.origins.leaves(self.tensors, tensor)));
+        let recall = |tensor: TensorId| Step::Recall(tensor, self.origins.holds(self.tensors, tensor));
         created.into_iter().filter(|tensor| read.contains(tensor)).map(recall).chain(steps).collect()
     }
 
@@ -92,6 +153,16 @@ impl<P: Copy> Reverse<'_, P> {
                     if let Some(input) = input.filter(|input| self.is_active(input.tensor)) {
                         self.pull_back(adjoint, scale, input, other, steps);
                     }
+                }
+            }
+            Step::Map { output, loops, reduction, formula } => {
+                if let Some(&adjoint) = self.adjoints.get(&output.tensor) {
+                    self.map(adjoint, loops, reduction.map(|reduction| reduction.0), formula, steps);
+                }
+            }
+            Step::Matrices { output, function, labels, inputs } => {
+                if let Some(&adjoint) = self.adjoints.get(&output.tensor).filter(|_| self.is_active(inputs[0].tensor)) {
+                    self.matrices([output.tensor, adjoint], *function, labels, inputs[0], steps);
                 }
             }
             Step::Orders { network, inputs, orders, typed, obstacles } => {
@@ -124,11 +195,7 @@ impl<P: Copy> Reverse<'_, P> {
         other: Option<Input>,
         steps: &mut Vec<Step<P>>,
     ) {
-        let output = match (&self.tensors[input.tensor].source, self.adjoints.get(&input.tensor)) {
-            (&Source::Operand(index), _) => self.gradient(Variable::Operand(index), input.tensor),
-            (_, Some(&tensor)) => Output { tensor, write: Write::Accumulate },
-            (_, None) => Output { tensor: self.new_adjoint(input.tensor), write: Write::Create },
-        };
+        let output = self.adjoint_output(input.tensor);
         steps.push(Step::Contract {
             output,
             scale: if input.conjugated { scale.to_vec() } else { conjugate(scale) },
@@ -136,13 +203,11 @@ impl<P: Copy> Reverse<'_, P> {
             second: other.map(|other| Input { conjugated: other.conjugated == input.conjugated, ..other }),
         });
         if let Source::Number(number) = &self.tensors[input.tensor].source {
-            let mut partials = Vec::new();
+            let (mut partials, activity) = (Vec::new(), self.statement.activity);
             derive(number, Vec::new(), &mut partials);
-            for (leaf, partial) in
-                partials.into_iter().filter(|(leaf, _)| (self.activity)(Variable::Scalar(leaf.index)))
-            {
+            for (leaf, partial) in partials.into_iter().filter(|(leaf, _)| activity(Variable::Scalar(leaf.index))) {
                 steps.push(Step::Contract {
-                    output: self.gradient(Variable::Scalar(leaf.index), input.tensor),
+                    output: self.gradient(Variable::Scalar(leaf.index), Vec::new()),
                     scale: if leaf.conjugated { partial } else { conjugate(&partial) },
                     first: Input { tensor: output.tensor, conjugated: leaf.conjugated },
                     second: None,
@@ -151,9 +216,103 @@ impl<P: Copy> Reverse<'_, P> {
         }
     }
 
-    fn gradient(&mut self, variable: Variable, shaped_like: TensorId) -> Output {
-        let tensor = self.tensors.add(Source::Gradient(variable), self.tensors[shaped_like].labels.clone());
-        Output { tensor, write: Write::Accumulate }
+    /// Where a step puts what it adds to the adjoint of `tensor`.
+    fn adjoint_output(&mut self, tensor: TensorId) -> Output {
+        match (&self.tensors[tensor].source, self.adjoints.get(&tensor)) {
+            (&Source::Operand(index), _) => {
+                self.gradient(Variable::Operand(index), self.tensors[tensor].labels.clone())
+            }
+            (_, Some(&tensor)) => Output { tensor, write: Write::Accumulate },
+            (_, None) => Output { tensor: self.new_adjoint(tensor), write: Write::Create },
+        }
+    }
+
+    fn gradient(&mut self, variable: Variable, labels: Vec<Label>) -> Output {
+        Output { tensor: self.tensors.add(Source::Gradient(variable), labels), write: Write::Accumulate }
+    }
+
+    /// One pass for each leaf, which computes again what it needs of the formula.
+    fn map(
+        &mut self,
+        adjoint: TensorId,
+        loops: &[Label],
+        reduction: Option<Reduction>,
+        formula: &Formula<P>,
+        steps: &mut Vec<Step<P>>,
+    ) {
+        let (place, leaves) = (self.statement.place, self.active_leaves(formula));
+        if leaves.is_empty() {
+            return;
+        }
+        let kept = self.tensors[adjoint].labels.clone();
+        let mut reduce = |reduction, formula| {
+            let output = Output { tensor: self.tensors.add(Source::Temporary, kept.clone()), write: Write::Create };
+            steps.push(Step::Map { output, loops: loops.to_vec(), reduction: Some((reduction, place)), formula });
+            Formula::Read(Input::plain(output.tensor))
+        };
+        let (mut adjoint, mut winner) = (Formula::Read(Input::plain(adjoint)), None);
+        let select = |test: Formula<P>, then, otherwise| test.then(Operation::Select, place, [then, otherwise]);
+        match reduction {
+            Some(Reduction::Extreme(extreme)) => {
+                let position = reduce(Reduction::Position(extreme), formula.clone()).then(Operation::Value, place, []);
+                winner = Some(position.then(Operation::Coincide, place, [Formula::Counter(loops[loops.len() - 1])]));
+            }
+            // The product of the others, with zeros counted apart so that none is divided by.
+            Some(Reduction::Prod) => {
+                let equals = |a: Formula<P>, b| a.then(Operation::Compare("=="), place, [b]);
+                let (is_zero, one) = (|| equals(formula.clone(), Formula::Zero), || Formula::whole(1, place));
+                let (factor, count) =
+                    (select(is_zero(), one(), formula.clone()), || select(is_zero(), one(), Formula::Zero));
+                let others = reduce(Reduction::Prod, factor.clone()).then(Operation::Divide, place, [factor]);
+                let others = select(equals(reduce(Reduction::Sum, count()), count()), others, Formula::Zero);
+                adjoint = adjoint.then(Operation::Multiply, place, [others.then(Operation::Conjugate, place, [])]);
+            }
+            _ => {}
+        }
+        for leaf in leaves {
+            let is_wanted = |node: &Formula<P>| Read::of(node).filter(|read| read.0 == leaf).map(|read| read.1);
+            let part = pull_back(formula, &adjoint, &is_wanted, place).expect("the leaf is active");
+            let part = winner.iter().fold(part, |part, winner| select(winner.clone(), part, Formula::Zero));
+            self.add_to_adjoint(leaf, loops, part, steps);
+        }
+    }
+
+    /// Adds the sum of `formula` over the loops that the leaf lacks.
+    fn add_to_adjoint(&mut self, leaf: Read, loops: &[Label], formula: Formula<P>, steps: &mut Vec<Step<P>>) {
+        let output = match leaf {
+            Read::Tensor(tensor) => self.adjoint_output(tensor),
+            Read::Scalar(index) => self.gradient(Variable::Scalar(index), Vec::new()),
+        };
+        let gradient = &self.tensors[output.tensor];
+        if matches!(gradient.source, Source::Gradient(Variable::Operand(index)) if (self.statement.repeats)(index)) {
+            return steps.push(Step::Map { output, loops: loops.to_vec(), reduction: None, formula });
+        }
+        let summed: Vec<_> = loops.iter().copied().filter(|label| !gradient.labels.contains(label)).collect();
+        let reduction = (!summed.is_empty()).then_some((Reduction::Sum, self.statement.place));
+        steps.push(Step::Map { output, loops: [&gradient.labels[..], &summed].concat(), reduction, formula });
+    }
+
+    fn matrices(
+        &mut self,
+        [value, adjoint]: [TensorId; 2],
+        (function, place): (MatrixFunction, P),
+        labels: &[Label],
+        input: Input,
+        steps: &mut Vec<Step<P>>,
+    ) {
+        let mut apply = |function, inputs| {
+            let output = Output { tensor: self.tensors.add(Source::Temporary, labels.to_vec()), write: Write::Create };
+            steps.push(Step::Matrices { output, function: (function, place), labels: labels.to_vec(), inputs });
+            Input::plain(output.tensor)
+        };
+        let part = if function == MatrixFunction::Determinant {
+            let cofactors = Input { conjugated: true, ..apply(MatrixFunction::Cofactors, vec![input]) };
+            Formula::Read(Input::plain(adjoint)).then(Operation::Multiply, place, [Formula::Read(cofactors)])
+        } else {
+            Formula::Read(apply(MatrixFunction::InverseAdjoint, vec![Input::plain(value), Input::plain(adjoint)]))
+        };
+        let part = if input.conjugated { part.then(Operation::Conjugate, place, []) } else { part };
+        self.add_to_adjoint(Read::Tensor(input.tensor), labels, part, steps);
     }
 }
 

@@ -25,7 +25,11 @@ pub trait Alike: Array {
 pub fn zeros_like<A: Alike + ?Sized, T: Scalar>(array: &A, _: Element<T>) -> Checked<A::Of<T>> {
     let extents = (0..array.rank()).map(|axis| array.extent(axis).max(1));
     let bytes = extents.fold(size_of::<T>().max(1), usize::saturating_mul);
-    Checked(if bytes > isize::MAX as usize { Err(Fault::TooLarge) } else { array.zeros().ok_or(Fault::NoResult(bytes)) })
+    Checked(if bytes > isize::MAX as usize {
+        Err(Fault::TooLarge)
+    } else {
+        array.zeros().ok_or(Fault::NoResult(bytes))
+    })
 }
 
 impl<X: Nested> Alike for X {
@@ -40,8 +44,9 @@ impl<X: Nested> Alike for X {
 #[cfg(feature = "ndarray-0_17")]
 mod with_ndarray {
     use super::{Alike, Array, Nested, Scalar};
-    use crate::array::ndarray::{AnyDimension, Axes, Ranked, try_zeros};
+    use crate::array::ndarray::{Axes, Ranked, try_zeros};
     use crate::array::shape::Prepend;
+    use crate::array::wrapped::Wrapped;
     use crate::array::{Shaped, ShapedMut};
     use ndarray::{ArrayRef, Dimension};
 
@@ -69,8 +74,8 @@ mod with_ndarray {
 
     alike! {
         [X: Scalar, D: Axes] ArrayRef<X, D> => D;
-        [X: Scalar, D: Dimension] AnyDimension<X, D> => D;
-        [X, D, const N: usize] ArrayRef<[X; N], D> => Rank<Self> where [Self: Array<Shape: Ranked>];
+        [X: Scalar, D: Dimension] Wrapped<X, D> => D;
+        [X, D, const N: usize] Wrapped<[X; N], D> => Rank<Self> where [Self: Array<Shape: Ranked>];
         [X: Nested<Shape: Prepend>] [X] => Rank<Self> where [Self: Array<Shape: Ranked>];
         [X, const N: usize] Shaped<'_, X, N> => Rank<Self> where [Self: Array<Shape: Ranked>];
         [X, const N: usize] ShapedMut<'_, X, N> => Rank<Self> where [Self: Array<Shape: Ranked>];

@@ -9,13 +9,15 @@ mod mdarray;
 #[cfg(feature = "nalgebra-0_35")]
 mod nalgebra;
 #[cfg(feature = "ndarray-0_17")]
-pub mod ndarray;
+mod ndarray;
 pub(crate) mod nested;
 #[cfg(feature = "ndarray-0_17")]
 pub mod refusal;
 pub mod shape;
 mod shaped;
 pub mod tuples;
+#[cfg(feature = "ndarray-0_17")]
+pub mod wrapped;
 
 pub use shaped::{Shaped, ShapedMut};
 

@@ -105,7 +105,8 @@ impl Mode {
         let (Some(float), false) = (float, matches!(backend, Kind::Loops)) else { return None };
         let b = if matches!(primitive, Primitive::Product) { b } else { FormKind::Real };
         let [a, b, c] = [Storage::of(a, float), Storage::of(b, float), Storage::of(c, float)];
-        let precision = if matches!(float, FloatKind::F64 | FloatKind::C64) { Precision::Double } else { Precision::Single };
+        let precision =
+            if matches!(float, FloatKind::F64 | FloatKind::C64) { Precision::Double } else { Precision::Single };
         Some(Self { a, b, c, precision, scaled, accumulates, primitive, backend })
     }
 
@@ -116,7 +117,8 @@ impl Mode {
 
     #[inline(always)]
     pub const fn float(self, storage: Storage) -> FloatKind {
-        [[FloatKind::F32, FloatKind::C32], [FloatKind::F64, FloatKind::C64]][self.precision as usize][storage.shift() as usize]
+        [[FloatKind::F32, FloatKind::C32], [FloatKind::F64, FloatKind::C64]][self.precision as usize]
+            [storage.shift() as usize]
     }
 
     /// The type of one term of the sum.

@@ -61,26 +61,38 @@ impl fmt::Display for IndexFault {
             }
             Self::Overflow((array, axis)) => write!(out, "an index into `{array}` (axis {axis}) overflows `isize`"),
             Self::Range(&(array, axis), start, end, extent) => {
-                write!(out, "the range {start}..{end} is out of bounds in `{array}` (axis {axis}), whose extent is {extent}")
+                write!(
+                    out,
+                    "the range {start}..{end} is out of bounds in `{array}` (axis {axis}), whose extent is {extent}"
+                )
             }
             Self::Group(&(array, axis), extent, product, fault) => {
                 write!(out, "`{array}` (axis {axis}) has extent {extent}, ")?;
                 match fault {
-                    GroupFault::Remainder => write!(out, "which the other labels of its group, with {product} positions, do not divide"),
+                    GroupFault::Remainder => {
+                        write!(out, "which the other labels of its group, with {product} positions, do not divide")
+                    }
                     GroupFault::Unequal => write!(out, "but its group of labels has {product} positions"),
                 }
             }
             Self::Repeats((array, axis)) => {
                 write!(out, "the left side names one element of `{array}` twice (axis {axis}): add to it with `+=`")
             }
-            Self::Empty(&(reduction, label)) => write!(out, "`{reduction}` has no value, because label `{label}` is empty"),
+            Self::Empty(&(reduction, label)) => {
+                write!(out, "`{reduction}` has no value, because label `{label}` is empty")
+            }
             Self::Unbounded(label) => write!(out, "nothing bounds label `{label}`: write `#[extent({label} = ...)]`"),
-            Self::LargeMatrix(extent) => write!(out, "`det` and `inv` take extents up to 4, and this matrix has {extent}"),
+            Self::LargeMatrix(extent) => {
+                write!(out, "`det` and `inv` take extents up to 4, and this matrix has {extent}")
+            }
             Self::Ranks([first, second], first_rank, second_rank) => {
                 write!(out, "`[..]` stands for {first_rank} axes in `{first}` but {second_rank} in `{second}`")
             }
             Self::Extents([first, second], axis, first_extent, second_extent) => {
-                write!(out, "under `[..]`, axis {axis} has extent {first_extent} in `{first}` but {second_extent} in `{second}`")
+                write!(
+                    out,
+                    "under `[..]`, axis {axis} has extent {first_extent} in `{first}` but {second_extent} in `{second}`"
+                )
             }
             Self::ManyAxes(most) => write!(
                 out,

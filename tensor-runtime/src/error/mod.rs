@@ -60,6 +60,20 @@ impl From<Fault> for Error {
 /// An operand, spelled as in the statement, and one of its axes.
 pub type Site = (&'static str, usize);
 
+/// The axis of a site that is an attribute or a symbol.
+pub const NO_AXIS: usize = usize::MAX;
+
+struct Place(Site);
+
+impl fmt::Display for Place {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            (name, NO_AXIS) => write!(formatter, "`{name}`"),
+            (name, axis) => write!(formatter, "`{name}` (axis {axis})"),
+        }
+    }
+}
+
 /// A label, its first site, and a later one.
 pub type Sites = (&'static str, Site, Site);
 
@@ -108,11 +122,13 @@ pub enum Fault {
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Extent(&(label, (first, first_axis), (second, second_axis)), first_extent, second_extent) => write!(
-                formatter,
-                "label `{label}` has extent {first_extent} in `{first}` (axis {first_axis}) \
-                 but {second_extent} in `{second}` (axis {second_axis})"
-            ),
+            Self::Extent(&(label, first, second), first_extent, second_extent) => {
+                let (first, second) = (Place(first), Place(second));
+                write!(
+                    formatter,
+                    "label `{label}` has extent {first_extent} in {first} but {second_extent} in {second}"
+                )
+            }
             Self::Rank { operand, rank, labels } => {
                 let plural = if labels == 1 { "" } else { "s" };
                 write!(formatter, "`{operand}` has rank {rank} but is given {labels} label{plural}")

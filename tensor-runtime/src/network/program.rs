@@ -125,7 +125,7 @@ impl Program {
         (program.arena, program.part) =
             (arena.len, if program.slices > 1 { elements(output.tensor) as usize } else { 0 });
         let step = |&number: &usize| {
-            let [a, b] = steps[number].inputs().map(|input| input.map(|input| input.tensor.0));
+            let [a, b] = steps[number].pair().map(|input| input.map(|input| input.tensor.0));
             a.zip(steps[number].writes()).map(|(a, c)| Step { a, b, c: c.0 }).expect("a product has only contractions")
         };
         program.steps = arena.sequence.iter().map(step).collect();

@@ -195,7 +195,9 @@ floats!(f32, f64);
 impl<R> sealed::Sealed for Complex<R> {}
 
 /// `f32` or `f64`.
-pub trait RealFloat: Float<Part = Self> + num_traits::Float + num_traits::NumAssign + Into<f64> + super::FromInteger + super::FromFloat {
+pub trait RealFloat:
+    Float<Part = Self> + num_traits::Float + num_traits::NumAssign + Into<f64> + super::FromInteger + super::FromFloat
+{
     /// The absolute value of `z`.
     fn hypot(z: Complex<Self>, math: &Math) -> Self;
 }

@@ -238,7 +238,9 @@ impl<First: Views<ID>, Second: Views<ID>, const ID: usize> Views<ID> for (First,
     }
 }
 
-impl<T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize, const ID: usize> Views<ID> for &Indexed<'_, T, F, L, G, E> {
+impl<T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize, const ID: usize> Views<ID>
+    for &Indexed<'_, T, F, L, G, E>
+{
     const CENSUS: Census = Census::of(L::TAGS, ID);
 
     #[inline(always)]

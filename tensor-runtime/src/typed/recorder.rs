@@ -13,9 +13,9 @@ use crate::cpu::{Axis, Loops, Mode, Primitive};
 use crate::executor::binding::{Layout, gather};
 use crate::executor::calls;
 use crate::executor::seam::{Explain, Pair};
-use crate::scalar::{FloatKind, Scalar};
 use crate::scalar::form::{Form, FormKind, Plain, Real};
 use crate::scalar::write::Finishing;
+use crate::scalar::{FloatKind, Scalar};
 use crate::typed::element::Element;
 use crate::typed::label::{AnyLabel, Labels, Tag};
 use crate::typed::view::View;
@@ -145,8 +145,16 @@ impl<E: Backend> Recorder<E> {
         labels.iter().filter_map(|&label| self.tags.get(label).copied()).collect()
     }
 
-    /// Notes a fused step over `loops`, which reads `inputs` and so many labels' values.
-    pub fn formula(&mut self, primitive: &'static str, result: usize, inputs: &[usize], counters: usize, loops: &[usize], weight: Weight) {
+    /// Notes a fused step over `loops`, which reads `inputs` and so many labels' values, and takes so many products.
+    pub fn formula(
+        &mut self,
+        primitive: &'static str,
+        result: usize,
+        inputs: &[usize],
+        [counters, products]: [usize; 2],
+        loops: &[usize],
+        weight: Weight,
+    ) {
         let points = loops.iter().fold(1usize, |points, &label| points.saturating_mul(self.extent(label)));
         let tiles = inputs.iter().chain([&result]).all(|tensor| self.tensors[tensor].tiles)
             && inputs.len() + counters <= MAX_STREAMS
@@ -154,6 +162,7 @@ impl<E: Backend> Recorder<E> {
             && points > most_plain_points(weight);
         let inputs: Vec<_> = inputs.iter().map(|&input| (input, false)).collect();
         self.push(primitive, result, &inputs, (if tiles { "fused tiles" } else { "inlined" }.into(), 0));
+        self.plan.steps.last_mut().expect("it has just been added").fused_products = Some(products);
     }
 
     /// Notes that steps add to `tensor` through indices that may name an element twice.
@@ -186,10 +195,7 @@ impl<E: Backend> Recorder<E> {
     }
 
     /// Notes a temporary in the form `F`, which the next step fills.
-    pub fn temporary_like<T, F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>)
-    where
-        T: Scalar,
-    {
+    pub fn temporary_like<T: Scalar, F: Form>(&mut self, tensor: usize, labels: &[usize], slot: u16, _: Like<T, F>) {
         let outer = core::mem::replace(&mut self.element, ElementType::of::<T>());
         self.place(tensor, labels, slot, F::IS_REAL);
         self.element = outer;
@@ -205,7 +211,10 @@ impl<E: Backend> Recorder<E> {
 
     fn note(&mut self, tensor: usize, name: &str, labels: Vec<usize>, dims: Vec<Dim>, is_real: bool) {
         let named = labels.iter().copied().filter(|&label| label < self.tags.len()).map(Label).collect();
-        self.tensors.insert(tensor, Noted { place: self.plan.tensors.len(), labels, dims, is_real, tiles: self.element.tiles, new_bytes: 0 });
+        self.tensors.insert(
+            tensor,
+            Noted { place: self.plan.tensors.len(), labels, dims, is_real, tiles: self.element.tiles, new_bytes: 0 },
+        );
         self.plan.tensors.push(NamedTensor { name: name.into(), labels: named });
     }
 
@@ -268,7 +277,14 @@ impl<E: Backend> Recorder<E> {
         let inputs = inputs.iter().map(|input| self.tensors[&input.0].place).collect();
         let result = self.tensors.get_mut(&result).expect("a tensor is noted before its steps");
         let scratch_bytes = core::mem::take(&mut result.new_bytes).saturating_add(kernel_bytes);
-        self.plan.steps.push(Call { primitive, inputs, result: result.place, route, scratch_bytes });
+        self.plan.steps.push(Call {
+            primitive,
+            inputs,
+            result: result.place,
+            fused_products: None,
+            route,
+            scratch_bytes,
+        });
     }
 
     /// Whether a step that could be inlined is a batch so long that it calls the kernels.
@@ -318,14 +334,22 @@ impl<E: Backend> Recorder<E> {
             };
             (labels, labels.iter().zip(dims).map(cut).collect::<Vec<_>>())
         });
-        let bytes = |dims: &[Dim]| dims.iter().fold(self.element.bytes, |len, dim| len.saturating_mul(dim.extent.max(1)));
+        let bytes =
+            |dims: &[Dim]| dims.iter().fold(self.element.bytes, |len, dim| len.saturating_mul(dim.extent.max(1)));
         let is_addressable = arrays.iter().all(|(_, dims)| bytes(dims) <= isize::MAX as usize);
         is_addressable.then(|| read(&arrays.each_ref().map(|(labels, dims)| Layout { labels, dims })))
     }
 
     /// Notes the steps that run on blocks of `label` in the arrays `tensors`, the result first.
     /// Each block makes temporaries with the labels `planned`.
-    pub fn blocks(&mut self, label: usize, chain: Chain, tensors: &[usize], planned: &[&[usize]], steps: impl FnOnce(&mut Self)) {
+    pub fn blocks(
+        &mut self,
+        label: usize,
+        chain: Chain,
+        tensors: &[usize],
+        planned: &[&[usize]],
+        steps: impl FnOnce(&mut Self),
+    ) {
         let mut sizer = BlockSizer::default();
         for tensor in tensors {
             sizer.add(label, self.tensors[tensor].layout());

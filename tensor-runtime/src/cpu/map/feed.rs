@@ -65,9 +65,11 @@ pub(super) unsafe fn copy(stream: &Stream<'_>, from: Cursor, to: Cursor, sides: 
         {
             let mut memory = uninit::<_, { 4 * SIDE }>();
             let room = &mut Room::over(&mut memory);
-            let mut side = |extent, from, to| Side { from: room.multiples(extent, from), to: room.multiples(extent, to) };
+            let mut side =
+                |extent, from, to| Side { from: room.multiples(extent, from), to: room.multiples(extent, to) };
             let (outer, inner) = (side(sides.rows, 1, to.row / size), side(sides.columns, from.column / size, 1));
-            let patch = Patch { from: Array { start: from.start, float }, to: Array { start: to.start, float }, outer, inner };
+            let patch =
+                Patch { from: Array { start: from.start, float }, to: Array { start: to.start, float }, outer, inner };
             if patch.transposes() {
                 return patch.transposed(Isa::current());
             }

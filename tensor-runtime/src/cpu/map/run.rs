@@ -31,7 +31,9 @@ impl Job<'_> {
         // SAFETY: the caller's contract, and tasks share no element of the output and no state.
         unsafe {
             match self.ending {
-                Ending::Fold(fold) if kept.is_empty() && Self::splits(tiling, fold, points) => self.split(team, tiling, fold),
+                Ending::Fold(fold) if kept.is_empty() && Self::splits(tiling, fold, points) => {
+                    self.split(team, tiling, fold)
+                }
                 Ending::Fold(fold) => team.for_ranges(tiles(kept), &|buffer, range| {
                     let worker = &mut worker(buffer);
                     let (states, all) = (worker.take_states(fold), 0..tiles(reduced));
@@ -62,7 +64,8 @@ impl Job<'_> {
         // SAFETY: the contract of this module, and each piece has states of its own.
         unsafe {
             team.for_each(all.div_ceil(length), &|buffer, piece| {
-                let (worker, range) = (&mut Worker::new(self, tiling, buffer), piece * length..all.min((piece + 1) * length));
+                let (worker, range) =
+                    (&mut Worker::new(self, tiling, buffer), piece * length..all.min((piece + 1) * length));
                 let own = worker.take_states(fold);
                 worker.fold(fold, own, origin, range);
                 own.copy_to_nonoverlapping(states.add(piece * PIECE_BYTES), results * fold.state_bytes);
@@ -141,7 +144,8 @@ impl<'a> Worker<'a> {
     }
 
     fn offset(&self, steps: &[isize], point: &Point) -> isize {
-        let terms = self.tiling.loops().iter().zip(point).map(|(along, &place)| along.of(steps).wrapping_mul(place as isize));
+        let terms =
+            self.tiling.loops().iter().zip(point).map(|(along, &place)| along.of(steps).wrapping_mul(place as isize));
         terms.fold(0, isize::wrapping_add)
     }
 
@@ -179,7 +183,8 @@ impl<'a> Worker<'a> {
         unsafe {
             (fold.start)(states, tiling.results(self.sides(point)).area());
             visit(tiling, tiling.digits().0, *point, range, &mut |point| {
-                let (sides, across) = (self.sides(point), Across { rows, columns, first: reduced.map_or(0, |along| point[along]) });
+                let (sides, across) =
+                    (self.sides(point), Across { rows, columns, first: reduced.map_or(0, |along| point[along]) });
                 self.buffered(point, sides, |_, values| (fold.add)(states, values.start, sides, across));
             });
         }
@@ -210,7 +215,9 @@ impl<'a> Worker<'a> {
         let (Tiling { row, column, .. }, mut point) = (self.tiling, *origin);
         let run = |worker: &Self, point: &Point, along: Loop, most: usize| {
             let moving = edges.iter().filter(|edge| along.of(edge.steps) != 0);
-            moving.fold(most, |most, edge| most.min(edge.run(edge.first.wrapping_add(worker.offset(edge.steps, point)), along.of(edge.steps))))
+            moving.fold(most, |most, edge| {
+                most.min(edge.run(edge.first.wrapping_add(worker.offset(edge.steps, point)), along.of(edge.steps)))
+            })
         };
         let is_slanted = edges.iter().any(|edge| self.row.of(edge.steps) != 0 && self.column.of(edge.steps) != 0);
         let mut done_rows = 0;
@@ -254,21 +261,34 @@ impl<'a> Worker<'a> {
     unsafe fn feed(&mut self, stream: &Stream<'_>, point: &Point, sides: Sides, is_vector: bool) -> Cursor {
         let from = match stream.origin {
             Origin::Memory(_) => self.cursor(stream, point),
-            Origin::Counter(_) => Cursor { start: self.free.start, row: self.row.of(stream.strides), column: self.column.of(stream.strides) },
+            Origin::Counter(_) => Cursor {
+                start: self.free.start,
+                row: self.row.of(stream.strides),
+                column: self.column.of(stream.strides),
+            },
         };
         if matches!(stream.origin, Origin::Memory(_)) && (!is_vector || from.column == stream.size as isize) {
             return from;
         }
-        let sides = Sides { rows: if from.row == 0 { 1 } else { sides.rows }, columns: if from.column == 0 { LANES } else { sides.columns } };
+        let sides = Sides {
+            rows: if from.row == 0 { 1 } else { sides.rows },
+            columns: if from.column == 0 { LANES } else { sides.columns },
+        };
         let to = Cursor::dense(self.take(sides.area() * stream.size), sides.columns, stream.size);
         // SAFETY: the contract of this module.
         unsafe {
             match stream.origin {
-                Origin::Counter(first) => feed::count(first + self.offset(stream.strides, point), [from.row, from.column], to.start, sides),
+                Origin::Counter(first) => {
+                    feed::count(first + self.offset(stream.strides, point), [from.row, from.column], to.start, sides)
+                }
                 _ if from.column == 0 => feed::repeat(stream, from, to.start, sides.rows),
                 _ => feed::copy(stream, from, to, sides),
             }
         }
-        Cursor { row: if from.row == 0 { 0 } else { to.row }, column: if from.column == 0 { 0 } else { to.column }, ..to }
+        Cursor {
+            row: if from.row == 0 { 0 } else { to.row },
+            column: if from.column == 0 { 0 } else { to.column },
+            ..to
+        }
     }
 }

@@ -48,7 +48,9 @@ impl AllAxes {
             return Checked(Err(Fault::Index(IndexFault::Ranks(spellings, self.rank, array.rank()))));
         }
         Checked(match (0..self.rank).find(|&axis| array.extent(axis) != self.extents[axis]) {
-            Some(axis) => Err(Fault::Index(IndexFault::Extents(spellings, axis, self.extents[axis], array.extent(axis)))),
+            Some(axis) => {
+                Err(Fault::Index(IndexFault::Extents(spellings, axis, self.extents[axis], array.extent(axis))))
+            }
             None => self.with_breaks_of(array),
         })
     }

@@ -1,10 +1,10 @@
 //! What a formula does to numbers, beyond sums and products.
 
 use crate::cpu::map::fold::{beats, overtakes};
-use crate::scalar::Scalar;
 use crate::scalar::elementary::Math;
 use crate::scalar::float::{Float, Function, Primitive};
 use crate::scalar::form::{Form, Plain, Real};
+use crate::scalar::{Field, FromInteger, Scalar};
 use crate::typed::element::Element;
 use crate::typed::number::{Divides, Negates, Number};
 
@@ -107,6 +107,19 @@ impl<T: Scalar, F: Form> Number<T, F> {
         }
     }
 
+    /// The derivative of that.
+    #[inline(always)]
+    pub fn powi_slope(self, power: i32) -> Self
+    where
+        T: Field,
+    {
+        let size = T::Real::from_integer(power.unsigned_abs().into());
+        match power {
+            0 => Self(Scalar::zero()),
+            _ => Self(self.powi(power.saturating_sub(1)).0.mul_real(if power < 0 { -size } else { size })),
+        }
+    }
+
     /// It to any power.
     #[inline(always)]
     pub fn powf<G: Form>(self, power: Number<T, G>, math: &Math) -> Number<T, F::With<G>>
@@ -119,7 +132,7 @@ impl<T: Scalar, F: Form> Number<T, F> {
 
     /// The greater, or a NaN.
     #[inline(always)]
-    pub fn max<G: Form>(self, other: Number<T, G>) -> Number<T, F::With<G>>
+    pub fn greater<G: Form>(self, other: Number<T, G>) -> Number<T, F::With<G>>
     where
         Common<T, F, G>: Primitive,
     {
@@ -129,7 +142,7 @@ impl<T: Scalar, F: Form> Number<T, F> {
 
     /// The lesser, or a NaN.
     #[inline(always)]
-    pub fn min<G: Form>(self, other: Number<T, G>) -> Number<T, F::With<G>>
+    pub fn lesser<G: Form>(self, other: Number<T, G>) -> Number<T, F::With<G>>
     where
         Common<T, F, G>: Primitive,
     {
@@ -185,6 +198,12 @@ impl<T: Scalar, F: Form, G: Form> Branch<Number<T, F>, Number<T, G>> {
 }
 
 impl<T: Scalar, F: Form> Branch<Number<T, F>, ()> {
+    /// Its value, or else zero.
+    #[inline(always)]
+    pub fn or_zero(self) -> Number<T, F> {
+        if let Self::Then(number) = self { number } else { Number(Scalar::zero()) }
+    }
+
     /// Its value, or else the zero whose addition the compiler drops.
     #[inline(always)]
     pub fn term(self) -> Number<T, F> {

@@ -67,7 +67,9 @@ impl<'a, T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize> Indexed<'a, 
                 if beyond == Beyond::Wrap && extent == 0 {
                     return Err(out_of_bounds(site, first as i128, extent));
                 }
-                if matches!(index, Some(Index::WrapOnce(..))) && (most.abs_diff(least) >= extent || !separates(steps.as_ref(), dims)) {
+                if matches!(index, Some(Index::WrapOnce(..)))
+                    && (most.abs_diff(least) >= extent || !separates(steps.as_ref(), dims))
+                {
                     return Err(Fault::Index(IndexFault::Repeats(site)));
                 }
             }
@@ -139,9 +141,16 @@ impl<T: Scalar, F: Form, A: Labels, G: Gathers, const E: usize> Input for Indexe
     #[inline(always)]
     fn bind<L: Labels>(self, extents: &L::Numbers) -> Self::Walk<L> {
         let dims = self.array.dims.as_ref();
-        let edges = self.edges.map(#[inline(always)] |edge| {
-            edge.with_steps(spread::<A, L>(extents, #[inline(always)] |axis| (dims[axis].extent, edge.steps.as_ref()[axis])))
-        });
+        let edges = self.edges.map(
+            #[inline(always)]
+            |edge| {
+                edge.with_steps(spread::<A, L>(
+                    extents,
+                    #[inline(always)]
+                    |axis| (dims[axis].extent, edge.steps.as_ref()[axis]),
+                ))
+            },
+        );
         ArrayWalk::new::<A>(extents, self.array, edges, self.gathers.bind::<L>(extents))
     }
 }
@@ -152,7 +161,8 @@ impl<T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize> Cut for Indexed<
         self.array.start = self.array.start.wrapping_offset(block.cut::<L>(&mut self.array.dims));
         for edge in &mut self.edges {
             let steps = edge.steps.as_ref().iter().zip(L::IDS).filter(|&(_, &id)| id == ID);
-            edge.first = steps.fold(edge.first, |first, (step, _)| first.wrapping_add(step.wrapping_mul(block.first() as isize)));
+            edge.first = steps
+                .fold(edge.first, |first, (step, _)| first.wrapping_add(step.wrapping_mul(block.first() as isize)));
         }
         Self { gathers: self.gathers.cut(block), ..self }
     }

@@ -79,7 +79,12 @@ pub trait Lookups: Sealed {
     type Checked: Gathers;
 
     /// Checks every position against its axis, and takes that axis, which must be gathered, out of `indices`.
-    fn check<S>(self, spelling: &'static str, dims: &[Dim], indices: &mut [Option<Index<S>>]) -> Result<Self::Checked, Fault>;
+    fn check<S>(
+        self,
+        spelling: &'static str,
+        dims: &[Dim],
+        indices: &mut [Option<Index<S>>],
+    ) -> Result<Self::Checked, Fault>;
 }
 
 /// Checked lookups in pairs of pairs.
@@ -97,10 +102,19 @@ impl<P: Positions + Cut> Lookups for Lookup<P> {
     type Checked = Gather<P>;
 
     #[inline(always)]
-    fn check<S>(self, spelling: &'static str, dims: &[Dim], indices: &mut [Option<Index<S>>]) -> Result<Gather<P>, Fault> {
+    fn check<S>(
+        self,
+        spelling: &'static str,
+        dims: &[Dim],
+        indices: &mut [Option<Index<S>>],
+    ) -> Result<Gather<P>, Fault> {
         let (Self(axis, positions), mut extents) = (self, <P::Labels>::ZEROS);
         assert!(matches!(indices[axis].take(), Some(Index::Gathered)), "a lookup is for a gathered axis");
-        extents.as_mut().iter_mut().zip(positions.dims().as_ref()).for_each(|(extent, dim)| *extent = dim.extent as isize);
+        extents
+            .as_mut()
+            .iter_mut()
+            .zip(positions.dims().as_ref())
+            .for_each(|(extent, dim)| *extent = dim.extent as isize);
         let (walk, Dim { extent, stride }) = (positions.bind::<P::Labels>(&extents), dims[axis]);
         // SAFETY: the loops are those that it is bound to.
         let position = |at: &_| unsafe { walk.get(at) }.0.wide();
@@ -110,12 +124,18 @@ impl<P: Positions + Cut> Lookups for Lookup<P> {
             false => position.try_into().unwrap_or(usize::MAX),
         };
         let mut most = None;
-        nest::all::<P::Labels>(&extents, #[inline(always)] |at| most = Some(unsigned(position(at)).max(most.unwrap_or(0))));
+        nest::all::<P::Labels>(
+            &extents,
+            #[inline(always)]
+            |at| most = Some(unsigned(position(at)).max(most.unwrap_or(0))),
+        );
         if most.is_none_or(|most| most < extent) {
             return Ok(Gather(positions, stride));
         }
         let mut first = None;
-        nest::all::<P::Labels>(&extents, |at| first = first.or(Some(position(at)).filter(|&at| unsigned(at) >= extent)));
+        nest::all::<P::Labels>(&extents, |at| {
+            first = first.or(Some(position(at)).filter(|&at| unsigned(at) >= extent))
+        });
         Err(out_of_bounds((spelling, axis), first.unwrap_or(0), extent))
     }
 }
@@ -164,7 +184,12 @@ impl<A: Lookups, B: Lookups> Lookups for (A, B) {
     type Checked = (A::Checked, B::Checked);
 
     #[inline(always)]
-    fn check<S>(self, spelling: &'static str, dims: &[Dim], indices: &mut [Option<Index<S>>]) -> Result<Self::Checked, Fault> {
+    fn check<S>(
+        self,
+        spelling: &'static str,
+        dims: &[Dim],
+        indices: &mut [Option<Index<S>>],
+    ) -> Result<Self::Checked, Fault> {
         Ok((self.0.check(spelling, dims, indices)?, self.1.check(spelling, dims, indices)?))
     }
 }

@@ -54,7 +54,10 @@ fn for_each<const N: usize>(mut visit: impl FnMut(usize, usize)) {
 #[inline(always)]
 fn matrix<T: Scalar, const N: usize>(element: impl Fn(usize, usize) -> T) -> Matrix<T, N> {
     let mut matrix = [[T::zero(); N]; N];
-    for_each::<N>(#[inline(always)] |row, column| matrix[row][column] = element(row, column));
+    for_each::<N>(
+        #[inline(always)]
+        |row, column| matrix[row][column] = element(row, column),
+    );
     matrix
 }
 
@@ -75,11 +78,14 @@ fn cofactor<T: Scalar + Negates, const N: usize>(a: &Matrix<T, N>, row: usize, c
 #[inline(always)]
 fn determinant<T: Scalar + Negates, const N: usize>(a: &Matrix<T, N>) -> T {
     let mut sum = T::sum_start();
-    for_each::<N>(#[inline(always)] |row, column| {
-        if row == 0 {
-            sum = sum + a[0][column] * cofactor(a, 0, column);
-        }
-    });
+    for_each::<N>(
+        #[inline(always)]
+        |row, column| {
+            if row == 0 {
+                sum = sum + a[0][column] * cofactor(a, 0, column);
+            }
+        },
+    );
     sum
 }
 
@@ -152,17 +158,26 @@ where
         // SAFETY: every point lies in the loops that both are bound to, borrows keep them apart, and the points of the
         // target's labels are each written once.
         unsafe {
-            nest::shared::<L, Batch>(&self.context, labels, points(extents.as_ref()), #[inline(always)] move |batch| {
-                let at = |down: usize, right: usize| {
-                    let mut at = *batch;
-                    (at.as_mut()[row], at.as_mut()[row + 1]) = (down as isize, right as isize);
-                    at
-                };
-                let put = |down, right, value: M::Element| {
-                    let place = output.find(&at(down, right)).unwrap_unchecked();
-                    place.write(<C::Form>::store(if <C::Write>::ACCUMULATES { <C::Form>::load::<M::Element>(*place) + value } else { value }));
-                };
-                macro_rules! sides {
+            nest::shared::<L, Batch>(
+                &self.context,
+                labels,
+                points(extents.as_ref()),
+                #[inline(always)]
+                move |batch| {
+                    let at = |down: usize, right: usize| {
+                        let mut at = *batch;
+                        (at.as_mut()[row], at.as_mut()[row + 1]) = (down as isize, right as isize);
+                        at
+                    };
+                    let put = |down, right, value: M::Element| {
+                        let place = output.find(&at(down, right)).unwrap_unchecked();
+                        place.write(<C::Form>::store(if <C::Write>::ACCUMULATES {
+                            <C::Form>::load::<M::Element>(*place) + value
+                        } else {
+                            value
+                        }));
+                    };
+                    macro_rules! sides {
                     ($($side:literal)*) => {$(
                         if const { !matches!(L::TAGS[L::TAGS.len() - 1].fixed, Some(fixed) if fixed != $side) } && side == $side {
                             let result = M::apply::<$side>(#[inline(always)] |down, right| inputs.get(&at(down, right)));
@@ -173,11 +188,12 @@ where
                         }
                     )*};
                 }
-                sides!(1 2 3 4);
-                if M::IS_NUMBER {
-                    put(0, 0, Scalar::one());
-                }
-            });
+                    sides!(1 2 3 4);
+                    if M::IS_NUMBER {
+                        put(0, 0, Scalar::one());
+                    }
+                },
+            );
             target.close(opened)
         }
     }

@@ -18,11 +18,11 @@ pub mod names {
     pub use super::all_axes::AllAxes;
     pub use super::extents::{Bounds, fixed, group_extent, interior, merged_extent, range_of};
     pub use super::functions::{Branch, levi_civita};
-    pub use super::types::{INDEX, returned};
     pub use super::indexed::Edges;
     pub use super::lookup::{lookup, offset};
     pub use super::matrices::{Cofactors, Determinant, Inverse, InverseAdjoint};
     pub use super::route::{Cheap, Costly, Sparse, Weight};
+    pub use super::types::{INDEX, returned};
     pub use super::walk::counter;
     pub use super::window::{Index, Indices};
     pub use crate::cpu::map::fold::{ARG_MAX, ARG_MIN, Max, Min, Prod, Sum};

@@ -74,7 +74,11 @@ pub(super) fn each<L: Labels, S: Span<L>>(ends: &L::Numbers, at: L::Numbers, vis
 
 /// `Rest` are the labels from this loop on.
 #[inline(always)]
-fn nested<L: Labels, Rest: Labels, S: Span<L>>(ends: &L::Numbers, mut at: L::Numbers, visit: &mut impl FnMut(&L::Numbers)) {
+fn nested<L: Labels, Rest: Labels, S: Span<L>>(
+    ends: &L::Numbers,
+    mut at: L::Numbers,
+    visit: &mut impl FnMut(&L::Numbers),
+) {
     if const { L::TAGS.len() - Rest::TAGS.len() >= S::TO } {
         visit(&at);
     } else if const { L::TAGS.len() - Rest::TAGS.len() < S::FROM } {
@@ -122,7 +126,12 @@ pub(super) unsafe fn shared<L: Labels, S: Span<L>>(
 }
 
 #[inline(never)]
-unsafe fn on_threads<L: Labels, S: Span<L>>(context: &Context<'_>, threads: usize, labels: L, visit: impl Fn(&L::Numbers) + Copy) {
+unsafe fn on_threads<L: Labels, S: Span<L>>(
+    context: &Context<'_>,
+    threads: usize,
+    labels: L,
+    visit: impl Fn(&L::Numbers) + Copy,
+) {
     let extent = labels.extents().as_ref()[0] as usize;
     let length = extent.div_ceil(threads * TUNING.thread_ranges);
     // SAFETY: the caller's contract.

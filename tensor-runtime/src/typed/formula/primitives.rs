@@ -57,7 +57,8 @@ struct Step<'a, S: Loops, C, W> {
 
 impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
     const KEPT: usize = nest::kept(S::Labels::TAGS, C::TAGS);
-    const MAY_TILE: bool = W::TILES && W::STREAMS <= MAX_STREAMS && W::EDGES <= MAX_STREAMS && may_tile(S::Labels::TAGS, S::WEIGHT);
+    const MAY_TILE: bool =
+        W::TILES && W::STREAMS <= MAX_STREAMS && W::EDGES <= MAX_STREAMS && may_tile(S::Labels::TAGS, S::WEIGHT);
 
     #[inline(always)]
     fn new(context: &'a Context<'a>, loops: S, inputs: W) -> Self {
@@ -71,7 +72,8 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         let (extents, mut inputs) = (self.loops.labels().extents(), Streams::new());
         self.inputs.describe(&mut inputs);
         let (kernels, is_costly) = (Kernels::of(&body), S::WEIGHT == Weight::Costly);
-        let job = Job { extents: extents.as_ref(), kept: Self::KEPT, inputs: &inputs, output, kernels, is_costly, ending };
+        let job =
+            Job { extents: extents.as_ref(), kept: Self::KEPT, inputs: &inputs, output, kernels, is_costly, ending };
         // SAFETY: the caller's contract.
         unsafe { job.run(self.context) }
     }
@@ -95,9 +97,15 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
                 return self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), ending);
             }
             let cycles = if const { Self::MAY_TILE } { 0 } else { points };
-            nest::shared::<S::Labels, Kept<C>>(self.context, labels, cycles, #[inline(always)] move |at| {
-                output.find(at).unwrap_unchecked().write(F::store(formula(&Math::scalar(), inputs.get(at)).get()));
-            });
+            nest::shared::<S::Labels, Kept<C>>(
+                self.context,
+                labels,
+                cycles,
+                #[inline(always)]
+                move |at| {
+                    output.find(at).unwrap_unchecked().write(F::store(formula(&Math::scalar(), inputs.get(at)).get()));
+                },
+            );
         }
     }
 
@@ -119,18 +127,37 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         unsafe {
             if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES } && points > most_plain_points(S::WEIGHT) {
                 let fold = const { &Fold::of::<F::Stored<T>, R, M>() };
-                return self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), Ending::Fold(fold));
+                return self.tiles(
+                    { output }.stream(),
+                    Stored::<S::Labels, W, F, _>(formula, PhantomData),
+                    Ending::Fold(fold),
+                );
             }
             let cycles = if const { Self::MAY_TILE } { 0 } else { points };
-            nest::shared::<S::Labels, Kept<C>>(self.context, labels, cycles, #[inline(always)] move |at| {
-                let mut state = R::start();
-                nest::each::<S::Labels, Reduced<C>>(&labels.extents(), *at, &mut visitor::<S::Labels, _>(#[inline(always)] |at| {
-                    let value = F::store(formula(&Math::scalar(), inputs.get(at)).get());
-                    state = R::merge(state, R::of(value, at.as_ref().last().map_or(0, |&last| last as usize)));
-                }));
-                let (result, place) = (if is_empty { R::empty() } else { R::finish(state) }, output.find(at).unwrap_unchecked());
-                place.write(if const { M::ACCUMULATES } { *place + result } else { result });
-            });
+            nest::shared::<S::Labels, Kept<C>>(
+                self.context,
+                labels,
+                cycles,
+                #[inline(always)]
+                move |at| {
+                    let mut state = R::start();
+                    nest::each::<S::Labels, Reduced<C>>(
+                        &labels.extents(),
+                        *at,
+                        &mut visitor::<S::Labels, _>(
+                            #[inline(always)]
+                            |at| {
+                                let value = F::store(formula(&Math::scalar(), inputs.get(at)).get());
+                                state =
+                                    R::merge(state, R::of(value, at.as_ref().last().map_or(0, |&last| last as usize)));
+                            },
+                        ),
+                    );
+                    let (result, place) =
+                        (if is_empty { R::empty() } else { R::finish(state) }, output.find(at).unwrap_unchecked());
+                    place.write(if const { M::ACCUMULATES } { *place + result } else { result });
+                },
+            );
         }
     }
 }
@@ -217,11 +244,15 @@ where
         let extents = loops.labels().extents();
         let (output, inputs) = (array.0.bind::<S::Labels>(&extents), inputs.bind::<S::Labels>(&extents));
         // SAFETY: both are bound to these loops, and the array is borrowed exclusively.
-        nest::all::<S::Labels>(&extents, #[inline(always)] |at| unsafe {
-            if let Some(place) = output.find(at) {
-                *place = F::store(formula(&Math::scalar(), (Number::of(F::load(*place)), inputs.get(at))).get());
-            }
-        });
+        nest::all::<S::Labels>(
+            &extents,
+            #[inline(always)]
+            |at| unsafe {
+                if let Some(place) = output.find(at) {
+                    *place = F::store(formula(&Math::scalar(), (Number::of(F::load(*place)), inputs.get(at))).get());
+                }
+            },
+        );
     }
 }
 

@@ -134,7 +134,11 @@ impl<T: Scalar, F: Form, L: Labels, G: Offsets<L>, const E: usize> ArrayWalk<T, 
         gathered: G,
     ) -> Self {
         let dims = array.dims.as_ref();
-        let strides = spread::<A, L>(extents, #[inline(always)] |axis| (dims[axis].extent, dims[axis].stride));
+        let strides = spread::<A, L>(
+            extents,
+            #[inline(always)]
+            |axis| (dims[axis].extent, dims[axis].stride),
+        );
 
         Self { start: array.start, strides, edges, gathered, outside: [Scalar::zero(); E] }
     }

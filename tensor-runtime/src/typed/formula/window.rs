@@ -95,7 +95,8 @@ fn place_affine<X, L: Labels, const R: usize>(
 pub(super) fn separates(steps: &[isize], labels: &[Dim]) -> bool {
     let moving = || steps.iter().zip(labels).enumerate().filter(|(_, (step, dim))| **step != 0 && dim.extent > 1);
     moving().all(|(place, (step, _))| {
-        let finer = moving().filter(|&(other, (finer, _))| other != place && finer.unsigned_abs() <= step.unsigned_abs());
+        let finer =
+            moving().filter(|&(other, (finer, _))| other != place && finer.unsigned_abs() <= step.unsigned_abs());
         let span = finer.map(|(_, (step, dim))| step.unsigned_abs().saturating_mul(dim.extent - 1));
         span.fold(0, usize::saturating_add) < step.unsigned_abs()
     })
@@ -128,15 +129,19 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R
         let dims = labels.dims();
         let steps = |axis: usize| if let Index::Affine(_, steps) = &indices.1[axis] { steps.as_ref() } else { &[] };
         let is_told = |label: usize| {
-            dims.as_ref()[label].extent == 1 || (0..R).any(|axis| steps(axis)[label] != 0 && separates(steps(axis), dims.as_ref()))
+            dims.as_ref()[label].extent == 1
+                || (0..R).any(|axis| steps(axis)[label] != 0 && separates(steps(axis), dims.as_ref()))
         };
-        Checked(place_affine(Strided { start: self.start, dims: self.dims }.cast(), labels, &indices).and_then(|array| {
-            if !is_empty(dims.as_ref()) && !(0..L::TAGS.len()).all(is_told) {
-                let is_stuck = |&axis: &usize| self.dims[axis].extent > 1 && steps(axis).iter().all(|&step| step == 0);
-                return Err(Fault::Index(IndexFault::Repeats((indices.0, (0..R).find(is_stuck).unwrap_or(0)))));
-            }
-            // SAFETY: as for an operand, and each label can be told from the position on some axis.
-            Ok(unsafe { ViewMut::new(array) })
-        }))
+        Checked(place_affine(Strided { start: self.start, dims: self.dims }.cast(), labels, &indices).and_then(
+            |array| {
+                if !is_empty(dims.as_ref()) && !(0..L::TAGS.len()).all(is_told) {
+                    let is_stuck =
+                        |&axis: &usize| self.dims[axis].extent > 1 && steps(axis).iter().all(|&step| step == 0);
+                    return Err(Fault::Index(IndexFault::Repeats((indices.0, (0..R).find(is_stuck).unwrap_or(0)))));
+                }
+                // SAFETY: as for an operand, and each label can be told from the position on some axis.
+                Ok(unsafe { ViewMut::new(array) })
+            },
+        ))
     }
 }

@@ -67,6 +67,14 @@ impl<'a, T: Scalar, F: Form, L: Labels> View<'a, T, F, L> {
         unsafe { View::new(self.array.cast()) }
     }
 
+    /// The same elements as an array of their own type, which is real if the form is.
+    #[inline(always)]
+    pub fn stored(self) -> View<'a, F::Stored<T>, Plain, L> {
+        const { assert!(!F::IS_CONJ) };
+        // SAFETY: the elements and labels are the same.
+        unsafe { View::new(self.array) }
+    }
+
     /// Itself, as a [`ViewMut`] gives.
     #[inline(always)]
     pub fn view(&self) -> Self {
