@@ -61,6 +61,9 @@ class Worker:
             sys.stdin.buffer.readinto(operand.reshape(-1).view(np.uint8))  # type: ignore[union-attr]
 
     def prepare(self, peer: str) -> None:
+        if self.task in FORMULAS:
+            self.calls[peer] = formula_call(peer, FORMULAS[self.task], self.operands)
+            return
         if peer == "JAX":
             self.calls[peer] = jax_gradients(self.task, self.operands)
             return
@@ -81,7 +84,9 @@ class Worker:
 
     def sample(self, size: int, step: int) -> list[float]:
         """Samples the last result as the harness does, and spoils the destination for the next peer."""
-        if self.destination is None:
+        if self.task in FORMULAS:
+            arrays = [self.result]
+        elif self.destination is None:
             value, gradients = self.result
             # JAX's complex gradients are the conjugates of einsmith's.
             arrays = [value, *map(np.conj, gradients)]
@@ -140,11 +145,61 @@ def tblis_call(subscripts: str, operands: list[Any], out: Any) -> Call:
     return lambda: tblis.mult(*operands, out, *terms, output)
 
 
-def jax_gradients(loss: str, operands: list[Any]) -> Call:
-    """`jit` of `value_and_grad` for every operand, compiled beforehand, on operands that JAX already holds."""
+def softmax(xp: Any, s: Any) -> Any:
+    e = xp.exp(s - s.max(axis=-1, keepdims=True))
+    return e / e.sum(axis=-1, keepdims=True)
+
+
+def layer_norm(xp: Any, x: Any, gain: Any, bias: Any) -> Any:
+    centred = x - x.mean(axis=-1, keepdims=True)
+    return centred / xp.sqrt((centred * centred).mean(axis=-1, keepdims=True) + 1e-5) * gain + bias
+
+
+def gaussian(xp: Any, x: Any, y: Any) -> Any:
+    return xp.exp(x @ y.T - (x * x).sum(axis=1)[:, None] / 2 - (y * y).sum(axis=1) / 2)
+
+
+def mp2(xp: Any, b: Any, eo: Any, ev: Any) -> Any:
+    g = xp.tensordot(b, b, axes=(2, 2))
+    gaps = eo[:, None] - ev - 4
+    return (g * (2 * g - g.transpose(0, 3, 2, 1)) / (gaps[:, :, None, None] + gaps)).sum()
+
+
+def attention(xp: Any, q: Any, k: Any, v: Any) -> Any:
+    scores = q @ k.transpose(0, 2, 1) / 8
+    return softmax(xp, xp.where(xp.tri(q.shape[1], dtype=bool), scores, -math.inf)) @ v
+
+
+FORMULAS: dict[str, Callable[..., Any]] = {
+    "softmax": softmax,
+    "layer_norm": layer_norm,
+    "gaussian": gaussian,
+    "mp2": mp2,
+    "attention": attention,
+}
+
+
+def synchronous_jax() -> Any:
     jax = importlib.import_module("jax")
     jax.config.update("jax_enable_x64", True)
     jax.config.update("jax_cpu_enable_async_dispatch", False)
+    return jax
+
+
+def formula_call(peer: str, formula: Callable[..., Any], operands: list[Any]) -> Call:
+    """The formula on NumPy, or compiled beforehand by `jit`, on operands that JAX already holds."""
+    if peer == "NumPy":
+        return lambda: formula(np, *operands)
+    jax = synchronous_jax()
+    arguments = [jax.device_put(operand) for operand in operands]
+    compiled = jax.jit(lambda *arrays: formula(jax.numpy, *arrays))
+    compiled(*arguments)
+    return lambda: compiled(*arguments).block_until_ready()
+
+
+def jax_gradients(loss: str, operands: list[Any]) -> Call:
+    """`jit` of `value_and_grad` for every operand, compiled beforehand, on operands that JAX already holds."""
+    jax = synchronous_jax()
 
     def einsum(subscripts: str, *factors: Any) -> Any:
         return jax.numpy.einsum(subscripts, *factors, optimize="dp")

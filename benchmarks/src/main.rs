@@ -26,6 +26,7 @@ const SUITES: &[&str] = &[
     "hptt",
     "threads",
     "grad",
+    "formulas",
     "compile-time",
 ];
 

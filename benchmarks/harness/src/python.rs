@@ -69,7 +69,7 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// `task` is explicit einsum subscripts or, for JAX, the name of one of the worker's losses.
+    /// `task` is explicit einsum subscripts or the name of one of the worker's formulas or losses.
     pub fn new<T: Element, D: Dimension>(bench: &'a Bench, task: &'a str, operands: &'a [Array<T, D>]) -> Self {
         let shapes = operands.iter().map(|operand| operand.shape()).collect();
         let payload = operands.iter().map(data::bytes).collect();
