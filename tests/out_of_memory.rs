@@ -54,7 +54,13 @@ fn a_temporary_that_is_refused_leaves_the_destination_as_it_was() {
         assert_eq!(error.to_string(), "cannot allocate a temporary of 80000000000 bytes");
     };
     attempt(&|d| try_tensor!(d[i] = u[i] + (u[i] * u[j]) * u[j]));
-    attempt(&|d| try_tensor!(d[i] = u[i] + (u[i] * u[j] + u[j] * u[i]) * u[j]));
+    attempt(&|d| {
+        try_tensor!(
+            #[order(j)]
+            d[i] = u[i] + (u[i] * u[j] + u[j] * u[i]) * u[j]
+        )
+    });
+    attempt(&|d| try_tensor!(d[i] = u[i] + max[j,k](min[l](u[j] * u[k] * u[l]))));
     attempt(&|d| try_tensor!(d[i] = d[i] * 2 + (u[i] * u[j]) * u[j]));
     attempt(&|d| try_tensor!(d[i] = (d.view()[i] * u[j]) * u[j]));
     let panics = AssertUnwindSafe(|| tensor! { d[i] = u[i] + (u[i] * u[j]) * u[j]; });

@@ -156,14 +156,15 @@ impl Lowering<'_> {
     }
 
     pub(super) fn reduction(
-        &self,
+        &mut self,
         output: Output,
         labels: &[Label],
         reduction: (Reduction, Span),
-        formula: Formula,
+        mut formula: Formula,
     ) -> Result<Step> {
         let loops = [&self.tensors[output.tensor].labels, labels].concat();
         super::check_loops(&loops, reduction.1)?;
+        self.hoist(&mut formula, &loops)?;
         Ok(Step::Map { output, loops, reduction: Some(reduction), formula })
     }
 
@@ -190,6 +191,7 @@ impl Lowering<'_> {
                 })?);
             }
         }
+        self.hoist(&mut formula, &loops)?;
         self.push(vec![Step::Map { output, loops, reduction: None, formula }]);
         Ok(())
     }

@@ -3,6 +3,7 @@
 mod blocks;
 mod formula;
 mod fusion;
+mod hoist;
 mod order;
 mod product;
 
@@ -167,6 +168,9 @@ impl Lowering<'_> {
         }
         let may_block = self.purpose == Purpose::Value
             && !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));
+        if may_block && reading.is_empty() && others.len() > 1 && self.shares_batch_label(&others) {
+            return self.fused(&others, write);
+        }
         for term in &others {
             let own = self.term(term, output)?;
             match self.batch_label(term).filter(|_| may_block) {
@@ -205,6 +209,15 @@ impl Lowering<'_> {
         let changes = !scale.is_empty() || leaf.conjugated || output.write == Write::Accumulate;
         let update = changes.then_some(Step::Update { output, scale, conjugated: leaf.conjugated });
         self.is_own(leaf.index).then(|| Vec::from_iter(update))
+    }
+
+    /// Whether `terms` multiply operands, all of which have the destination's slowest label.
+    fn shares_batch_label(&self, terms: &[Product]) -> bool {
+        let operands: Vec<_> = terms.iter().flat_map(|term| leaves_in(&term.factors).operands).collect();
+        let is_on_all = |label| operands.iter().all(|&operand| self.tensors[TensorId(operand)].labels.contains(label));
+        operands.len() > terms.len()
+            && terms.iter().all(|term| self.is_product(&term.factors))
+            && self.tensors[self.destination].labels.first().is_some_and(is_on_all)
     }
 
     /// An output label on several of the operands of a term that takes several steps.

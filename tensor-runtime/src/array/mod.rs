@@ -144,8 +144,22 @@ fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<alloc::vec::Ve
     // SAFETY: the layout is a vector's, and not empty. A float's zero has no bit set, and fresh pages need no writing.
     unsafe {
         let start = core::ptr::NonNull::new(alloc::alloc::alloc_zeroed(layout))?;
+        #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+        if layout.size() >= crate::cpu::tuning::TUNING.huge_page_bytes {
+            ask_for_huge_pages(start.as_ptr(), layout.size());
+        }
         Some(alloc::vec::Vec::from_raw_parts(start.as_ptr().cast(), len, len))
     }
+}
+
+/// Faults on small pages take longer than most formulas that fill them.
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+#[inline(never)]
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    const LARGEST_SMALL_PAGE: usize = 64 << 10;
+    let skipped = start.align_offset(LARGEST_SMALL_PAGE);
+    // SAFETY: this advice changes no contents, and a refusal does no harm.
+    unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes - skipped, libc::MADV_HUGEPAGE) };
 }
 
 /// The product of the non-zero extents, if it fits `isize`.

@@ -2,6 +2,7 @@
 
 use super::{Cursor, LANES, MAX_STREAMS};
 use crate::cpu::simd::{Isa, Routine, Vector, with_vector};
+use crate::cpu::traffic::LINE_BYTES;
 use crate::scalar::elementary::Math;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
@@ -22,6 +23,8 @@ pub(crate) trait Body: Copy {
 pub(super) struct Piece {
     pub body: *const (),
     pub output: Cursor,
+    /// Whether a column may be stored twice, which it may not if an input is the output.
+    pub may_overlap: bool,
     pub inputs: [Cursor; MAX_STREAMS],
 }
 
@@ -39,7 +42,7 @@ pub(crate) struct Kernels<'a> {
     /// Takes any cursors.
     pub(super) scalar: Kernel,
     /// Takes [`LANES`] columns or more. An input's columns are dense, or else its step is zero and it holds so many
-    /// copies. The output's are dense. Unless their number is a multiple, some columns are stored twice.
+    /// copies. The output's are dense. Their number is a multiple, unless they may overlap.
     pub(super) vector: Option<Kernel>,
     borrow: PhantomData<&'a ()>,
 }
@@ -87,6 +90,9 @@ impl<V, B: Body> Routine<V> for Vectors<B> {
         unsafe {
             let (body, mut row) = (*piece.body.cast::<B>(), rows.start);
             while row < rows.end {
+                // A store that straddles two cache lines takes twice as long, so a long row's second group starts on one.
+                let past_line = piece.output.at(row, columns.start).addr() % LINE_BYTES / size_of::<B::Value>();
+                let mut overlap = if piece.may_overlap && columns.len() >= 4 * LANES { past_line % LANES } else { 0 };
                 let mut next = columns.start;
                 while next < columns.end {
                     let column = next.min(columns.end - LANES);
@@ -105,7 +111,7 @@ impl<V, B: Body> Routine<V> for Vectors<B> {
                     } else {
                         piece.output.at(row, column).cast::<[MaybeUninit<B::Value>; LANES]>().write(values);
                     }
-                    next += LANES;
+                    next += LANES - core::mem::take(&mut overlap);
                 }
                 row += 1;
             }

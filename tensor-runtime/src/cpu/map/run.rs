@@ -23,7 +23,7 @@ impl Job<'_> {
     pub unsafe fn run(&self, context: &Context<'_>) {
         let tiling = &Tiling::new(self);
         let (reduced, kept) = tiling.digits();
-        let points = tiling.loops().iter().fold(1usize, |points, along| points.saturating_mul(along.extent));
+        let points = tiling.points();
         let weight = self.inputs.all().len() + if self.is_costly { TUNING.costly_inputs } else { 1 };
         let needs = Needs { cycles: points.saturating_mul(weight) / 2, buffer_bytes: TUNING.stack_buffer_bytes };
         let team = Team::gather(context, needs).expect("the buffer is on the stack");
@@ -112,6 +112,9 @@ struct Worker<'a> {
     row: Loop,
     column: Loop,
     piece: Piece,
+    /// The bytes from one row to the next in each input, and from one column to the next.
+    steps: [[isize; 2]; MAX_STREAMS],
+    output_steps: [isize; 2],
     /// What is left of the buffer.
     free: Range<*mut u8>,
 }
@@ -119,9 +122,28 @@ struct Worker<'a> {
 impl<'a> Worker<'a> {
     fn new(job: &'a Job<'a>, tiling: &'a Tiling, buffer: *mut u8) -> Self {
         let unset = Cursor::dense(buffer, 0, 0);
-        let piece = Piece { body: job.kernels.body, output: unset, inputs: [unset; MAX_STREAMS] };
+        let piece = Piece {
+            body: job.kernels.body,
+            output: unset,
+            may_overlap: !matches!(job.ending, Ending::Replace),
+            inputs: [unset; MAX_STREAMS],
+        };
         let (row, column) = (tiling.loops()[tiling.row], tiling.loops()[tiling.column]);
-        Self { job, tiling, row, column, piece, free: buffer..buffer.wrapping_add(TUNING.stack_buffer_bytes) }
+        let of = |stream: &Stream<'_>| {
+            [row, column].map(|along| job.stride(stream, along).wrapping_mul(stream.size as isize))
+        };
+        let (mut steps, output_steps) = ([[0; 2]; MAX_STREAMS], of(&job.output));
+        steps.iter_mut().zip(job.inputs.all()).for_each(|(steps, stream)| *steps = of(stream));
+        Self {
+            job,
+            tiling,
+            row,
+            column,
+            piece,
+            steps,
+            output_steps,
+            free: buffer..buffer.wrapping_add(TUNING.stack_buffer_bytes),
+        }
     }
 
     fn take(&mut self, bytes: usize) -> *mut u8 {
@@ -149,22 +171,25 @@ impl<'a> Worker<'a> {
         terms.fold(0, isize::wrapping_add)
     }
 
-    /// Where an array in memory is, for as long as no edge is crossed.
-    fn cursor(&self, stream: &Stream<'_>, point: &Point) -> Cursor {
+    /// Where an array in memory is, for as long as no edge is crossed. `steps` are its own.
+    fn cursor(&self, stream: &Stream<'_>, [row, column]: [isize; 2], point: &Point) -> Cursor {
         let Origin::Memory(start) = stream.origin else { unreachable!("a counter is nowhere") };
-        let (mut offset, size) = (self.offset(stream.strides, point), stream.size as isize);
+        let mut offset = self.offset(stream.strides, point);
         for edge in self.job.inputs.edges_of(stream) {
             match edge.place(edge.first.wrapping_add(self.offset(edge.steps, point))) {
                 Some(place) => offset = offset.wrapping_add(place.wrapping_mul(edge.stride)),
                 None => return Cursor::dense(stream.outside.cast_mut(), 0, 0),
             }
         }
-        let [row, column] = [self.row, self.column].map(|along| self.job.stride(stream, along).wrapping_mul(size));
-        Cursor { start: start.wrapping_offset(offset.wrapping_mul(size)), row, column }
+        Cursor { start: start.wrapping_offset(offset.wrapping_mul(stream.size as isize)), row, column }
+    }
+
+    fn output(&self, point: &Point) -> Cursor {
+        self.cursor(&self.job.output, self.output_steps, point)
     }
 
     unsafe fn store(&mut self, point: &Point) {
-        let (output, sides) = (self.cursor(&self.job.output, point), self.sides(point));
+        let (output, sides) = (self.output(point), self.sides(point));
         // SAFETY: the contract of this module.
         unsafe {
             if self.tiling.stores_in_place(self.job) {
@@ -192,7 +217,7 @@ impl<'a> Worker<'a> {
 
     unsafe fn finish(&self, fold: &Fold, states: *const u8, point: &Point) {
         // SAFETY: the contract of this module.
-        unsafe { (fold.finish)(states, self.cursor(&self.job.output, point), self.tiling.results(self.sides(point))) }
+        unsafe { (fold.finish)(states, self.output(point), self.tiling.results(self.sides(point))) }
     }
 
     /// Lets `action` see a tile's values in the buffer.
@@ -243,11 +268,10 @@ impl<'a> Worker<'a> {
         // SAFETY: the contract of this module, and each cursor is what its kernel takes.
         unsafe {
             for (place, stream) in job.inputs.all().iter().enumerate() {
-                self.piece.inputs[place] = self.feed(stream, point, sides, vector.is_some());
+                self.piece.inputs[place] = self.feed(stream, self.steps[place], point, sides, vector.is_some());
             }
             self.piece.output = output;
-            // A column that is stored twice would read its own result.
-            let rest = if matches!(job.ending, Ending::Replace) { columns % LANES } else { 0 };
+            let rest = if self.piece.may_overlap { 0 } else { columns % LANES };
             let done = vector.map_or(0, |_| columns - rest);
             vector.inspect(|kernel| kernel(&self.piece, 0..rows, 0..done));
             if done < columns {
@@ -258,9 +282,17 @@ impl<'a> Worker<'a> {
     }
 
     /// An input's part of a piece: where it is if the kernel can take it so, and otherwise in the buffer.
-    unsafe fn feed(&mut self, stream: &Stream<'_>, point: &Point, sides: Sides, is_vector: bool) -> Cursor {
+    #[inline(always)]
+    unsafe fn feed(
+        &mut self,
+        stream: &Stream<'_>,
+        steps: [isize; 2],
+        point: &Point,
+        sides: Sides,
+        is_vector: bool,
+    ) -> Cursor {
         let from = match stream.origin {
-            Origin::Memory(_) => self.cursor(stream, point),
+            Origin::Memory(_) => self.cursor(stream, steps, point),
             Origin::Counter(_) => Cursor {
                 start: self.free.start,
                 row: self.row.of(stream.strides),

@@ -95,6 +95,10 @@ impl Tiling {
         &self.loops[..self.loop_count]
     }
 
+    pub fn points(&self) -> usize {
+        self.loops().iter().fold(1, |points, along| points.saturating_mul(along.extent))
+    }
+
     /// The digits of the reduced loops, and those of the kept ones.
     pub fn digits(&self) -> (&[Digit], &[Digit]) {
         self.digits[..self.digit_count].split_at(self.reduced_digits)

@@ -186,4 +186,12 @@ impl<I: Integer, L: Labels> Positions for View<'_, I, Plain, L> {
     fn dims(&self) -> L::Dims {
         self.array.dims
     }
+
+    #[inline(always)]
+    fn as_slice(&self) -> Option<&[I]> {
+        let inner = |len: usize, dim: &Dim| (dim.extent == 1 || dim.stride as usize == len).then(|| len * dim.extent);
+        let len = self.array.dims.as_ref().iter().rev().try_fold(1, inner).filter(|&len| len > 0)?;
+        // SAFETY: with these strides, the view's elements are exactly those of the slice.
+        Some(unsafe { core::slice::from_raw_parts(self.array.start, len) })
+    }
 }

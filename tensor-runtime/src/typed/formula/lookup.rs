@@ -19,7 +19,10 @@ use crate::typed::number::Number;
     label = "this stands in an index",
     note = "convert it first, with `as usize` or `mapv(|x| x as usize)`"
 )]
-pub trait Integer: Scalar + Sealed {
+pub trait Integer: Scalar + Sealed + PartialOrd {
+    /// The nearest value to `value`.
+    fn saturating(value: usize) -> Self;
+
     /// The value, saturated.
     fn wide(self) -> i128;
 }
@@ -28,6 +31,10 @@ macro_rules! integers {
     ($($type:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Integer for $type {
+            #[inline(always)]
+            fn saturating(value: usize) -> Self {
+                value.try_into().unwrap_or(Self::MAX)
+            }
             #[inline(always)]
             fn wide(self) -> i128 {
                 self.try_into().unwrap_or(i128::MAX)
@@ -58,6 +65,12 @@ pub trait Positions: Input<Value = Number<Self::Integer, Plain>> {
 
     /// Their extents.
     fn dims(&self) -> <Self::Labels as Labels>::Dims;
+
+    /// Its elements, if it is a row-major view.
+    #[inline(always)]
+    fn as_slice(&self) -> Option<&[Self::Integer]> {
+        None
+    }
 }
 
 /// An axis, and the array that gives its positions.
@@ -117,26 +130,20 @@ impl<P: Positions + Cut> Lookups for Lookup<P> {
             .for_each(|(extent, dim)| *extent = dim.extent as isize);
         let (walk, Dim { extent, stride }) = (positions.bind::<P::Labels>(&extents), dims[axis]);
         // SAFETY: the loops are those that it is bound to.
-        let position = |at: &_| unsafe { walk.get(at) }.0.wide();
-        // A negative position turns into a huge one, so that one maximum tells.
-        let unsigned = |position: i128| match size_of::<P::Integer>() <= size_of::<usize>() {
-            true => position as usize,
-            false => position.try_into().unwrap_or(usize::MAX),
-        };
-        let mut most = None;
-        nest::all::<P::Labels>(
-            &extents,
-            #[inline(always)]
-            |at| most = Some(unsigned(position(at)).max(most.unwrap_or(0))),
-        );
-        if most.is_none_or(|most| most < extent) {
+        let (position, last) = (|at: &_| unsafe { walk.get(at) }.0, <P::Integer>::saturating(extent.saturating_sub(1)));
+        let is_outside = |position| (position < Scalar::zero()) | (position > last) | (extent == 0);
+        // With no early exit, the compiler compares a vector at a time.
+        let mut any = false;
+        match positions.as_slice() {
+            Some(all) => any = all.iter().fold(false, |any, &position| any | is_outside(position)),
+            None => nest::all::<P::Labels>(&extents, |at| any |= is_outside(position(at))),
+        }
+        if !any {
             return Ok(Gather(positions, stride));
         }
         let mut first = None;
-        nest::all::<P::Labels>(&extents, |at| {
-            first = first.or(Some(position(at)).filter(|&at| unsigned(at) >= extent))
-        });
-        Err(out_of_bounds((spelling, axis), first.unwrap_or(0), extent))
+        nest::all::<P::Labels>(&extents, |at| first = first.or(Some(position(at)).filter(|&at| is_outside(at))));
+        Err(out_of_bounds((spelling, axis), first.map_or(0, Integer::wide), extent))
     }
 }
 

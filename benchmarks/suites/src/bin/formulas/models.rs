@@ -49,8 +49,8 @@ pub fn against_python(bench: &Bench) -> Result<[Table; 2]> {
         let (x, gain, bias) = (view::<_, Ix2>(&operands[0]), view::<_, Ix1>(&operands[1]), view::<_, Ix1>(&operands[2]));
         let width = x.ncols() as f32;
         tensor! {
-            let mean[n] = sum[d](x[n,d]) / width;
-            let y[n,d] = (x[n,d] - mean[n]) * recip(sqrt(sum[k]((x[n,k] - mean[n]).powi(2)) / width + 1e-5)) * gain[d] + bias[d];
+            let y[n,d] = (x[n,d] - sum[k](x[n,k]) / width) * gain[d]
+                * recip(sqrt(sum[k]((x[n,k] - sum[l](x[n,l]) / width).powi(2)) / width + 1e-5)) + bias[d];
         }
         y.into_dyn()
     })?;

@@ -1,0 +1,43 @@
+//! Takes out of a fused step what does not change along all of its loops.
+
+use super::Lowering;
+use super::formula::Planned;
+use crate::program::Formula;
+use einsmith_plan::Label;
+use einsmith_plan::steps::{Function, Operation};
+use std::collections::BTreeSet;
+use syn::Result;
+
+/// Whether it takes longer than reading a temporary.
+fn is_slow(operation: Operation) -> bool {
+    match operation {
+        Operation::Function(function) => !function.is_real() || function == Function::Abs,
+        other => matches!(other, Operation::Divide | Operation::Powf | Operation::Call(_)),
+    }
+}
+
+impl Lowering<'_> {
+    /// Puts each slow part of `formula` that lacks some of `loops` in a temporary. A branch may not be taken, so it stays.
+    pub(super) fn hoist(&mut self, formula: &mut Formula, loops: &[Label]) -> Result<()> {
+        let (mut labels, mut reads_old) = (BTreeSet::new(), false);
+        for node in formula.nodes() {
+            match node {
+                Formula::Read(input) => labels.extend(&self.tensors[input.tensor].labels),
+                Formula::Counter(label) => _ = labels.insert(*label),
+                other => reads_old |= matches!(other, Formula::Old(_)),
+            }
+        }
+        let is_worth_it = !labels.is_empty() && formula.applies(is_slow);
+        let Formula::Apply(operation, span, arguments) = formula else { return Ok(()) };
+        if is_worth_it && labels.len() < loops.len() && !reads_old {
+            let (span, part) = (*span, Planned::Pointwise(std::mem::replace(formula, Formula::Zero)));
+            *formula = Formula::Read(
+                self.materialise(Vec::from_iter(labels), span, |this, output| this.write(part, output, span))?,
+            );
+        } else if is_worth_it && !matches!(operation, Operation::Select | Operation::Signed { .. } | Operation::Call(_))
+        {
+            arguments.iter_mut().try_for_each(|argument| self.hoist(argument, loops))?;
+        }
+        Ok(())
+    }
+}
