@@ -44,7 +44,7 @@ fn nothing_is_computed_or_allocated_for_the_result() {
     let one = Array1::<f64>::ones(1);
     let long = one.broadcast(1 << 20).unwrap();
     let plan = explain!(let c[i,j,k] = long[i] * long[j] * long[k]);
-    assert_eq!(plan.multiplications(), 2f64.powi(61));
+    assert_eq!(plan.multiplications(), 2f64.powi(60) + 2f64.powi(40));
 
     let c = Array2::from_elem((2, 2), 7.0);
     let plan = explain!(c[i,j] = 2 * c[j,i] + 1);

@@ -7,6 +7,7 @@
 mod arrays;
 mod draw;
 mod dual;
+mod formulas;
 #[rustfmt::skip]
 #[allow(clippy::type_complexity)]
 mod generated;
@@ -53,7 +54,10 @@ fn run_all_on(instruction_set: &str) {
     let mut command = std::process::Command::new(std::env::current_exe().unwrap());
     let output = command.arg("generated::").env("EINSMITH_ISA", instruction_set).output().unwrap();
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(output.status.success() && report.contains(&format!(" {} passed", SEEDS.count())), "{report}");
+    assert!(
+        output.status.success() && report.contains(&format!(" {} passed", SEEDS.count() + formulas::SEEDS.count())),
+        "{report}"
+    );
 }
 
 #[test]

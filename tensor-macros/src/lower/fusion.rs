@@ -32,10 +32,13 @@ impl Lowering<'_> {
             || statement.resources.backend.is_some();
         let pointwise: Vec<_> = terms.iter().filter(|term| self.summed(term).is_empty()).collect();
         let gains = |term: &Product| {
-            let operands = leaves_in(&term.factors).operands.len();
+            let leaves = leaves_in(&term.factors).operands;
+            // The first pair of an outer product is much smaller than the result.
+            let axes: usize = leaves.iter().map(|&leaf| self.tensors[TensorId(leaf)].labels.len()).sum();
+            let (operands, is_outer) = (leaves.len(), axes == term.open.len());
             let is_pointwise = self.summed(term).is_empty();
             !self.is_product(&term.factors)
-                || is_pointwise && (operands > 2 || operands == 2 && self.reads_destination(&term.factors))
+                || is_pointwise && (operands > 2 && !is_outer || operands > 1 && self.reads_destination(&term.factors))
                 || !is_pointwise && self.streams(term)
         };
         let fits = |term: &Product| self.labels_in(&term.factors).len() <= crate::limits::MAX_RANK;

@@ -2,9 +2,7 @@
 
 use super::Array;
 use super::nested::Nested;
-use crate::error::{Checked, Fault};
 use crate::scalar::Scalar;
-use crate::typed::element::Element;
 
 /// An operand whose type says what a new array with its axes is.
 #[diagnostic::on_unimplemented(
@@ -18,18 +16,6 @@ pub trait Alike: Array {
 
     /// Zeros, unless the allocator refuses. Their bytes fit `isize`.
     fn zeros<T: Scalar>(&self) -> Option<Self::Of<T>>;
-}
-
-/// A new array of zeros with the axes of `array`.
-#[inline]
-pub fn zeros_like<A: Alike + ?Sized, T: Scalar>(array: &A, _: Element<T>) -> Checked<A::Of<T>> {
-    let extents = (0..array.rank()).map(|axis| array.extent(axis).max(1));
-    let bytes = extents.fold(size_of::<T>().max(1), usize::saturating_mul);
-    Checked(if bytes > isize::MAX as usize {
-        Err(Fault::TooLarge)
-    } else {
-        array.zeros().ok_or(Fault::NoResult(bytes))
-    })
 }
 
 impl<X: Nested> Alike for X {

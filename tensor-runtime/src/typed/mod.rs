@@ -35,8 +35,8 @@ pub mod steps {
     pub use super::groups::Groups;
     pub use super::like::{like, plain};
     pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
+    pub use super::result::zeros_like;
     pub use super::target::{accumulate, overwrite};
-    pub use crate::array::alike::zeros_like;
     pub use crate::executor::resources::resources;
     pub use crate::executor::seam::*;
     #[cfg(feature = "alloc")]

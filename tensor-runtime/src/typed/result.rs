@@ -2,6 +2,7 @@
 
 use super::Dense;
 use crate::array::NewArray;
+use crate::array::alike::Alike;
 use crate::array::extent::Fixed;
 use crate::array::nested::Nested;
 use crate::array::shape::Dim;
@@ -97,6 +98,18 @@ impl<E, A: NewArray<RANK>, L: Labels<Dims = [Dim; RANK]>, const RANK: usize> All
             Err(Fault::TooLarge)
         })
     }
+}
+
+/// A new array of zeros with the axes of `array`.
+#[inline]
+pub fn zeros_like<A: Alike + ?Sized, T: Scalar>(array: &A, _: Element<T>) -> Checked<A::Of<T>> {
+    let extents = (0..array.rank()).map(|axis| array.extent(axis).max(1));
+    let bytes = extents.fold(size_of::<T>().max(1), usize::saturating_mul);
+    Checked(if bytes > isize::MAX as usize {
+        Err(Fault::TooLarge)
+    } else {
+        array.zeros().ok_or(Fault::NoResult(bytes))
+    })
 }
 
 /// A number of axes.
