@@ -2,6 +2,7 @@
 //!
 //!     cargo run --release --example su3_plaquette
 
+use einsmith::ndarray::Array4;
 use einsmith::num_complex::Complex64;
 use einsmith::tensor;
 use fastrand::Rng;
@@ -22,46 +23,45 @@ struct Lattice {
 impl Lattice {
     /// `link` takes a site's coordinates and a direction.
     fn new(side: usize, mut link: impl FnMut([usize; 4], usize) -> Su3) -> Self {
-        let strides = [1, side, side.pow(2), side.pow(3)];
-        let sites = (0..side.pow(4)).map(|site| {
-            let at = strides.map(|stride| site / stride % side);
-            let next = from_fn(|mu| site - at[mu] * strides[mu] + (at[mu] + 1) % side * strides[mu]);
-            (next, from_fn(|mu| link(at, mu)))
-        });
-        let (next, links) = sites.unzip();
-        Self { next, links }
+        let mut sites = 0..;
+        let site = Array4::from_shape_simple_fn([side; 4], || sites.next().unwrap());
+        let mut next = vec![[0; 4]; site.len()];
+        tensor! {
+            next[(x,y,z,t), {0}] = site[wrap(x+1), y, z, t];
+            next[(x,y,z,t), {1}] = site[x, wrap(y+1), z, t];
+            next[(x,y,z,t), {2}] = site[x, y, wrap(z+1), t];
+            next[(x,y,z,t), {3}] = site[x, y, z, wrap(t+1)];
+        }
+        Self { next, links: site.indexed_iter().map(|(at, _)| from_fn(|mu| link(at.into(), mu))).collect() }
     }
 
     /// The mean of `Re tr(U) / 3` over the products `U` around every unit square.
     fn plaquette(&self) -> f64 {
-        let (u, mut sum) = (&self.links, Complex64::ZERO);
-        for (x, next) in self.next.iter().enumerate() {
-            for mu in 0..4 {
-                for nu in 0..mu {
-                    tensor! {
-                        sum += u[x][mu][a,b] * u[next[mu]][nu][b,c] * conj(u[x][nu][a,d] * u[next[nu]][mu][d,c]);
-                    }
-                }
+        let (Self { next, links: u }, mut total) = (self, 0.0);
+        for (mu, nu) in (0..4).flat_map(|mu| (0..mu).map(move |nu| (mu, nu))) {
+            tensor! {
+                let upper[n,a,c]: Vec<Su3> = u[n,{mu},a,b] * u[next[n,{mu}],{nu},b,c];
+                let lower[n,a,c]: Vec<Su3> = u[n,{nu},a,b] * u[next[n,{nu}],{mu},b,c];
+                total += re(upper[n,a,c] * conj(lower[n,a,c]));
             }
         }
-        sum.re / (3 * 6 * u.len()) as f64
+        total / (3 * 6 * u.len()) as f64
     }
 
     fn gauge_transform(&mut self, g: &[Su3]) {
-        for (x, (links, next)) in self.links.iter_mut().zip(&self.next).enumerate() {
-            for (u, &y) in links.iter_mut().zip(next) {
-                tensor! { u[a,d] = g[x][a,b] * u[b,c] * conj(g[y][d,c]); }
-            }
-        }
+        let Self { next, links: u } = self;
+        tensor! { u[n,mu,a,d] = g[n,a,b] * u[n,mu,b,c] * conj(g[next[n,mu], d,c]); }
     }
 }
 
 /// Two random orthonormal rows, and the third that makes the determinant one.
 fn random_su3(rng: &mut Rng) -> Su3 {
-    let unit = |v: [Complex64; 3]| tensor!([a] = v[a] / { tensor!(conj(v[b]) * v[b]).re.sqrt() });
+    let unit = |v: [Complex64; 3]| tensor!([a] = v[a] / sum[b](norm_sqr(v[b])).sqrt());
     let [u, v] = from_fn(|_| unit(from_fn(|_| Complex64::new(rng.f64() - 0.5, rng.f64() - 0.5))));
     let v = unit(tensor!([a] = v[a] - u[a] * conj(u[b]) * v[b]));
-    [u, v, from_fn(|a| (u[(a + 1) % 3] * v[(a + 2) % 3] - u[(a + 2) % 3] * v[(a + 1) % 3]).conj())]
+    let matrix = [u, v, tensor!([a] = conj(#epsilon[a,b,c] * u[b] * v[c]))];
+    assert!(tensor!(abs(det[a; b](matrix[a,b]) - 1)) < 1e-9, "the matrix is not special");
+    matrix
 }
 
 /// Checks that a random gauge transformation changes the links and not the plaquette, and returns that.
@@ -88,8 +88,9 @@ fn run(side: usize) {
     let flux = TAU / side as f64;
     let uniform = Lattice::new(side, |at, mu| {
         let angle = if mu == 1 { flux * at[0] as f64 } else { 0.0 };
-        let phases = [angle, -angle, 0.0].map(Complex64::cis);
-        tensor!([a, a] = phases[a])
+        let angles = [angle, -angle, 0.0];
+        tensor! { let link[a,b] = #delta[a,b] * exp(Complex64::I * angles[a]); }
+        link
     });
     let exact = (5.0 + (1.0 + 2.0 * flux.cos()) / 3.0) / 6.0;
     assert!((invariant_plaquette("uniform flux", uniform, rng) - exact).abs() < 1e-11);

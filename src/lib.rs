@@ -4,6 +4,8 @@
 //! subscripts, and [`grad!`] differentiates.
 //!
 #![cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/notation.md"))]
+//!
+#![cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/formulas.md"))]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -74,7 +76,7 @@ pub mod shape {
 ///
 /// # Panics
 ///
-/// At the statement's line, before it writes anything, if run-time extents, ranks or positions do
+/// At the statement's line, before it writes anything, if run-time extents, ranks or indices do
 /// not fit. [`try_tensor!`] returns an [`Error`] instead.
 #[macro_export]
 macro_rules! tensor {

@@ -4,7 +4,7 @@
 
 use core::ffi::c_int;
 use core::hint::black_box;
-use einsmith::tensor;
+use einsmith::{grad, tensor};
 
 #[link(name = "c")]
 unsafe extern "C" {
@@ -24,5 +24,11 @@ extern "C" fn main() -> c_int {
     // Too large to be inlined, so this goes through the kernels.
     let (a, b, c) = black_box(([[2.0; 20]; 24], [[3.0; 28]; 20], [[5.0; 16]; 28]));
     assert!(tensor!([i,l] = a[i,j] * b[j,k] * c[k,l]) == [[30.0 * 20.0 * 28.0; 16]; 24]);
+
+    // Formulas: inlined, and then in tiles, with temporaries and a gradient.
+    let (f, at) = black_box(([[2.0, 0.0], [0.0, 4.0]], [1u8, 1]));
+    assert!(tensor!([i] = inv[i; j](f[i,j]) * sqrt(f[at[j], at[j]]) / max[k](f[k,k])) == [0.25, 0.125]);
+    assert!(tensor!([i,j] = exp(a[i,j] - a[wrap(i+1), j]) / sum[k](a[i,k])) == [[0.025; 20]; 24]);
+    assert!(grad!(sum[i,j](a[i,j].powi(3)); a).1 == [[12.0; 20]; 24]);
     0
 }

@@ -3,7 +3,7 @@
 //! The labels `i j m n` are occupied orbitals, and `a b e f` are virtual ones.
 
 use crate::common::Stopwatch;
-use einsmith::ndarray::{Array1, Array2, Array4, s};
+use einsmith::ndarray::{Array1, Array2, Array4};
 use einsmith::tensor;
 
 /// The share of each new estimate that is taken. Whole steps overshoot when the gap is small.
@@ -11,22 +11,22 @@ const MIXING: f64 = 0.5;
 
 /// The correlation energy, from the orbital energies and the integrals `<pq||rs>`.
 pub fn correlation_energy(levels: &Array1<f64>, g: &Array4<f64>, electrons: usize, watch: &mut Stopwatch) -> f64 {
-    let (occupied, empty) = (levels.slice(s![..electrons]), levels.slice(s![electrons..]));
-    let oovv = g.slice(s![..electrons, ..electrons, electrons.., electrons..]);
+    let o = electrons;
     tensor! {
-        let gap1[i,a] = occupied[i] - empty[a];
-        let gap2[i,j,a,b] = gap1[i,a] + gap1[j,b];
+        let gap[i,a] = levels[i in ..o] - levels[a in o..];
+        let mut t2[i,j,a,b] = g[i in ..o, j in ..o, a in o.., b in o..] / (gap[i,a] + gap[j,b]);
     }
-    let (mut t1, mut t2) = (Array2::zeros(gap1.dim()), &oovv / &gap2);
+    let mut t1 = Array2::zeros(gap.dim());
     for _ in 0..1000 {
         let (r1, r2) = watch.time(|| right_sides(g, &t1, &t2));
-        let (step1, step2) = (r1 / &gap1 - &t1, r2 / &gap2 - &t2);
         tensor! {
-            t1[i,a] += MIXING * step1[i,a];
-            t2[i,j,a,b] += MIXING * step2[i,j,a,b];
+            let step1[i,a] = r1[i,a] / gap[i,a] - t1[i,a];
+            let step2[i,j,a,b] = r2[i,j,a,b] / (gap[i,a] + gap[j,b]) - t2[i,j,a,b];
+            t1[..] += MIXING * step1[..];
+            t2[..] += MIXING * step2[..];
         }
-        if tensor!(step1[i,a] * step1[i,a] + step2[i,j,a,b] * step2[i,j,a,b]).sqrt() < 1e-10 {
-            return tensor!(oovv[i,j,a,b] * (t2[i,j,a,b] / 4 + t1[i,a] * t1[j,b] / 2));
+        if tensor!(max[i,a](abs(step1[i,a])) + max[..](abs(step2[..]))) < 1e-10 {
+            return tensor!(g[i in ..o, j in ..o, a in o.., b in o..] * (t2[i,j,a,b] / 4 + t1[i,a] * t1[j,b] / 2));
         }
     }
     panic!("the amplitudes did not converge");

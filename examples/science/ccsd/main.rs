@@ -10,7 +10,7 @@ mod common;
 mod hubbard;
 
 use common::{Stopwatch, eigh};
-use einsmith::ndarray::{Array1, Array2, Array4, s};
+use einsmith::ndarray::{Array1, Array2, Array4};
 use einsmith::tensor;
 
 /// Restricted Hartree-Fock: the energy, the orbital energies, and the orbitals as columns.
@@ -19,9 +19,8 @@ fn hartree_fock(h: &Array2<f64>, eri: &Array4<f64>, pairs: usize) -> (f64, Array
     for _ in 0..1000 {
         tensor! { let fock[p,q] = h[p,q] + density[r,s] * (2 * eri[p,q,r,s] - eri[p,r,q,s]); }
         let (levels, orbitals) = eigh(&fock);
-        let occupied = orbitals.slice(s![.., ..pairs]);
-        tensor! { let step[p,q] = occupied[p,i] * occupied[q,i] - density[p,q]; }
-        if tensor!(step[p,q] * step[p,q]).sqrt() < 1e-12 {
+        tensor! { let step[p,q] = orbitals[p, i in ..pairs] * orbitals[q, i in ..pairs] - density[p,q]; }
+        if tensor!(sqrt(step[p,q] * step[p,q])) < 1e-12 {
             return (tensor!(density[p,q] * (h[p,q] + fock[p,q])), levels, orbitals);
         }
         tensor! { density[p,q] += 0.7 * step[p,q]; }
@@ -37,11 +36,12 @@ fn energies(sites: usize, electrons: usize, watch: &mut Stopwatch) -> (f64, f64)
     // The planner finds the four quarter transforms: n^5 multiplications each, where one loop nest takes n^8.
     let eri = watch.time(|| tensor!([p,q,r,s] = c[a,p] * c[b,q] * c[e,r] * c[f,s] * eri[a,b,e,f]));
 
-    // Spin orbital `p` is orbital `p / 2` with spin `p % 2`.
-    let levels = Array1::from_shape_fn(2 * sites, |p| levels[p / 2]);
-    let coulomb = Array4::from_shape_fn([2 * sites; 4], |(p, q, r, s)| {
-        if p % 2 == r % 2 && q % 2 == s % 2 { eri[[p / 2, r / 2, q / 2, s / 2]] } else { 0.0 }
-    });
+    // A spin orbital is an orbital and a spin.
+    tensor! {
+        #![extent(σ = 2, τ = 2)]
+        let levels[(p,σ)] = levels[p];
+        let coulomb[(p,σ), (q,τ), (r,σ_), (s,τ_)] = #delta[σ,σ_] * #delta[τ,τ_] * eri[p,r,q,s];
+    }
     let g = watch.time(|| tensor!([p,q,r,s] = coulomb[p,q,r,s] - coulomb[p,q,s,r]));
     (reference, reference + amplitudes::correlation_energy(&levels, &g, electrons, watch))
 }

@@ -2,7 +2,8 @@
 
 use crate::ast::Target;
 use crate::checked::{Factor, Statement, factors_until, leaves_in};
-use crate::rust::{Path, Reach, Rust, unraw};
+use crate::parse::VARIABLE_WITH_LABELS;
+use crate::rust::{LoneIndex, Path, Reach, Rust, unraw};
 use crate::suggest::nearest;
 use einsmith_plan::steps::{Operation, Reduction, Variable};
 use proc_macro2::Span;
@@ -46,6 +47,14 @@ pub(crate) fn activities(statements: &[Statement], variables: &[Rust], end: Span
                 "a variable is a name, a field or an item of a list: bind this expression with `let` before `grad!`",
             )
         })?;
+        let is_label = |index: &LoneIndex| {
+            statements.iter().flat_map(|statement| &statement.labels).any(|label| index.name == label.spelling)
+        };
+        let is_operand =
+            |statement: &Statement| statement.operands.iter().any(|operand| operand.rust.is_same(variable));
+        if variable.lone_indices().iter().any(is_label) && !statements.iter().any(is_operand) {
+            return Err(variable.error(VARIABLE_WITH_LABELS));
+        }
         if let Some((earlier, _)) = in_scope.iter().find(|(earlier, _)| earlier.overlaps(&path)) {
             return Err(
                 variable.error(format!("`{}` is already in the variable list: name it once", earlier.spelling()))

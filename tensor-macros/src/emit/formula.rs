@@ -32,6 +32,11 @@ pub(crate) fn inputs(formula: &Formula) -> (Vec<TensorId>, Vec<Label>) {
     (tensors.into_iter().collect(), distinct(counters))
 }
 
+/// Refuses a complex `value`.
+fn ordered(value: TokenStream, span: Span) -> TokenStream {
+    quote_spanned!(span=> #value.compared().in_order())
+}
+
 /// The user's Rust, with its holes filled.
 pub(crate) fn call(call: &Call, names: &Names, arguments: Vec<TokenStream>) -> TokenStream {
     fn fill(
@@ -76,6 +81,8 @@ impl Steps<'_> {
         let rest = |values, body| code!(#weight(#labels), #views, #[inline(always)] move |math, #values| #body);
 
         if let Some((reduction, span)) = reduction {
+            let body =
+                if matches!(reduction, Reduction::Sum | Reduction::Prod) { body } else { ordered(body, at(span)) };
             let ((binding, target), rest) = (self.target(output), rest(values, body));
             let (primitive, how) = match reduction {
                 Reduction::Sum => (code!(Reduce::reduce), "Sum"),
@@ -200,7 +207,9 @@ impl Steps<'_> {
             Operation::Powi(power) => method("powi", Some(exponent(power))),
             Operation::PowiSlope(power) => method("powi_slope", Some(exponent(power))),
             Operation::Powf => method("powf", Some(code!(math))),
-            Operation::Extreme(extreme) => method(if extreme == Extreme::Max { "greater" } else { "lesser" }, None),
+            Operation::Extreme(extreme) => {
+                ordered(method(if extreme == Extreme::Max { "greater" } else { "lesser" }, None), span)
+            }
             Operation::Yields(extreme) => {
                 let is_max = extreme == Extreme::Max;
                 quote_spanned!(span=> #first.yields_to::<#is_max, _>(#(#others)*))

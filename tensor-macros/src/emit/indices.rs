@@ -251,7 +251,7 @@ impl Prologue<'_> {
             let lookups = axes.iter().enumerate().filter_map(|(place, axis)| {
                 let Axis::Gather(operand, _) = axis else { return None };
                 let (positions, place) = (&self.names.operands[*operand], Literal::usize_unsuffixed(place));
-                Some(quote_spanned!(positions.span()=> lookup(#place, #positions)))
+                Some(quote_spanned!(positions.span()=> lookup(#place, #positions.checked_positions())))
             });
             let lookups = list(lookups.collect());
             quote_spanned!(name.span()=> #opened.indexed(#form, #labels, #indices, Edges::<#edges>, #lookups))

@@ -24,6 +24,9 @@ use std::collections::BTreeMap;
 use syn::{Error, Result};
 use vocabulary::Vocabulary;
 
+pub(crate) const VARIABLE_WITH_LABELS: &str =
+    "a variable takes no labels: name the whole array, or one item of a list, as in `mps[0]`";
+
 /// Refuses deep nesting without recursion, so that every later phase may recurse.
 pub(crate) fn check_nesting(tokens: &TokenStream) -> Result<()> {
     let mut open = vec![tokens.clone().into_iter()];
@@ -70,7 +73,6 @@ fn block_with(tokens: &[TokenTree], mut variables: Vec<Path>) -> Result<Block> {
 /// Parses `grad!`'s statements and variables, and finds the `;` between them.
 pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)> {
     const EXPECTED: &str = "expected the variables after the last `;`, as in `grad!(v[i] * h[i,j] * v[j]; v, h)`";
-    const LABELS: &str = "a variable takes no labels: name the whole array, or one item of a list, as in `mps[0]`";
     let whole = Cursor::new(tokens, Span::call_site());
     let Some(separator) = tokens.iter().rposition(|token| is_punct(Some(token), ';')) else {
         return Err(Error::new(tokens.last().map_or(whole.span(), TokenTree::span), EXPECTED));
@@ -80,7 +82,7 @@ pub(crate) fn gradient(tokens: &[TokenTree]) -> Result<(Block, Vec<Rust>, Span)>
         let start = *cursor;
         let Postfix { brackets, .. } = postfix(cursor).map_err(|error| Error::new(error.span(), EXPECTED))?;
         match brackets.filter(|brackets| brackets.stream().into_iter().any(|token| is_punct(Some(&token), ','))) {
-            Some(labels) => Err(Error::new(labels.span(), LABELS)),
+            Some(labels) => Err(Error::new(labels.span(), VARIABLE_WITH_LABELS)),
             None => Ok(Rust::new(cursor.since(start).to_vec()).expect("a postfix expression has a primary")),
         }
     };

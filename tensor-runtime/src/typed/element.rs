@@ -155,7 +155,8 @@ impl<T: Scalar<Real = R>, R> RealFirst<R, T> {
 #[diagnostic::on_unimplemented(
     message = "elements of type `{Self}` cannot be mixed with `{T}`",
     label = "this holds `{Self}`",
-    note = "a statement mixes one type `T` with `T::Real` and nothing else: convert this first, with `as` or `mapv`"
+    note = "a statement mixes one type `T` with `T::Real` and nothing else: convert this first, with `as` or `mapv`",
+    note = "in generic code, `T: einsmith::Field<Real = R>` lets a `T` mix with an `R`"
 )]
 pub trait MixesWith<T>: Sealed {
     /// Never called.

@@ -10,6 +10,7 @@ use crate::scalar::Scalar;
 use crate::scalar::form::Plain;
 use crate::sealed::Sealed;
 use crate::typed::blocks::{Block, Cut};
+use crate::typed::element::HasElement;
 use crate::typed::label::Labels;
 use crate::typed::number::Number;
 
@@ -63,6 +64,12 @@ pub trait Positions: Input<Value = Number<Self::Integer, Plain>> {
     /// Its labels.
     type Labels: Labels;
 
+    /// Itself. Method lookup goes on to [`NoPositions`] for any other array.
+    #[inline(always)]
+    fn checked_positions(self) -> Self {
+        self
+    }
+
     /// Their extents.
     fn dims(&self) -> <Self::Labels as Labels>::Dims;
 
@@ -72,6 +79,19 @@ pub trait Positions: Input<Value = Number<Self::Integer, Plain>> {
         None
     }
 }
+
+/// Reports an array whose elements are no integers.
+pub trait NoPositions: HasElement {
+    /// Never compiles. Its type stays unknown, which silences the errors that would follow.
+    fn checked_positions<Any>(&self) -> Any
+    where
+        Self::Element: Integer,
+    {
+        unreachable!("such an array holds positions")
+    }
+}
+
+impl<A: HasElement> NoPositions for A {}
 
 /// An axis, and the array that gives its positions.
 pub struct Lookup<P>(usize, P);

@@ -19,7 +19,7 @@ pub mod names {
     pub use super::extents::{Bounds, fixed, group_extent, interior, merged_extent, range_of};
     pub use super::functions::{Branch, levi_civita};
     pub use super::indexed::Edges;
-    pub use super::lookup::{lookup, offset};
+    pub use super::lookup::{NoPositions as _, Positions as _, lookup, offset};
     pub use super::matrices::{Cofactors, Determinant, Inverse, InverseAdjoint};
     pub use super::route::{Cheap, Costly, Sparse, Weight};
     pub use super::types::{INDEX, returned};

@@ -1,11 +1,12 @@
 //! Finds the types of a formula's calls and of its result, before any step runs.
 
 use crate::scalar::Scalar;
-use crate::scalar::form::Form;
+use crate::scalar::form::{Form, Plain};
 use crate::typed::element::{Element, HasElement, StoredAs, element_of};
 use crate::typed::like::{HasForm, Like};
 use crate::typed::number::{Given, Number};
 use core::marker::PhantomData;
+use num_complex::Complex;
 
 /// The type `X` of what a user's function returns.
 pub struct Returned<X>(PhantomData<fn() -> X>);
@@ -86,5 +87,57 @@ impl<T: Scalar, F: Form> StoredIn<T, F> {
     #[inline(always)]
     pub fn element(&self) -> Element<F::Stored<T>> {
         element_of(&Returned(PhantomData))
+    }
+}
+
+/// A number that is about to be compared. The first rule, by method lookup as in `element.rs`, refuses a complex one.
+pub struct Unordered<N>(Ordered<N>);
+
+/// The rule for any other number.
+pub struct Ordered<N>(N);
+
+/// Implemented for nothing: it carries a message.
+#[diagnostic::on_unimplemented(
+    message = "complex numbers have no order",
+    label = "this compares values of type `{Self}`",
+    note = "take `abs(...)` or `re(...)` first"
+)]
+pub trait HasOrder: crate::sealed::Sealed {}
+
+impl<T: Scalar, F: Form> Number<T, F> {
+    /// Starts the lookup.
+    #[inline(always)]
+    pub fn compared(self) -> Unordered<Self> {
+        Unordered(Ordered(self))
+    }
+}
+
+impl<N> core::ops::Deref for Unordered<N> {
+    type Target = Ordered<N>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Ordered<N> {
+        &self.0
+    }
+}
+
+impl<R> Unordered<Number<Complex<R>, Plain>>
+where
+    Complex<R>: Scalar,
+{
+    /// Never compiles.
+    pub fn in_order(&self) -> Number<Complex<R>, Plain>
+    where
+        Complex<R>: HasOrder,
+    {
+        self.0.0
+    }
+}
+
+impl<N: Copy> Ordered<N> {
+    /// The number.
+    #[inline(always)]
+    pub fn in_order(&self) -> N {
+        self.0
     }
 }

@@ -1,7 +1,0 @@
-use einsmith::tensor;
-
-fn main() {
-    let v = [1.0; 2];
-    tensor! { let c[i] = exp(v[i]); }
-    println!("{c:?}");
-}

@@ -1,0 +1,6 @@
+use einsmith::tensor;
+
+fn main() {
+    let z = [num_complex::Complex64::I; 2];
+    let _ = tensor!(max[i](z[i]));
+}
