@@ -37,6 +37,7 @@ fn a_call_without_labels_stays_plain_rust() {
     let (v, k, table) = (array![3.0, 4.0], 1, [9.0f64, 16.0]);
     assert_eq!(tensor!([i] = v[i] * table[k].sqrt()), array![12.0, 16.0]);
     assert_eq!(tensor!(sum[i](v[i] * v[i]).sqrt()), 5.0);
+    assert_eq!(tensor!(sqrt(ndarray::arr0(4.0)[])), 2.0);
     assert_eq!(tensor!([i] = max(v[i], table[k] / 4.5 - 0.0).min(3.75)), array![16.0 / 4.5, 3.75]);
     assert_eq!(tensor!([i] = v[i] * if k > 0 { table[k] } else { 0.0 }), array![48.0, 64.0]);
 }

@@ -84,6 +84,13 @@ fn ties_zeros_and_branches_not_taken() {
 }
 
 #[test]
+fn what_only_a_condition_reads_has_no_gradient() {
+    let (a, v, z) = ([[1.0, f64::INFINITY]], [2.0], [Complex64::I]);
+    let (_, dv, dz) = grad!(sum[i](if sum[j](a[i,j]) * v[i] > 0 { re(v[i] * z[i] * z[i]) } else { 0 }); v, z);
+    assert_eq!((dv, dz), ([-1.0], [Complex64::new(0.0, -4.0)]));
+}
+
+#[test]
 fn built_in_methods_on_numbers_count_and_a_variable_may_be_an_item() {
     let (mps, beta) = (vec![array![3.0, 4.0], array![1.0, 1.0]], 2.0);
     let (value, first, by_beta) =

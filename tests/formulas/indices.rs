@@ -133,6 +133,8 @@ fn gather_and_scatter() {
     let (mut p, mut counts) = ([2usize, 0, 0], [0; 3]);
     tensor! { counts[p[i]] += 1; }
     assert_eq!((counts, tensor!([i] = counts[p[p[wrap(i + 1)]]])), ([2, 0, 1], [1, 1, 2]));
+    let off_the_diagonal = [[1, 9], [9, 0]];
+    assert_eq!(tensor!([i] = counts[off_the_diagonal[i,i]]), [0, 2]);
     tensor! { p[i] = p[p[i]]; }
     assert_eq!(p, [0, 2, 2]);
 }

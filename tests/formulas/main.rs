@@ -5,7 +5,9 @@ mod built_ins;
 mod functions;
 mod gradients;
 mod indices;
+mod plans;
 mod reductions;
+mod spellings;
 #[path = "../notation/support.rs"]
 mod support;
 mod symbols;

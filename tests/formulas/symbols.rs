@@ -16,7 +16,10 @@ fn delta_is_never_multiplied() {
     assert_eq!(tensor!([i,j] = #delta[i,j] * v[j]).row(1), array![0.0, 2.0]);
     assert_near(tensor!(#delta[i,j] * a[i,j]), a.diag().sum());
     assert_each(&tensor!([i,l] = #delta[i,j] * #delta[j,k] * a[k,l]), &[5, 5], |(i, l)| a[[i, l]]);
-    assert_eq!(explain!([i,l] = #delta[i,k] * a[k,l]).multiplications(), 0.0);
+    assert_eq!(
+        explain!([i,l] = #delta[i,j] * #delta[j,k] * a[k,l]).to_string().lines().nth(1).map(|step| &step[..7]),
+        Some("permute")
+    );
     assert_eq!(tensor!(#[extent(i = 2)] [i,j] = #delta[i,j]), [[1.0, 0.0], [0.0, 1.0]]);
     assert_eq!(tensor!(#[extent(i = 4)] #delta[i,i]), 4.0);
     let error = try_tensor!([i,j] = #delta[i,j] * v[i] * a[j,j]).unwrap_err();

@@ -188,37 +188,38 @@ impl<'a> Resolver<'a> {
 
     /// Declares the labels that `term` sums. One that a delta ties to another becomes that other.
     fn declare_summed(&mut self, summed: &[&'a Name], meaning: Meaning, term: Option<&'a Term>) -> Vec<Label> {
-        let first = self.scope.len();
+        let (first, first_own) = (self.scope.len(), self.statement.labels.len());
         summed.iter().for_each(|name| _ = self.declare(name, meaning));
-        let factors = term.iter().flat_map(|term| &term.factors);
-        let atoms = || {
-            factors.clone().filter_map(|factor| if let ast::Factor::Times(atom) = factor { Some(atom) } else { None })
-        };
-        // A matrix or a group needs its labels to stay apart, and a summed label needs an operand to carry it.
+        let factor = |factor: &'a ast::Factor| if let ast::Factor::Times(atom) = factor { Some(atom) } else { None };
+        let atoms: Vec<_> = term.iter().flat_map(|term| &term.factors).filter_map(factor).collect();
+        while let Some((delta, gone, kept)) = self.removable_delta(&atoms, first_own) {
+            self.scope[first..].iter_mut().filter(|entry| entry.1 == gone).for_each(|entry| entry.1 = kept);
+            self.dropped.push(delta);
+        }
+        self.scope[first..].iter().map(|entry| entry.1).collect()
+    }
+
+    /// A delta among the factors `atoms`, a label of it that their term sums, and its other label. An operand must carry
+    /// the first, or the sum would vanish with the delta.
+    fn removable_delta(&self, atoms: &[&'a Atom], first_own: usize) -> Option<(&'a Atom, Label, Label)> {
+        let operands = || atoms.iter().filter(|atom| matches!(atom, Atom::Operand(..))).flat_map(|atom| atom.names());
+        let is_removable = |label: Label| label.0 >= first_own && operands().any(|name| self.label(name) == label);
+        let removal = atoms.iter().filter(|&&atom| !self.is_dropped(atom)).find_map(|&atom| {
+            let Atom::Symbol(Symbol::Delta, _, pair) = atom else { return None };
+            let (first, second) = (self.label(&pair[0]), self.label(&pair[1]));
+            [(atom, second, first), (atom, first, second)].into_iter().find(|removal| is_removable(removal.1))
+        })?;
+        // A matrix or a group needs its labels to stay apart.
         let keeps_apart = |atom: &Atom| match atom {
             Atom::Operand(_, indices) => indices.iter().any(|index| matches!(index, Index::Group(_))),
             other => matches!(other, Atom::Matrix(..)),
         };
-        let everywhere = || atoms().flat_map(|atom| atom.arguments().iter().flat_map(Sum::atoms).chain([atom]));
-        let is_on_operands = |name: &Name| {
-            let holds = |atom: &Atom| atom.names().iter().any(|own| own.spelling == name.spelling);
-            atoms().any(|atom| matches!(atom, Atom::Operand(..)) && holds(atom)) && !everywhere().any(keeps_apart)
-        };
-        for atom in atoms() {
-            let Atom::Symbol(Symbol::Delta, _, pair) = atom else { continue };
-            let is_own = |name: &Name| {
-                self.scope[first..]
-                    .iter()
-                    .any(|entry| entry.0 == name.spelling && self.statement.labels[entry.1.0].spelling == name.spelling)
-            };
-            if let Some(place) = [1, 0].into_iter().find(|&place| is_own(&pair[place]) && is_on_operands(&pair[place]))
-            {
-                let (gone, kept) = (self.label(&pair[place]), self.label(&pair[1 - place]));
-                self.scope[first..].iter_mut().filter(|entry| entry.1 == gone).for_each(|entry| entry.1 = kept);
-                self.dropped.push(atom);
-            }
-        }
-        self.scope[first..].iter().map(|entry| entry.1).collect()
+        let mut everywhere = atoms.iter().flat_map(|&atom| atom.arguments().iter().flat_map(Sum::atoms).chain([atom]));
+        (!everywhere.any(keeps_apart)).then_some(removal)
+    }
+
+    fn is_dropped(&self, atom: &Atom) -> bool {
+        self.dropped.iter().any(|&dropped| std::ptr::eq(dropped, atom))
     }
 
     /// A term with its own summed labels. Those that occur once belong to the term around it.
@@ -238,7 +239,7 @@ impl<'a> Resolver<'a> {
         for factor in &term.factors {
             let factor = match factor {
                 ast::Factor::Minus(span) => Factor::Stage(Stage::Minus(*span)),
-                ast::Factor::Times(atom) if self.dropped.iter().any(|&dropped| std::ptr::eq(dropped, atom)) => continue,
+                ast::Factor::Times(atom) if self.is_dropped(atom) => continue,
                 ast::Factor::Over(span, divisor) if !is_number(divisor) => {
                     let terms = match divisor {
                         Atom::Group(Grouping::Plain, sum) => self.terms(sum, conjugated)?,

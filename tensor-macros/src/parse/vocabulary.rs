@@ -79,6 +79,7 @@ impl Vocabulary {
         let inside = group(tokens.get(place), Delimiter::Bracket).map(contents).unwrap_or_default();
         let has = |symbol| inside.iter().any(|token| is_punct(Some(token), symbol));
         match &inside[..] {
+            [] => true,
             [minus, TokenTree::Literal(_)] if is_punct(Some(minus), '-') => true,
             [first, second] if is_punct(Some(first), '.') && is_punct(Some(second), '.') => {
                 let is_path = |token: &&TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), '.');

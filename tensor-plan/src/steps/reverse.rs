@@ -42,6 +42,18 @@ pub fn backward<P: Copy>(program: &mut Program<P>, statement: Differentiation<'_
         };
         reverse.active.extend(step.writes().filter(|_| depends));
     }
+    // What only a condition or a position reads has no adjoint.
+    let mut counted = BTreeSet::from([program.destination]);
+    for step in Step::flatten(&program.steps).into_iter().rev() {
+        if step.writes().is_some_and(|tensor| counted.contains(&tensor)) {
+            let leaves = if let Step::Map { formula, .. } = step { Some(reverse.active_leaves(formula)) } else { None };
+            let inputs = step.inputs().into_iter().map(|input| input.tensor);
+            counted.extend(
+                inputs.filter(|&tensor| leaves.as_ref().is_none_or(|leaves| leaves.contains(&Read::Tensor(tensor)))),
+            );
+        }
+    }
+    reverse.active.retain(|tensor| counted.contains(tensor));
     reverse.steps(&program.steps)
 }
 

@@ -163,7 +163,8 @@ impl<P: Positions + Cut> Lookups for Lookup<P> {
         }
         let mut first = None;
         nest::all::<P::Labels>(&extents, |at| first = first.or(Some(position(at)).filter(|&at| is_outside(at))));
-        Err(out_of_bounds((spelling, axis), first.map_or(0, Integer::wide), extent))
+        // The slice of a diagonal holds other elements too.
+        first.map_or(Ok(Gather(positions, stride)), |first| Err(out_of_bounds((spelling, axis), first.wide(), extent)))
     }
 }
 
