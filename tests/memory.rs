@@ -96,6 +96,19 @@ fn only_the_first_call_allocates() {
 }
 
 #[test]
+fn a_formula_takes_a_block_of_scratch_once() {
+    on_a_new_thread(|account| {
+        let (x, w, mut y) =
+            (Array2::<f64>::ones((20_000, 8)), Array2::<f64>::ones((8, 50)), Array2::zeros((20_000, 50)));
+        let mut layer = || {
+            tensor! { #[serial] y[n,j] = tanh(x[n,i] * w[i,j]) / max[k](x[n,k]) + y[n,j]; }
+        };
+        assert!((1..1 << 20).contains(&account.bytes_in(&mut layer)));
+        assert_eq!(account.allocations_in(&mut layer), 0);
+    });
+}
+
+#[test]
 fn a_workspace_holds_all_the_scratch_and_frees_it() {
     on_a_new_thread(|account| {
         let (mut psi, l, o) = dmrg_operands(40);

@@ -6,8 +6,8 @@ use ndarray::array;
 #[test]
 fn spacing_commas_and_unicode_change_nothing() {
     let (a, v, n) = ([[1.0, 4.0], [9.0, 16.0]], [1.0, -2.0], 1);
-    assert_eq!(tensor!([α,] = max [β,] (sqrt( a[α , β ,] ,)) . min(3.5,)), [2.0, 3.5]);
-    assert_eq!(tensor!(#[extent(k = 1 + n,)] [i] = sum[k](v[ wrap( i+k*2-{-n} ) ]*(#k as f64))), [-2.0, 1.0]);
+    assert_eq!(tensor!([λ,] = max [β,] (sqrt( a[λ , β ,] ,)) . min(3.5,)), [2.0, 3.5]);
+    assert_eq!(tensor!(#[extent(k = 1 + n,)] [i] = sum[k](v[ wrap( i+k*2-{-1i8} ) ]*(#k as f64))), [-2.0, 1.0]);
     assert_eq!(tensor!([i] = if v[i] > -1.0 && !(v[i] >= 2) { v[i] } else { -v[i] } * 2 + 1), [3.0, 5.0]);
     assert_eq!(tensor!([..] = sqrt(a[-1,1] * #delta[1,-2])), [[1.0, 2.0], [3.0, 4.0]]);
     assert_eq!(tensor!([i, i] = abs(v[i])), [[1.0, 0.0], [0.0, 2.0]]);

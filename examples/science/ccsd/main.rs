@@ -36,11 +36,11 @@ fn energies(sites: usize, electrons: usize, watch: &mut Stopwatch) -> (f64, f64)
     // The planner finds the four quarter transforms: n^5 multiplications each, where one loop nest takes n^8.
     let eri = watch.time(|| tensor!([p,q,r,s] = c[a,p] * c[b,q] * c[e,r] * c[f,s] * eri[a,b,e,f]));
 
-    // A spin orbital is an orbital and a spin.
+    // A spin orbital is an orbital and a spin, `m` or `n`.
     tensor! {
-        #![extent(σ = 2, τ = 2)]
-        let levels[(p,σ)] = levels[p];
-        let coulomb[(p,σ), (q,τ), (r,σ_), (s,τ_)] = #delta[σ,σ_] * #delta[τ,τ_] * eri[p,r,q,s];
+        #![extent(m = 2, n = 2)]
+        let levels[(p,m)] = levels[p];
+        let coulomb[(p,m), (q,n), (r,m_), (s,n_)] = #delta[m,m_] * #delta[n,n_] * eri[p,r,q,s];
     }
     let g = watch.time(|| tensor!([p,q,r,s] = coulomb[p,q,r,s] - coulomb[p,q,s,r]));
     (reference, reference + amplitudes::correlation_energy(&levels, &g, electrons, watch))

@@ -53,8 +53,8 @@ pub(crate) fn explain(
                 statement.scatters().then(|| code!(plan.scattered(#number);)),
             );
             (
-                code!(#merge #open #operands #extents #inferred #element #bind),
-                code!(plan.#note(#number, #spelling, &#view); #scattered),
+                code!(#merge #open #operands #extents #inferred #element),
+                code!(#bind plan.#note(#number, #spelling, &#view); #scattered),
             )
         }
         Target::Let { named_type, .. } | Target::Value { named_type } => {
@@ -100,7 +100,7 @@ pub(crate) fn explain(
         #checks #pick #values
         let mut recorder = Explain::recorder(&#executor, #element);
         let plan = &mut recorder;
-        #(#labels)* #(#operands)* #note_destination #steps #copy
+        #(#labels)* #note_destination #(#operands)* #steps #copy
         recorder.finish()
     };
     let body = scope(&borrows, Some(private), body);

@@ -10,6 +10,7 @@ macro_rules! code {
 mod branches;
 mod elements;
 mod explain;
+mod extents;
 mod formula;
 mod gradient;
 mod indices;

@@ -78,7 +78,7 @@ impl Lowering<'_> {
         }
         let summed = self.summed(term);
         if summed.is_empty() {
-            return self.chain(term).map(Planned::Pointwise);
+            return self.chain(Vec::new(), term).map(Planned::Pointwise);
         }
         if self.is_product(&term.factors) && (!self.streams(term) || divides(&term.factors[..term.factors.len() - 1])) {
             return Ok(Planned::Product(term.clone()));
@@ -95,9 +95,10 @@ impl Lowering<'_> {
         self.by_components(term, true)
     }
 
-    /// The product of the factors, each of which sums the labels that are its alone.
-    fn chain(&mut self, term: &Product) -> Result<Formula> {
+    /// The product of `first` and the factors, each of which sums the labels that are its alone.
+    fn chain(&mut self, first: Vec<Formula>, term: &Product) -> Result<Formula> {
         let (mut chain, mut symbols) = (Chain::new(term.span), Vec::new());
+        first.into_iter().for_each(|factor| chain.times(factor));
         for (place, factor) in term.factors.iter().enumerate() {
             let alone = self.alone(term, place);
             match factor {
@@ -197,25 +198,12 @@ impl Lowering<'_> {
                 Planned::Reduced(labels, formula)
                     if sets.len() == 1 && rest.iter().all(|factor| is_stage(factor) && !is_division(factor)) =>
                 {
-                    let mut chain = Chain::new(span);
-                    chain.times(formula);
-                    rest.into_iter().filter_map(Factor::into_stage).for_each(|stage| chain.stage(&stage));
-                    return Ok(Planned::Reduced(labels, chain.finish()));
+                    return Ok(Planned::Reduced(labels, self.chain(vec![formula], &self.term_of(&rest, &[], span))?));
                 }
                 planned => results.push(self.read(planned, &component)?),
             }
         }
-        let (mut chain, mut symbols) = (Chain::new(span), Vec::new());
-        results.into_iter().for_each(|result| chain.times(result));
-        for factor in rest {
-            match &factor {
-                Factor::Stage(stage) => chain.stage(stage),
-                Factor::Over(span, divisor) => chain.over(*span, self.formula(divisor)?),
-                Factor::Symbol(..) => symbols.push(factor),
-                _ => chain.times(self.formula(&[self.term_of(from_ref(&factor), &term.open, span)])?),
-            }
-        }
-        let product = masked(chain.finish(), &symbols, false);
+        let product = self.chain(results, &self.term_of(&rest, &term.open, span))?;
         Ok(Planned::Pointwise(Formula::IsEmpty(summed).then(Operation::Select, span, [Formula::Zero, product])))
     }
 
@@ -257,7 +245,7 @@ impl Lowering<'_> {
         let fused = Product { open: loops.clone(), ..term.clone() };
         let reduced: Vec<_> = loops.iter().copied().filter(|label| summed.contains(label)).collect();
         if shown.iter().any(|labels| labels.len() == loops.len()) {
-            return Ok(Planned::Reduced(reduced, self.chain(&fused)?));
+            return Ok(Planned::Reduced(reduced, self.chain(Vec::new(), &fused)?));
         }
         if !term.factors.iter().any(is_division) {
             return self.with_temporaries(term).map(Planned::Product);
@@ -280,7 +268,7 @@ impl Lowering<'_> {
             this.write(Planned::Product(product), output, span)?;
             if this.purpose == Purpose::Value {
                 let float = this.steps.split_off(start);
-                let formula = this.chain(fused)?;
+                let formula = this.chain(Vec::new(), fused)?;
                 this.write(Planned::Reduced(reduced.to_vec(), formula), output, span)?;
                 let otherwise = this.steps.split_off(start);
                 this.steps.push(Step::IfFloat { float, otherwise });

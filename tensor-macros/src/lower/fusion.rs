@@ -4,7 +4,7 @@ use super::formula::Planned;
 use super::product::divides_early;
 use super::{Lowering, Purpose};
 use crate::ast::{Assignment, Target};
-use crate::checked::{Alias, Factor, Leaf, Product, all_factors, leaves_in, open_labels};
+use crate::checked::{Factor, Leaf, Product, all_factors, leaves_in, open_labels};
 use crate::program::{Formula, Holds, Input, Output, Source, Step, TensorId, Write};
 use einsmith_plan::Label;
 use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
@@ -201,10 +201,8 @@ impl Lowering<'_> {
 
     fn read_in_place(&self, formula: &mut Formula) {
         match formula {
-            Formula::Read(Input { tensor, conjugated }) => {
-                if self.statement.operands.get(tensor.0).is_some_and(|operand| operand.alias == Alias::Same) {
-                    *formula = Formula::Old(Some(Leaf { index: tensor.0, conjugated: *conjugated }));
-                }
+            Formula::Read(Input { tensor, conjugated }) if self.is_destination_read(*tensor) => {
+                *formula = Formula::Old(Some(Leaf { index: tensor.0, conjugated: *conjugated }));
             }
             Formula::Apply(_, _, arguments) => arguments.iter_mut().for_each(|argument| self.read_in_place(argument)),
             _ => {}

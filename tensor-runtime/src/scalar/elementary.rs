@@ -243,7 +243,7 @@ fn leading(x: f64) -> f64 {
 pub(crate) fn powf<R: Binary>(base: R, power: R, math: &Math) -> R {
     let (x, y) = (base.wide(), power.wide());
     let (value, is_accurate) = if const { R::FRACTION_BITS < 32 } { (exp(y * ln(x)), true) } else { wide_power(x, y) };
-    let is_plain = (x >= f64::MIN_POSITIVE) & (x < f64::INFINITY) & (y.abs() < f64::INFINITY);
+    let is_plain = (f64::MIN_POSITIVE..f64::INFINITY).contains(&x) & (y.abs() < f64::INFINITY);
     math.unless_rare(!(is_plain & is_accurate), R::of(value), || base.powf(power))
 }
 

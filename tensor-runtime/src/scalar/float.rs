@@ -54,6 +54,7 @@ macro_rules! methods {
 ///
 /// With this bound alone, generic code can use every statement and built-in function, and call `ndarray`'s `zeros`.
 /// `T::Real` is a `Float` too, and ordered. The methods are the built-in functions, for use outside statements.
+/// Two of its bounds have a `zero`, so write `T::default()` for that.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not one of the four float types",
     label = "a built-in function needs floats",

@@ -43,6 +43,8 @@ pub struct Recorder<E> {
     backend: PhantomData<E>,
 }
 
+type GroupTest = fn(&[&[Tag]; 4]) -> bool;
+
 /// What routes and sizes depend on in an element type.
 struct ElementType {
     bytes: usize,
@@ -50,7 +52,7 @@ struct ElementType {
     float: Option<FloatKind>,
     tiles: bool,
     /// [`inline::suits_vectors`] for three real arrays, for none, and for a mixture.
-    suits_vectors: [fn(&[&[Tag]; 4]) -> bool; 3],
+    suits_vectors: [GroupTest; 3],
 }
 
 impl ElementType {

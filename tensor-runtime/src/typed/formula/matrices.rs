@@ -42,13 +42,13 @@ pub struct InverseAdjoint;
 #[inline(always)]
 fn for_each<const N: usize>(mut visit: impl FnMut(usize, usize)) {
     macro_rules! places {
-        ($($row:literal $column:literal,)*) => {$(
-            if const { $row < N && $column < N } {
-                visit($row, $column);
+        ($($least:literal: $($row:literal $column:literal),*;)*) => {$(
+            if const { N >= $least } {
+                $(visit($row, $column);)*
             }
         )*};
     }
-    places!(0 0, 0 1, 0 2, 0 3, 1 0, 1 1, 1 2, 1 3, 2 0, 2 1, 2 2, 2 3, 3 0, 3 1, 3 2, 3 3,);
+    places!(1: 0 0; 2: 0 1, 1 0, 1 1; 3: 0 2, 1 2, 2 0, 2 1, 2 2; 4: 0 3, 1 3, 2 3, 3 0, 3 1, 3 2, 3 3;);
 }
 
 #[inline(always)]

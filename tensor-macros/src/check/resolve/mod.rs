@@ -1,15 +1,18 @@
 //! Decides what each label means, and separates scalars from operands.
 
+mod calls;
+mod deltas;
+mod operands;
+
 use super::mistakes;
 use super::occurrences::{self, Occurrences};
-use crate::ast::{self, Affine, AffineTerm, Assignment, Atom, Grouping, Head, Index, Name, Piece, Role, Sum, Symbol};
-use crate::ast::{Target, Term, Use, names};
-use crate::checked::{Alias, Axis, Call, Extents, Factor, Hints, Leaf, Number, Operand, Product, Region, Resources};
-use crate::checked::{Stage, Statement, all_factors, labels_in, labels_of, leaves_in, open_labels};
+use crate::ast::{self, Assignment, Atom, Grouping, Index, Name, Role, Sum, Target, Term, names};
+use crate::checked::{Extents, Factor, Hints, Leaf, Number, Product, Region, Resources, Stage, Statement};
+use crate::checked::{all_factors, labels_in, labels_of, leaves_in, open_labels};
 use crate::rust::Rust;
 use crate::suggest::nearest;
 use einsmith_plan::Label;
-use einsmith_plan::steps::{Exponent, MatrixFunction, Operation};
+use einsmith_plan::steps::{MatrixFunction, Operation};
 use proc_macro2::Span;
 use syn::{Error, Result};
 
@@ -98,34 +101,6 @@ impl<'a> Resolver<'a> {
         Region(self.statement.regions - 1)
     }
 
-    fn operand(&mut self, rust: &Rust, indices: &[Index], is_index: bool) -> usize {
-        let (axes, region) = (self.axes(indices), if is_index { self.new_region() } else { self.region });
-        self.statement.operands.push(Operand { rust: rust.clone(), axes, alias: Alias::Separate, region, is_index });
-        self.statement.operands.len() - 1
-    }
-
-    fn axes(&mut self, indices: &[Index]) -> Vec<Axis> {
-        let axis = |index: &Index| match index {
-            Index::Label(name) => Axis::Label(self.label(name), name.span),
-            Index::Position(position) => Axis::Position(self.constant(position, Role::Position)),
-            Index::Range(name, range) => Axis::Range(self.label(name), self.constant(range, Role::Borrowed), name.span),
-            Index::Group(group) => Axis::Group(group.iter().map(|name| self.label(name)).collect()),
-            Index::Affine(ends, Affine { terms, span }) => {
-                let term = |AffineTerm { factor, constant, label }: &AffineTerm<Name, Rust>| AffineTerm {
-                    factor: *factor,
-                    constant: constant.as_ref().map(|rust| self.constant(rust, Role::Offset)),
-                    label: label.as_ref().map(|name| self.label(name)),
-                };
-                Axis::Affine(*ends, Affine { terms: terms.iter().map(term).collect(), span: *span })
-            }
-            Index::Gather(rust, inner) => {
-                let operand = self.operand(rust, inner, true);
-                Axis::Gather(operand, labels_of(&self.statement.operands[operand].axes))
-            }
-        };
-        indices.iter().map(axis).collect()
-    }
-
     /// The labels of `term` that are not named, after refusing any that occurs more than twice.
     fn unnamed_labels(&self, term: &'a Term) -> Result<Vec<Occurrences<'a>>> {
         let named: Vec<_> = self.scope.iter().filter(|entry| entry.2 == Meaning::Named).map(|entry| entry.0).collect();
@@ -184,42 +159,6 @@ impl<'a> Resolver<'a> {
         let [only] = leaves_in(&product.factors).operands[..] else { return false };
         let labelled: usize = self.statement.operands[only].axes.iter().map(|axis| axis.labels().len()).sum();
         labelled == product.open.len() && all_factors(&product.factors).iter().all(is_plain)
-    }
-
-    /// Declares the labels that `term` sums. One that a delta ties to another becomes that other.
-    fn declare_summed(&mut self, summed: &[&'a Name], meaning: Meaning, term: Option<&'a Term>) -> Vec<Label> {
-        let (first, first_own) = (self.scope.len(), self.statement.labels.len());
-        summed.iter().for_each(|name| _ = self.declare(name, meaning));
-        let factor = |factor: &'a ast::Factor| if let ast::Factor::Times(atom) = factor { Some(atom) } else { None };
-        let atoms: Vec<_> = term.iter().flat_map(|term| &term.factors).filter_map(factor).collect();
-        while let Some((delta, gone, kept)) = self.removable_delta(&atoms, first_own) {
-            self.scope[first..].iter_mut().filter(|entry| entry.1 == gone).for_each(|entry| entry.1 = kept);
-            self.dropped.push(delta);
-        }
-        self.scope[first..].iter().map(|entry| entry.1).collect()
-    }
-
-    /// A delta among the factors `atoms`, a label of it that their term sums, and its other label. An operand must carry
-    /// the first, or the sum would vanish with the delta.
-    fn removable_delta(&self, atoms: &[&'a Atom], first_own: usize) -> Option<(&'a Atom, Label, Label)> {
-        let operands = || atoms.iter().filter(|atom| matches!(atom, Atom::Operand(..))).flat_map(|atom| atom.names());
-        let is_removable = |label: Label| label.0 >= first_own && operands().any(|name| self.label(name) == label);
-        let removal = atoms.iter().filter(|&&atom| !self.is_dropped(atom)).find_map(|&atom| {
-            let Atom::Symbol(Symbol::Delta, _, pair) = atom else { return None };
-            let (first, second) = (self.label(&pair[0]), self.label(&pair[1]));
-            [(atom, second, first), (atom, first, second)].into_iter().find(|removal| is_removable(removal.1))
-        })?;
-        // A matrix or a group needs its labels to stay apart.
-        let keeps_apart = |atom: &Atom| match atom {
-            Atom::Operand(_, indices) => indices.iter().any(|index| matches!(index, Index::Group(_))),
-            other => matches!(other, Atom::Matrix(..)),
-        };
-        let mut everywhere = atoms.iter().flat_map(|&atom| atom.arguments().iter().flat_map(Sum::atoms).chain([atom]));
-        (!everywhere.any(keeps_apart)).then_some(removal)
-    }
-
-    fn is_dropped(&self, atom: &Atom) -> bool {
-        self.dropped.iter().any(|&dropped| std::ptr::eq(dropped, atom))
     }
 
     /// A term with its own summed labels. Those that occur once belong to the term around it.
@@ -346,44 +285,6 @@ impl<'a> Resolver<'a> {
                 Factor::Matrix(*function, *span, [labels[0], labels[1]], terms)
             }
         })
-    }
-
-    fn apply(&mut self, head: &'a Head, span: Span, arguments: &'a [Sum]) -> Result<Factor> {
-        let outer = self.region;
-        let operation = match head {
-            Head::Operation(operation) => *operation,
-            Head::Powi(power) => Operation::Powi(Exponent::Constant(self.constant(power, Role::Exponent))),
-            Head::Enter(operation) => {
-                self.region = self.new_region();
-                *operation
-            }
-            Head::Call(pieces, taken_as) => {
-                let (pieces, region) = (self.pieces(pieces), (*taken_as == Use::Number).then_some(outer));
-                self.statement.calls.push(Call { pieces, region, span });
-                Operation::Call(self.statement.calls.len() - 1)
-            }
-        };
-        let arguments = arguments.iter().map(|argument| self.terms(argument, false)).collect::<Result<_>>()?;
-        let (factor, inner) = (Factor::Apply(operation, span, arguments), std::mem::replace(&mut self.region, outer));
-        if inner == outer {
-            return Ok(factor);
-        }
-        let factors = vec![factor];
-        Ok(Factor::Apply(
-            Operation::Enter(inner),
-            span,
-            vec![vec![Product { open: self.labels_in(&factors), factors, span }]],
-        ))
-    }
-
-    fn pieces(&mut self, pieces: &[Piece<(Rust, Role)>]) -> Vec<Piece<usize>> {
-        let piece = |piece: &Piece<(Rust, Role)>| match piece {
-            Piece::Text(text) => Piece::Text(text.clone()),
-            Piece::Parentheses(inner) => Piece::Parentheses(self.pieces(inner)),
-            Piece::Constant((rust, role)) => Piece::Constant(self.constant(rust, *role)),
-            Piece::Hole => Piece::Hole,
-        };
-        pieces.iter().map(piece).collect()
     }
 
     /// The terms of a reduction or a matrix function, and the labels that `declare` gives to its names.
