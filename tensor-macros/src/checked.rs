@@ -1,6 +1,6 @@
 //! A statement whose labels are known to make sense. Conjugation has moved down to its leaves.
 
-use crate::ast::{self, Ends, Name, Piece, Role, Symbol, Target};
+use crate::ast::{self, Assignment, Ends, Name, Piece, Role, Symbol, Target};
 use crate::rust::Rust;
 pub(crate) use einsmith_plan::steps::{Leaf, Leaves, Region};
 use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
@@ -59,6 +59,11 @@ impl Statement {
     /// Whether the right side must be complete before the destination is borrowed.
     pub(crate) fn overlaps(&self) -> bool {
         self.operands.iter().any(|operand| operand.alias == Alias::Overlapping)
+    }
+
+    /// Whether it is `*=` or `/=`.
+    pub(crate) fn multiplies(&self) -> bool {
+        matches!(self.target, Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)))
     }
 
     /// Whether steps write the destination through indices that no view stands for.

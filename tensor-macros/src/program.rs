@@ -2,7 +2,7 @@
 
 use einsmith_plan::steps::{self, Region};
 pub(crate) use einsmith_plan::steps::{
-    BlockKind, Groups, Holds, Input, Origins, Output, Slots, TensorId, Variable, Write,
+    BlockKind, ExtentTest, Groups, Holds, Input, Origins, Output, Slots, TensorId, Variable, Write,
 };
 use proc_macro2::Span;
 

@@ -61,12 +61,12 @@ fn calls_methods_fields_and_casts_may_change_the_type() {
             (x as f32 * self.0, x > 0.0)
         }
     }
-    let (x, model, counts) = (real(300), Model(2.0), array![1u8, 2, 255]);
+    let (x, model, counts) = (real(1300), Model(2.0), array![1u8, 2, 255]);
     assert_eq!(tensor!([i] = model.act(x[i]).0 + 1), x.mapv(|x| x as f32 * 2.0 + 1.0));
     assert_eq!(tensor!([i] = (10 * x[i]).floor() as i32 * 2), x.mapv(|x| (10.0 * x).floor() as i32 * 2));
     assert_eq!(tensor!(sum[i]((x[i] > 0.0) as usize)), x.iter().filter(|&&x| x > 0.0).count());
     assert_eq!(tensor!([i] = counts[i] as f64 / 2), array![0.5, 1.0, 127.5]);
-    assert_each(&tensor!([i] = Complex64::new(x[i], 2 * x[i]) * x[i]), &[300], |i| {
+    assert_each(&tensor!([i] = Complex64::new(x[i], 2 * x[i]) * x[i]), &[1300], |i| {
         Complex64::new(x[i], 2.0 * x[i]) * x[i]
     });
     assert_eq!(tensor!([i] = f64::atan2(x[i], 0.5)), x.mapv(|x| x.atan2(0.5)));

@@ -45,7 +45,7 @@ fn a_long_sum_is_still_one_statement() {
         ([] $($terms:tt)*) => { tensor!([i] = $($terms)* 0) };
         ([$step:tt $($steps:tt)*] $($terms:tt)*) => { doubled!([$($steps)*] $($terms)* $($terms)*) };
     }
-    let v = ndarray::Array1::from_elem(300, 0.5);
-    assert_eq!(doubled!([1 2 3 4 5] abs(v[i]) +), ndarray::Array1::from_elem(300, 16.0));
-    assert_eq!(doubled!([1 2 3 4 5 6 7 8] v[i] +), ndarray::Array1::from_elem(300, 128.0));
+    let v = ndarray::Array1::from_elem(1300, 0.5);
+    assert_eq!(doubled!([1 2 3 4 5] abs(v[i]) +), ndarray::Array1::from_elem(1300, 16.0));
+    assert_eq!(doubled!([1 2 3 4 5 6 7 8] v[i] +), ndarray::Array1::from_elem(1300, 128.0));
 }

@@ -30,7 +30,7 @@ fn integers_divide_where_it_is_written() {
 fn an_update_under_the_destinations_own_labels_is_in_place() {
     // Every remainder of a vector, and rows that are strided or reversed.
     for columns in 14..50 {
-        let (old, v, w) = (real((21, 2 * columns)), real(21), real(columns).mapv(|w| w + 2.0));
+        let (old, v, w) = (real((81, 2 * columns)), real(81), real(columns).mapv(|w| w + 2.0));
         for step in [1, 2, -1] {
             let mut whole = old.clone();
             let mut c = whole.slice_mut(s![.., ..;step]).slice_move(s![.., ..columns]);
@@ -40,7 +40,7 @@ fn an_update_under_the_destinations_own_labels_is_in_place() {
                 c[i,j] /= w[j] + 1;
                 c[i,j] -= exp(c[i,j]) * w[j] + if c[i,j] > 0 { 1 } else { 0 };
             }
-            assert_each(&c, &[21, columns], |(i, j)| {
+            assert_each(&c, &[81, columns], |(i, j)| {
                 let c = before[[i, j]] * v[i] / (w[j] + 1.0);
                 c - (c.exp() * w[j] + f64::from(c > 0.0))
             });
@@ -53,7 +53,7 @@ fn an_update_under_the_destinations_own_labels_is_in_place() {
 
 #[test]
 fn any_other_read_of_the_destination_comes_first() {
-    let (old, v) = (real((30, 30)), real(30));
+    let (old, v) = (real((40, 40)), real(40));
     let mut c = [(); 6].map(|()| old.clone());
     let [a, b, d, e, f, g] = &mut c;
     tensor! {
@@ -65,12 +65,12 @@ fn any_other_read_of_the_destination_comes_first() {
         g[i,j] = g[wrap(i+1), j] - g[i,k] * g[k,j];
     }
     let square = old.dot(&old);
-    assert_each(a, &[30, 30], |(i, j)| old[[j, i]] + old[[i, j]] + v[i]);
-    assert_each(b, &[30, 30], |(i, j)| old[[j, i]] * old[[i, j]]);
-    assert_each(d, &[30, 30], |(i, j)| old[[i, j]] / sum(30, |k| old[[i, k]].abs()));
-    assert_each(e, &[30, 30], |(i, j)| old[[j, i]].exp() + square[[i, j]]);
-    assert_each(f, &[30, 30], |(i, j)| old[[i, j]] * (2.0 + old[[j, i]]));
-    assert_each(g, &[30, 30], |(i, j)| old[[(i + 1) % 30, j]] - square[[i, j]]);
+    assert_each(a, &[40, 40], |(i, j)| old[[j, i]] + old[[i, j]] + v[i]);
+    assert_each(b, &[40, 40], |(i, j)| old[[j, i]] * old[[i, j]]);
+    assert_each(d, &[40, 40], |(i, j)| old[[i, j]] / sum(40, |k| old[[i, k]].abs()));
+    assert_each(e, &[40, 40], |(i, j)| old[[j, i]].exp() + square[[i, j]]);
+    assert_each(f, &[40, 40], |(i, j)| old[[i, j]] * (2.0 + old[[j, i]]));
+    assert_each(g, &[40, 40], |(i, j)| old[[(i + 1) % 40, j]] - square[[i, j]]);
     let mut s = 3.0;
     tensor! { s *= v[i] * v[i]; s /= 2; }
     assert_near(s, 1.5 * v.dot(&v));
@@ -97,6 +97,20 @@ fn sums_of_permutations_take_one_pass_and_no_temporary() {
         let plan = explain!([i,j,k] = a[i,j,k] - b[k,i,j] / 2 + conj(c[j,k,i]) * a[i,j,k]);
         assert_eq!((plan.scratch_bytes(), plan.to_string().lines().count()), (0, 3), "{plan}");
     }
+}
+
+#[test]
+fn sums_of_permutations_of_short_axes_and_of_long_ones() {
+    for (p, q, r, s) in [(2, 3, 4, 5), (15, 2, 3, 14), (2, 3, 17, 5), (9, 20, 3, 11), (2, 16, 1, 300)] {
+        let (a, b, mut c) = (real((p, q, r, s)), real((s, r, q, p)), real((p, q, r, s)));
+        let old = c.clone();
+        tensor! { c[i,j,k,l] -= a[i,j,k,l] - 2 * b[l,k,j,i]; }
+        assert_each(&c, &[p, q, r, s], |(i, j, k, l)| old[[i, j, k, l]] - a[[i, j, k, l]] + 2.0 * b[[l, k, j, i]]);
+    }
+    let a = real([3; 6]);
+    assert_each(&tensor!([i,j,k,l,m,n] = exp(a[n,m,l,k,j,i])), &[3; 6], |(i, j, k, l, m, n)| {
+        a[[n, m, l, k, j, i]].exp()
+    });
 }
 
 #[test]

@@ -5,7 +5,7 @@ use super::steps::Steps;
 use super::tuple;
 use crate::checked::{Region, distinct};
 use crate::limits::MAX_RANK;
-use crate::program::{Input, Step, TensorId};
+use crate::program::{ExtentTest, Input, Step, TensorId};
 use einsmith_plan::{Label, Network, Order};
 use proc_macro2::{Literal, TokenStream};
 
@@ -13,9 +13,19 @@ use proc_macro2::{Literal, TokenStream};
 const GROUP: usize = 4;
 
 impl Prologue<'_> {
-    pub(crate) fn if_empty(&self, labels: &[Label], empty: TokenStream, otherwise: TokenStream) -> TokenStream {
+    pub(crate) fn if_extents(
+        &self,
+        test: ExtentTest,
+        labels: &[Label],
+        then: TokenStream,
+        otherwise: TokenStream,
+    ) -> TokenStream {
         let labels = labels.iter().map(|label| &self.names.labels[label.0]);
-        code!(if #(#labels.is_empty())||* { #empty } else { #otherwise })
+        let condition = match test {
+            ExtentTest::AnyEmpty => code!(#(#labels.is_empty())||*),
+            ExtentTest::AllShort => code!(#(#labels.is_short())&&*),
+        };
+        code!(if #condition { #then } else { #otherwise })
     }
 
     pub(crate) fn if_float(&self, region: Region, float: TokenStream, otherwise: TokenStream) -> TokenStream {

@@ -203,8 +203,8 @@ impl Notes<'_> {
                     code!(#product #steps)
                 },
             ),
-            Step::IfEmpty { labels, empty, otherwise } => {
-                self.prologue.if_empty(labels, self.steps(empty), self.steps(otherwise))
+            Step::IfExtents { test, labels, then, otherwise } => {
+                self.prologue.if_extents(*test, labels, self.steps(then), self.steps(otherwise))
             }
             Step::IfFloat { float, otherwise } => {
                 self.prologue.if_float(self.emitter.regions.of_step(step), self.steps(float), self.steps(otherwise))

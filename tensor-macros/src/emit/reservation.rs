@@ -50,7 +50,9 @@ impl Requests<'_> {
             (Step::Zeros(tensor, holds), _) => self.request(*tensor, holds),
             (_, Some(tensor)) => self.request(tensor, &self.holds(tensor)),
             (Step::Orders { .. }, _) => emitter.orders(step, |_, steps| self.of(steps), |table| self.table(table)),
-            (Step::IfEmpty { labels, otherwise, .. }, _) => prologue.if_empty(labels, code!(), self.of(otherwise)),
+            (Step::IfExtents { test, labels, otherwise, .. }, _) => {
+                prologue.if_extents(*test, labels, code!(), self.of(otherwise))
+            }
             (Step::IfFloat { float, otherwise }, _) => {
                 prologue.if_float(emitter.regions.of_step(step), self.of(float), self.of(otherwise))
             }

@@ -142,8 +142,8 @@ impl<'a> Steps<'a> {
                 }
             }
             Step::Orders { .. } => self.orders(step, |_, steps| self.emit(steps), |table| self.contract_pairs(table)),
-            Step::IfEmpty { labels, empty, otherwise } => {
-                self.prologue.if_empty(labels, self.emit(empty), self.emit(otherwise))
+            Step::IfExtents { test, labels, then, otherwise } => {
+                self.prologue.if_extents(*test, labels, self.emit(then), self.emit(otherwise))
             }
             Step::IfFloat { float, otherwise } => {
                 self.prologue.if_float(self.regions.of_step(step), self.emit(float), self.emit(otherwise))

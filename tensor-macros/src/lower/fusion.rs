@@ -22,9 +22,8 @@ impl Lowering<'_> {
     /// Whether `terms` hold more than sums and products of views, or take fewer passes when fused.
     pub(super) fn fuses(&self, terms: &[Product]) -> bool {
         let statement = self.statement;
-        let is_multiplied =
-            matches!(statement.target, Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)));
-        if is_multiplied || statement.scatters() || terms.iter().any(|term| !self.is_polynomial(&term.factors)) {
+        if statement.multiplies() || statement.scatters() || terms.iter().any(|term| !self.is_polynomial(&term.factors))
+        {
             return true;
         }
         let is_directed = !statement.hints.order.is_empty()
@@ -46,6 +45,25 @@ impl Lowering<'_> {
             && !is_directed
             && terms.iter().all(|term| self.summed(term).is_empty() || !divides_early(&term.factors))
             && (pointwise.len() > 1 || terms.iter().any(|term| gains(term) && fits(term)))
+    }
+
+    /// Whether `terms` are multiples of single views, with four axes or more, and not all in the destination's order.
+    pub(super) fn adds_permutations(&self, terms: &[Product]) -> bool {
+        let (left, statement) = (&self.tensors[self.destination].labels, self.statement);
+        let leaves: Vec<_> = terms.iter().map(|term| leaves_in(&term.factors).operands).collect();
+        let is_view = |term: &Product| {
+            self.is_product(&term.factors)
+                && self.summed(term).is_empty()
+                && !self.reads_destination(&term.factors)
+                && !divides_early(&term.factors)
+        };
+        left.len() >= 4
+            && self.purpose == Purpose::Value
+            && !statement.scatters()
+            && !statement.multiplies()
+            && terms.iter().all(is_view)
+            && leaves.iter().all(|own| own.len() == 1)
+            && leaves.iter().any(|own| !self.tensors[TensorId(own[0])].labels.is_sorted())
     }
 
     /// Whether `factors` are sums, with equal labels, and products of views and scalars.

@@ -13,7 +13,7 @@ use crate::checked::{
 };
 use crate::limits::MAX_RANK;
 use crate::program::{
-    BlockKind, Holds, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Tensors, Write,
+    BlockKind, ExtentTest, Holds, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Tensors, Write,
 };
 use einsmith_plan::Label;
 use proc_macro2::Span;
@@ -128,6 +128,19 @@ impl Lowering<'_> {
         }
         self.fused_statement(terms, write)?;
         let steps = std::mem::take(&mut self.steps);
+        if self.adds_permutations(terms) {
+            let (labels, mut then) = (self.tensors[self.destination].labels.clone(), Vec::new());
+            for (place, term) in terms.iter().enumerate() {
+                then.extend(self.term(
+                    term,
+                    Output { tensor: self.destination, write: if place == 0 { write } else { Write::Accumulate } },
+                )?);
+            }
+            return Ok((
+                vec![Step::IfExtents { test: ExtentTest::AllShort, labels, then, otherwise: steps }],
+                self.destination,
+            ));
+        }
         let may_block = self.purpose == Purpose::Value
             && !self.statement.scatters()
             && !steps.iter().flat_map(Step::tensors).any(|tensor| self.is_destination_read(tensor));

@@ -4,7 +4,7 @@ use super::order::{Node, Tree};
 use super::{Lowering, Purpose, first_overwrites};
 use crate::checked::{Alias, Factor, Leaves, Number, Product, Stage, distinct, leaves_in};
 use crate::limits::{FEW_ORDERS, MAX_RANK, MAX_TYPED_ORDERS};
-use crate::program::{Holds, Input, Output, Source, Step, TensorId, Write};
+use crate::program::{ExtentTest, Holds, Input, Output, Source, Step, TensorId, Write};
 use einsmith_plan::description::Obstacle;
 use einsmith_plan::{Label, MOST_ORDERS, Network};
 use proc_macro2::Span;
@@ -56,7 +56,7 @@ impl Lowering<'_> {
             return Ok(term.steps);
         }
         let empty = Vec::from_iter((output.write == Write::Overwrite).then_some(Step::Clear(output.tensor)));
-        Ok(vec![Step::IfEmpty { labels: summed, empty, otherwise: term.steps }])
+        Ok(vec![Step::IfExtents { test: ExtentTest::AnyEmpty, labels: summed, then: empty, otherwise: term.steps }])
     }
 
     /// `c = x * (a + b)` needs no temporary: the sum goes to `c` and is scaled there.

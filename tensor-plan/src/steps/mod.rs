@@ -18,7 +18,8 @@ pub use formula::{Chain, Exponent, Extreme, Formula, Function, MatrixFunction, O
 pub use number::{Leaf, Leaves, Literal, Number, Stage};
 pub use origins::Origins;
 pub use program::{
-    BlockKind, Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable, Write,
+    BlockKind, ExtentTest, Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable,
+    Write,
 };
 pub use reverse::{Differentiation, backward};
 pub use slots::Slots;

@@ -130,6 +130,15 @@ pub enum Holds {
     Positions,
 }
 
+/// What [`Step::IfExtents`] asks. The steps that it then takes make no temporary.
+#[derive(Clone, Copy)]
+pub enum ExtentTest {
+    /// A term is exactly zero if one of its summed labels is empty, whatever its other factors hold.
+    AnyEmpty,
+    /// Among many short axes, a pass for each term is faster than the small tiles of one pass.
+    AllShort,
+}
+
 /// What the steps in a block are, which decides how large it is.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BlockKind {
@@ -167,8 +176,8 @@ pub enum Step<P> {
         typed: usize,
         obstacles: Vec<Obstacle>,
     },
-    /// A term is exactly zero if one of these summed labels is empty, whatever its other factors hold.
-    IfEmpty { labels: Vec<Label>, empty: Vec<Step<P>>, otherwise: Vec<Step<P>> },
+    /// A choice by the extents of some labels.
+    IfExtents { test: ExtentTest, labels: Vec<Label>, then: Vec<Step<P>>, otherwise: Vec<Step<P>> },
     /// Floats divide last, so that no operand is copied; other types divide where it is written.
     IfFloat { float: Vec<Step<P>>, otherwise: Vec<Step<P>> },
     /// The steps, on one block of a batch label at a time.
@@ -180,7 +189,7 @@ impl<P> Step<P> {
     pub fn bodies(&self) -> Vec<&[Self]> {
         match self {
             Self::Orders { orders, .. } => orders.iter().map(|(_, steps)| &steps[..]).collect(),
-            Self::IfEmpty { empty: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
+            Self::IfExtents { then: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
                 vec![first, otherwise]
             }
             Self::Blocks { steps, .. } => vec![steps],
@@ -191,7 +200,7 @@ impl<P> Step<P> {
     pub(super) fn bodies_mut(&mut self) -> Vec<&mut Vec<Self>> {
         match self {
             Self::Orders { orders, .. } => orders.iter_mut().map(|(_, steps)| steps).collect(),
-            Self::IfEmpty { empty: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
+            Self::IfExtents { then: first, otherwise, .. } | Self::IfFloat { float: first, otherwise } => {
                 vec![first, otherwise]
             }
             Self::Blocks { steps, .. } => vec![steps],

@@ -185,10 +185,10 @@ impl<P: Copy> Reverse<'_, P> {
                     steps.push(Step::Orders { network, inputs, orders, typed: *typed, obstacles });
                 }
             }
-            Step::IfEmpty { labels, otherwise, .. } => {
+            Step::IfExtents { test, labels, otherwise, .. } => {
                 let otherwise = self.steps(otherwise);
                 if !otherwise.is_empty() {
-                    steps.push(Step::IfEmpty { labels: labels.clone(), empty: Vec::new(), otherwise });
+                    steps.push(Step::IfExtents { test: *test, labels: labels.clone(), then: Vec::new(), otherwise });
                 }
             }
             Step::Clear(_) | Step::Zeros(..) => {}

@@ -202,7 +202,11 @@ tuning! {
     // Fused formulas: `formulas`.
 
     /// The most points in a formula that runs as plain loops in the caller, where tiles would not repay their set-up.
-    fused_small: Other = 192,
+    fused_small: Other = 1024,
+    /// The fewest points in the two loops of a tile. With fewer, plain loops are faster at any size.
+    fused_least_tile: Other = 32,
+    /// Successive tiles move along more of an array's loops until they cover a run of this size.
+    fused_run_bytes: Other = 512,
     /// A built-in function costs about as much as reading so many more inputs.
     costly_inputs: Other = 6,
     /// The most points in a tile whose arrays all run along its columns.

@@ -9,6 +9,7 @@ use super::{Dense, Like, inline};
 use crate::array::shape::Dim;
 use crate::cpu::backend::{Backend, Kind, Native};
 use crate::cpu::map::MAX_STREAMS;
+use crate::cpu::tuning::TUNING;
 use crate::cpu::{Axis, Loops, Mode, Primitive};
 use crate::executor::binding::{Layout, gather};
 use crate::executor::calls;
@@ -162,8 +163,14 @@ impl<E: Backend> Recorder<E> {
             && inputs.len() + counters <= MAX_STREAMS
             && may_tile(&self.tags_of(loops), weight)
             && points > most_plain_points(weight);
+        let is_short = |&label: &usize| self.extent(label).saturating_pow(2) < TUNING.fused_least_tile;
+        let route = match (tiles, loops.iter().any(is_short)) {
+            (false, _) => "inlined",
+            (true, false) => "fused tiles",
+            (true, true) => "fused tiles, or inlined where those are tiny",
+        };
         let inputs: Vec<_> = inputs.iter().map(|&input| (input, false)).collect();
-        self.push(primitive, result, &inputs, (if tiles { "fused tiles" } else { "inlined" }.into(), 0));
+        self.push(primitive, result, &inputs, (route.into(), 0));
         self.plan.steps.last_mut().expect("it has just been added").fused_products = Some(products);
     }
 

@@ -23,7 +23,7 @@ impl<'a> Inputs<'a> {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (long, first) = (rng.usize(..formula.labels.len().min(4)), rng.usize(..6));
         let extent = |(label, fixed): (usize, &Option<usize>)| {
-            fixed.unwrap_or(if label == long { 17 + 9 * first } else { 1 + (first + label) % 6 })
+            fixed.unwrap_or(if label == long { 17 + 12 * first * first } else { 1 + (first + label) % 6 })
         };
         let extents: Vec<_> = formula.labels.iter().enumerate().map(extent).collect();
         let tables =

@@ -6,7 +6,7 @@ mod operands;
 
 use super::mistakes;
 use super::occurrences::{self, Occurrences};
-use crate::ast::{self, Assignment, Atom, Grouping, Index, Name, Role, Sum, Target, Term, names};
+use crate::ast::{self, Atom, Grouping, Index, Name, Role, Sum, Term, names};
 use crate::checked::{Extents, Factor, Hints, Leaf, Number, Product, Region, Resources, Stage, Statement};
 use crate::checked::{all_factors, labels_in, labels_of, leaves_in, open_labels};
 use crate::rust::Rust;
@@ -44,7 +44,7 @@ pub(super) fn statement(parsed: &ast::Statement, left: &[Index], resources: Reso
         let product = resolver.top_level_term(term)?;
         resolver.statement.terms.push(product);
     }
-    if !matches!(parsed.target, Target::Existing(_, Assignment::Multiply | Assignment::Divide(_))) {
+    if !resolver.statement.multiplies() {
         resolver.check_broadcasts()?;
     }
     Ok(resolver.statement)

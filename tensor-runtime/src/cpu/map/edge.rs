@@ -20,10 +20,6 @@ pub(crate) struct Edge<Steps> {
     pub stride: isize,
 }
 
-impl Edge<&[isize]> {
-    pub(super) const NONE: Self = Self { beyond: Beyond::Pad, first: 0, steps: &[], extent: 0, stride: 0 };
-}
-
 impl<Steps> Edge<Steps> {
     #[inline(always)]
     pub fn with_steps<Other>(&self, steps: Other) -> Edge<Other> {

@@ -15,8 +15,9 @@ mod kernel;
 mod run;
 mod tiling;
 
+use crate::cpu::table::Table;
 use crate::scalar::{FloatKind, Scalar};
-use core::ops::Range;
+use core::mem::MaybeUninit;
 use edge::Edge;
 use fold::Fold;
 pub(crate) use kernel::{Body, Kernels};
@@ -31,15 +32,15 @@ pub(crate) const MAX_STREAMS: usize = 40;
 pub(crate) const MAX_ELEMENT_BYTES: usize = 16;
 
 /// An array, as the loops of a job walk it.
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 pub(crate) struct Stream<'a> {
     origin: Origin,
     size: usize,
     float: Option<FloatKind>,
     /// One for each loop, in elements.
     strides: &'a [isize],
-    /// Its places among the job's edges.
-    edges: Range<usize>,
+    /// Where its own start and end among the job's edges.
+    edges: [usize; 2],
     /// The zero that stands beyond a padded edge.
     outside: *const u8,
 }
@@ -52,60 +53,64 @@ enum Origin {
 }
 
 impl<'a> Stream<'a> {
-    const NONE: Self = Self::counter(0, &[]);
-
     #[inline]
     pub fn memory<X: Scalar>(start: *mut X, strides: &'a [isize]) -> Self {
         let origin = Origin::Memory(start.cast());
-        Self { origin, size: size_of::<X>(), float: X::NATIVE.float(), strides, ..Self::NONE }
+        Self { origin, size: size_of::<X>(), float: X::NATIVE.float(), strides, ..Self::counter(0, strides) }
     }
 
     #[inline]
     pub const fn counter(first: isize, strides: &'a [isize]) -> Self {
         let (origin, size) = (Origin::Counter(first), size_of::<usize>());
-        Self { origin, size, float: None, strides, edges: 0..0, outside: core::ptr::null() }
+        Self { origin, size, float: None, strides, edges: [0; 2], outside: core::ptr::null() }
     }
 }
 
+/// Room for the inputs of a job. Filling all of it would take longer than a small job.
+pub(crate) type StreamMemory<'a> =
+    ([MaybeUninit<Stream<'a>>; MAX_STREAMS], [MaybeUninit<Edge<&'a [isize]>>; MAX_STREAMS]);
+
 /// The inputs of a job, in the order in which its formula takes them.
-pub struct Streams<'a> {
-    streams: [Stream<'a>; MAX_STREAMS],
-    edges: [Edge<&'a [isize]>; MAX_STREAMS],
-    stream_count: usize,
-    edge_count: usize,
+pub struct Streams<'m, 'a> {
+    streams: Table<'m, Stream<'a>>,
+    edges: Table<'m, Edge<&'a [isize]>>,
 }
 
-impl<'a> Streams<'a> {
-    pub(crate) fn new() -> Self {
-        let (streams, edges) = ([Stream::NONE; MAX_STREAMS], [Edge::NONE; MAX_STREAMS]);
-        Self { streams, edges, stream_count: 0, edge_count: 0 }
+impl<'m, 'a> Streams<'m, 'a> {
+    #[inline(always)]
+    pub(crate) fn over(memory: &'m mut StreamMemory<'a>) -> Self {
+        Self { streams: Table::over(&mut memory.0), edges: Table::over(&mut memory.1) }
     }
 
     #[inline]
     pub(crate) fn push(&mut self, stream: Stream<'a>) {
-        self.streams[self.stream_count] = Stream { edges: self.edge_count..self.edge_count, ..stream };
-        self.stream_count += 1;
+        self.streams.push(Stream { edges: [self.edges.len(); 2], ..stream });
     }
 
     /// Gives the last stream an edge.
     #[inline]
     pub(crate) fn push_edge(&mut self, edge: Edge<&'a [isize]>, outside: *const u8) {
-        self.edges[self.edge_count] = edge;
-        self.edge_count += 1;
-        let stream = &mut self.streams[self.stream_count - 1];
-        (stream.edges.end, stream.outside) = (self.edge_count, outside);
+        self.edges.push(edge);
+        let stream = self.streams.last_mut().expect("an edge follows its stream");
+        (stream.edges[1], stream.outside) = (self.edges.len(), outside);
     }
 
-    fn all(&self) -> &[Stream<'a>] {
-        &self.streams[..self.stream_count]
+    pub(crate) fn finish(self) -> Inputs<'m> {
+        Inputs { streams: self.streams.into_slice(), edges: self.edges.into_slice() }
     }
+}
 
-    fn edges(&self) -> &[Edge<&'a [isize]>] {
-        &self.edges[..self.edge_count]
-    }
+/// The same, once complete.
+#[derive(Clone, Copy)]
+pub(crate) struct Inputs<'a> {
+    streams: &'a [Stream<'a>],
+    edges: &'a [Edge<&'a [isize]>],
+}
 
-    fn edges_of(&self, stream: &Stream<'_>) -> &[Edge<&'a [isize]>] {
-        &self.edges[stream.edges.clone()]
+impl<'a> Inputs<'a> {
+    #[inline]
+    fn edges_of(&self, stream: &Stream<'_>) -> &'a [Edge<&'a [isize]>] {
+        &self.edges[stream.edges[0]..stream.edges[1]]
     }
 }
 
@@ -114,7 +119,7 @@ pub(crate) struct Job<'a> {
     /// The kept loops, and then the reduced ones.
     pub extents: &'a [isize],
     pub kept: usize,
-    pub inputs: &'a Streams<'a>,
+    pub inputs: Inputs<'a>,
     pub output: Stream<'a>,
     pub kernels: Kernels<'a>,
     /// Whether the formula costs so much more than a copy that vectors always pay.

@@ -18,13 +18,22 @@ use core::ops::Range;
 type Point = [usize; MAX_LOOPS];
 
 impl Job<'_> {
+    /// Does nothing and returns `false` if the loops are so short that tiles would be mostly overhead.
+    ///
     /// # Safety
     /// The contract of a job, and no loop is empty.
-    pub unsafe fn run(&self, context: &Context<'_>) {
-        let tiling = &Tiling::new(self);
+    pub unsafe fn run(&self, context: &Context<'_>) -> bool {
+        let mut tiling = Tiling::NONE;
+        tiling.cut(self);
+        let tiling = &tiling;
+        if tiling.loops()[tiling.row].extent.saturating_mul(tiling.loops()[tiling.column].extent)
+            < TUNING.fused_least_tile
+        {
+            return false;
+        }
         let (reduced, kept) = tiling.digits();
         let points = tiling.points();
-        let weight = self.inputs.all().len() + if self.is_costly { TUNING.costly_inputs } else { 1 };
+        let weight = self.inputs.streams.len() + if self.is_costly { TUNING.costly_inputs } else { 1 };
         let needs = Needs { cycles: points.saturating_mul(weight) / 2, buffer_bytes: TUNING.stack_buffer_bytes };
         let team = Team::gather(context, needs).expect("the buffer is on the stack");
         let worker = |buffer| Worker::new(self, tiling, buffer);
@@ -48,6 +57,7 @@ impl Job<'_> {
                 }),
             }
         }
+        true
     }
 
     /// Whether a reduction to one tile of results is cut into pieces for threads. The extents alone decide.
@@ -120,8 +130,9 @@ struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
+    #[inline(always)]
     fn new(job: &'a Job<'a>, tiling: &'a Tiling, buffer: *mut u8) -> Self {
-        let unset = Cursor::dense(buffer, 0, 0);
+        let unset = Cursor::dense(core::ptr::null_mut(), 0, 0);
         let piece = Piece {
             body: job.kernels.body,
             output: unset,
@@ -132,8 +143,8 @@ impl<'a> Worker<'a> {
         let of = |stream: &Stream<'_>| {
             [row, column].map(|along| job.stride(stream, along).wrapping_mul(stream.size as isize))
         };
-        let (mut steps, output_steps) = ([[0; 2]; MAX_STREAMS], of(&job.output));
-        steps.iter_mut().zip(job.inputs.all()).for_each(|(steps, stream)| *steps = of(stream));
+        let (steps, output_steps) =
+            (core::array::from_fn(|place| job.inputs.streams.get(place).map_or([0; 2], of)), of(&job.output));
         Self {
             job,
             tiling,
@@ -232,7 +243,7 @@ impl<'a> Worker<'a> {
 
     /// Cuts a tile into pieces that cross no edge, and stores the formula's values in each.
     unsafe fn evaluate(&mut self, origin: &Point, sides: Sides, output: Cursor) {
-        let edges = self.job.inputs.edges();
+        let edges = self.job.inputs.edges;
         if edges.is_empty() {
             // SAFETY: the contract of this module.
             return unsafe { self.evaluate_piece(origin, sides, output) };
@@ -267,7 +278,7 @@ impl<'a> Worker<'a> {
         let vector = job.kernels.vector.filter(|_| self.tiling.uses_vectors && columns >= LANES);
         // SAFETY: the contract of this module, and each cursor is what its kernel takes.
         unsafe {
-            for (place, stream) in job.inputs.all().iter().enumerate() {
+            for (place, stream) in job.inputs.streams.iter().enumerate() {
                 self.piece.inputs[place] = self.feed(stream, self.steps[place], point, sides, vector.is_some());
             }
             self.piece.output = output;

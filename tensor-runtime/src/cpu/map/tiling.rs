@@ -28,7 +28,7 @@ impl Loop {
 }
 
 /// One digit of the counter that visits the tiles: it moves `count` times along a loop, by `step`.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Digit {
     pub along: usize,
     pub step: usize,
@@ -51,13 +51,14 @@ pub(super) struct Tiling {
 
 impl Job<'_> {
     /// How far an array moves along a loop, away from its edges.
+    #[inline]
     pub(super) fn stride(&self, stream: &Stream<'_>, along: Loop) -> isize {
         let edges = self.inputs.edges_of(stream).iter().map(|edge| along.of(edge.steps).wrapping_mul(edge.stride));
         edges.fold(along.of(stream.strides), isize::wrapping_add)
     }
 
     fn arrays(&self) -> impl Iterator<Item = &Stream<'_>> {
-        self.inputs.all().iter().chain([&self.output]).filter(|stream| matches!(stream.origin, Origin::Memory(_)))
+        self.inputs.streams.iter().chain([&self.output]).filter(|stream| matches!(stream.origin, Origin::Memory(_)))
     }
 
     /// Whether `outer` goes on where `inner` ends.
@@ -65,30 +66,31 @@ impl Job<'_> {
         let goes_on = |steps: &[isize]| inner.of(steps).checked_mul(inner.extent as isize) == Some(outer.of(steps));
         inner.is_reduced == outer.is_reduced
             && inner.extent.checked_mul(outer.extent).is_some_and(|extent| extent <= isize::MAX as usize)
-            && self.inputs.all().iter().chain([&self.output]).all(|stream| goes_on(stream.strides))
-            && self.inputs.edges().iter().all(|edge| goes_on(edge.steps))
+            && self.inputs.streams.iter().chain([&self.output]).all(|stream| goes_on(stream.strides))
+            && self.inputs.edges.iter().all(|edge| goes_on(edge.steps))
     }
 }
 
 impl Tiling {
+    /// Not yet cut. It is filled in where it lies, since it is too large to move.
+    pub const NONE: Self = Self {
+        loops: [Loop::UNIT; MAX_LOOPS],
+        loop_count: 0,
+        column: 0,
+        row: 1,
+        sides: Sides { rows: 1, columns: 1 },
+        uses_vectors: false,
+        digits: [Digit { along: 0, step: 0, count: 0 }; 2 * MAX_LOOPS],
+        reduced_digits: 0,
+        digit_count: 0,
+    };
+
     /// No loop is empty.
-    pub fn new(job: &Job<'_>) -> Self {
-        let mut tiling = Self {
-            loops: [Loop::UNIT; MAX_LOOPS],
-            loop_count: 0,
-            column: 0,
-            row: 1,
-            sides: Sides { rows: 1, columns: 1 },
-            uses_vectors: false,
-            digits: [Digit::default(); 2 * MAX_LOOPS],
-            reduced_digits: 0,
-            digit_count: 0,
-        };
-        tiling.order_loops(job);
-        let near = tiling.choose_tile_loops(job);
-        tiling.size_tile(job, near);
-        tiling.add_digits(near);
-        tiling
+    pub fn cut(&mut self, job: &Job<'_>) {
+        self.order_loops(job);
+        let near = self.choose_tile_loops(job);
+        self.size_tile(job, near);
+        self.add_digits(near);
     }
 
     pub fn loops(&self) -> &[Loop] {
@@ -133,7 +135,7 @@ impl Tiling {
         self.loop_count = self.loop_count.max(2);
     }
 
-    /// Returns one bit for each loop but the columns along which some array moves within a cache line.
+    /// Returns one bit for each loop but the columns that successive tiles should move along first.
     fn choose_tile_loops(&mut self, job: &Job<'_>) -> u64 {
         let loops = &self.loops[..self.loop_count];
         let least = if job.is_costly { LANES } else { TUNING.short_loop };
@@ -148,7 +150,26 @@ impl Tiling {
         votes[..self.column].iter_mut().for_each(|count| *count += 1);
         let others = || (0..loops.len()).filter(|&place| place != self.column);
         self.row = others().rev().max_by_key(|&place| votes[place]).unwrap_or(1);
-        others().filter(|&place| votes[place] > 0).fold(0, |near, place| near | 1 << place)
+        let near = others().filter(|&place| votes[place] > 0).fold(0, |near, place| near | 1 << place);
+        if near == 0 {
+            0
+        } else {
+            job.arrays().fold(near, |near, stream| near | self.first_run(job, stream)) & !(1 << self.column)
+        }
+    }
+
+    /// One bit for each loop in the shortest run of an array that memory delivers at full speed.
+    fn first_run(&self, job: &Job<'_>, stream: &Stream<'_>) -> u64 {
+        let (mut loops, mut length) = (0, 1);
+        while length < TUNING.fused_run_bytes / stream.size
+            && let Some(place) = self
+                .loops()
+                .iter()
+                .position(|&along| along.extent > 1 && job.stride(stream, along).unsigned_abs() == length)
+        {
+            (loops, length) = (loops | 1 << place, length.saturating_mul(self.loops[place].extent));
+        }
+        loops
     }
 
     fn size_tile(&mut self, job: &Job<'_>, near: u64) {
@@ -192,7 +213,7 @@ impl Tiling {
             let elements = match job.stride(stream, column) {
                 _ if !self.uses_vectors && !is_counter => 0,
                 0 => LANES * height,
-                1 if !is_counter => LANES * usize::from(!stream.edges.is_empty()),
+                1 if !is_counter => LANES * usize::from(!job.inputs.edges_of(stream).is_empty()),
                 _ => (columns * height).max(LANES),
             };
             bytes(elements, stream.size)
@@ -203,7 +224,7 @@ impl Tiling {
             _ if self.stores_in_place(job) => 0,
             _ => values,
         };
-        job.inputs.all().iter().map(input).sum::<usize>() + output
+        job.inputs.streams.iter().map(input).sum::<usize>() + output
     }
 
     /// Whether the kernel can store straight to the output.

@@ -1,6 +1,7 @@
 //! Extents that follow from ranges, groups and bounds.
 
-use crate::array::extent::{Fixed, Measure};
+use crate::array::extent::{Extent, Fixed, Measure};
+use crate::cpu::tuning::TUNING;
 use crate::error::{Checked, Fault, GroupFault, IndexFault, Site};
 use crate::typed::label::Label;
 use core::ops::{Bound, RangeBounds};
@@ -100,6 +101,14 @@ pub fn interior<const ID: usize, E: Measure>(label: Label<ID, E>, bounds: Bounds
     let end = bounds.end.clamp(0, label.extent() as i128);
     let start = bounds.start.min(end);
     (start as usize, Label((end - start) as usize))
+}
+
+impl<const ID: usize, E: Extent> Label<ID, E> {
+    /// Whether its extent is known only at run time, and is too short for the side of a tile.
+    #[inline(always)]
+    pub fn is_short(self) -> bool {
+        E::FIXED.is_none() && self.extent() < 2 * TUNING.short_loop
+    }
 }
 
 impl<const ID: usize, E: Measure> Label<ID, E> {

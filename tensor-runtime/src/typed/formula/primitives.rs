@@ -8,6 +8,7 @@ use super::walk::{ArrayWalk, Input, Walk};
 use crate::cpu::context::Context;
 use crate::cpu::map::fold::{Fold, Reduction, narrow_parts};
 use crate::cpu::map::{Body, Ending, Job, Kernels, MAX_STREAMS, Stream, Streams};
+use crate::cpu::table::uninit;
 use crate::executor::seam::{Locate, Map, Modify, Reduce};
 use crate::scalar::Scalar;
 use crate::scalar::elementary::Math;
@@ -65,15 +66,25 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         Self { context, loops, inputs, result: PhantomData }
     }
 
+    /// Whether tiles have done the step.
+    ///
     /// # Safety
     /// The contract of a job, whose streams are the inputs.
     #[inline(never)]
-    unsafe fn tiles(self, output: Stream<'_>, body: impl Body, ending: Ending<'_>) {
-        let (extents, mut inputs) = (self.loops.labels().extents(), Streams::new());
+    unsafe fn tiles(self, output: Stream<'_>, body: impl Body, ending: Ending<'_>) -> bool {
+        let mut memory = (uninit(), uninit());
+        let (extents, mut inputs) = (self.loops.labels().extents(), Streams::over(&mut memory));
         self.inputs.describe(&mut inputs);
         let (kernels, is_costly) = (Kernels::of(&body), S::WEIGHT == Weight::Costly);
-        let job =
-            Job { extents: extents.as_ref(), kept: Self::KEPT, inputs: &inputs, output, kernels, is_costly, ending };
+        let job = Job {
+            extents: extents.as_ref(),
+            kept: Self::KEPT,
+            inputs: inputs.finish(),
+            output,
+            kernels,
+            is_costly,
+            ending,
+        };
         // SAFETY: the caller's contract.
         unsafe { job.run(self.context) }
     }
@@ -89,18 +100,19 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         formula: impl Fn(&Math, W::Value) -> Number<T, G> + Copy + Sync,
     ) {
         const { assert!(Self::KEPT == S::Labels::TAGS.len(), "each point has an element of its own") };
-        let (labels, inputs) = (self.loops.labels(), self.inputs);
+        let (context, labels, inputs) = (self.context, self.loops.labels(), self.inputs);
         let points = points(labels.extents().as_ref());
         // SAFETY: the caller's contract.
         unsafe {
             if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES } && points > most_plain_points(S::WEIGHT) {
-                return self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), ending);
+                if self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), ending) {
+                    return;
+                }
             }
-            let cycles = if const { Self::MAY_TILE } { 0 } else { points };
             nest::shared::<S::Labels, Kept<C>>(
-                self.context,
+                context,
                 labels,
-                cycles,
+                points,
                 #[inline(always)]
                 move |at| {
                     output.find(at).unwrap_unchecked().write(F::store(formula(&Math::scalar(), inputs.get(at)).get()));
@@ -120,24 +132,25 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         output: Place<R::Result, Plain, S::Labels>,
         formula: impl Fn(&Math, W::Value) -> Number<T, G> + Copy + Sync,
     ) {
-        let (labels, inputs) = (self.loops.labels(), self.inputs);
+        let (context, labels, inputs) = (self.context, self.loops.labels(), self.inputs);
         let extents = labels.extents();
         let (points, is_empty) = (points(extents.as_ref()), points(&extents.as_ref()[Self::KEPT..]) == 0);
         // SAFETY: the caller's contract.
         unsafe {
             if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES } && points > most_plain_points(S::WEIGHT) {
                 let fold = const { &Fold::of::<F::Stored<T>, R, M>() };
-                return self.tiles(
+                if self.tiles(
                     { output }.stream(),
                     Stored::<S::Labels, W, F, _>(formula, PhantomData),
                     Ending::Fold(fold),
-                );
+                ) {
+                    return;
+                }
             }
-            let cycles = if const { Self::MAY_TILE } { 0 } else { points };
             nest::shared::<S::Labels, Kept<C>>(
-                self.context,
+                context,
                 labels,
-                cycles,
+                points,
                 #[inline(always)]
                 move |at| {
                     let mut state = R::start();

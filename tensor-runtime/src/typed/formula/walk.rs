@@ -41,7 +41,7 @@ pub trait Walk<L: Labels>: Copy {
     unsafe fn get(&self, at: &L::Numbers) -> Self::Value;
 
     /// Adds its streams.
-    fn describe<'a>(&'a self, streams: &mut Streams<'a>);
+    fn describe<'a>(&'a self, streams: &mut Streams<'_, 'a>);
 
     /// Its value, if its streams count from `first`.
     ///
@@ -189,7 +189,7 @@ impl<T: Scalar, F: Form, L: Labels, G: Offsets<L>, const E: usize> Walk<L> for A
     }
 
     #[inline(always)]
-    fn describe<'a>(&'a self, streams: &mut Streams<'a>) {
+    fn describe<'a>(&'a self, streams: &mut Streams<'_, 'a>) {
         streams.push(self.stream());
         if const { E > 0 } {
             for edge in &self.edges {
@@ -258,7 +258,7 @@ impl<L: Labels> Walk<L> for CounterWalk<L> {
     }
 
     #[inline(always)]
-    fn describe<'a>(&'a self, streams: &mut Streams<'a>) {
+    fn describe<'a>(&'a self, streams: &mut Streams<'_, 'a>) {
         streams.push(Stream::counter(self.0, self.1.as_ref()));
     }
 
@@ -286,7 +286,7 @@ impl<L: Labels> Walk<L> for () {
     #[inline(always)]
     unsafe fn get(&self, _: &L::Numbers) {}
     #[inline(always)]
-    fn describe<'a>(&'a self, _: &mut Streams<'a>) {}
+    fn describe<'a>(&'a self, _: &mut Streams<'_, 'a>) {}
     #[inline(always)]
     unsafe fn load(_: usize, _: impl Fn(usize, usize) -> *const u8 + Copy) {}
 }
@@ -314,7 +314,7 @@ impl<L: Labels, A: Walk<L>, B: Walk<L>> Walk<L> for (A, B) {
     }
 
     #[inline(always)]
-    fn describe<'a>(&'a self, streams: &mut Streams<'a>) {
+    fn describe<'a>(&'a self, streams: &mut Streams<'_, 'a>) {
         self.0.describe(streams);
         self.1.describe(streams);
     }
