@@ -3,9 +3,9 @@
 //! # Safety of every function here
 //! Each cursor reaches elements of the stream's type over the sides, and what is written overlaps nothing that is read.
 
-use super::{Cursor, LANES, Sides, Stream};
+use super::{Cursor, LANES, Sides, Stream, vectorised};
 use crate::cpu::permute::copy::{Patch, Side};
-use crate::cpu::simd::{Isa, Vector, with_vector};
+use crate::cpu::simd::Isa;
 use crate::cpu::step::Array;
 use crate::cpu::table::{Room, uninit};
 use crate::cpu::tuning::TUNING;
@@ -29,29 +29,32 @@ macro_rules! with_size {
 
 /// Puts [`LANES`] copies of each row's one element in `buffer`.
 pub(super) unsafe fn repeat(stream: &Stream<'_>, from: Cursor, buffer: *mut u8, rows: usize) {
-    // SAFETY: the contract of this module, and the CPU has the current set.
+    // SAFETY: the contract of this module.
     unsafe {
-        with_size!(stream.size, X => with_vector!(Isa::current(), f32, V => V::enter(#[inline(always)] move || {
+        with_size!(stream.size, X => vectorised(#[inline(always)] move || {
             for row in 0..rows {
                 buffer.cast::<[X; LANES]>().add(row).write([from.at(row, 0).cast::<X>().read_unaligned(); LANES]);
             }
-        })));
+        }));
     }
 }
 
 /// Writes the numbers `first + row * steps[0] + column * steps[1]` to `buffer`.
 pub(super) unsafe fn count(first: isize, steps: [isize; 2], buffer: *mut u8, sides: Sides) {
-    // SAFETY: the contract of this module, and the CPU has the current set.
+    // SAFETY: the contract of this module.
     unsafe {
-        with_vector!(Isa::current(), f32, V => V::enter(#[inline(always)] move || {
-            for row in 0..sides.rows {
-                let mut value = first + row as isize * steps[0];
-                for column in 0..sides.columns {
-                    buffer.cast::<isize>().add(row * sides.columns + column).write(value);
-                    value = value.wrapping_add(steps[1]);
+        vectorised(
+            #[inline(always)]
+            move || {
+                for row in 0..sides.rows {
+                    let mut value = first + row as isize * steps[0];
+                    for column in 0..sides.columns {
+                        buffer.cast::<isize>().add(row * sides.columns + column).write(value);
+                        value = value.wrapping_add(steps[1]);
+                    }
                 }
-            }
-        }));
+            },
+        );
     }
 }
 

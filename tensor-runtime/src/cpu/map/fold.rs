@@ -1,7 +1,6 @@
 //! Reductions: of one value at a time, and of a tile of them.
 
-use super::{Cursor, Sides};
-use crate::cpu::simd::{Isa, Vector, with_vector};
+use super::{Cursor, Sides, vectorised};
 use crate::scalar::float::Primitive;
 use crate::scalar::write::Write;
 use crate::scalar::{FloatKind, Scalar};
@@ -269,22 +268,25 @@ impl<X: Scalar, R: Reduction<X>> Typed<X, R> {
     unsafe fn add(states: *mut u8, values: *const u8, Sides { rows, columns }: Sides, across: Across) {
         let (rows, columns) = if across.rows && across.columns { (1, rows * columns) } else { (rows, columns) };
         let width = if across.columns { 1 } else { columns };
-        // SAFETY: the caller's contract, and the CPU has the current set.
+        // SAFETY: the caller's contract.
         unsafe {
-            with_vector!(Isa::current(), f32, V => V::enter(#[inline(always)] move || {
-                for row in 0..rows {
-                    let values = core::slice::from_raw_parts(values.cast::<X>().add(row * columns), columns);
-                    let states = states.cast::<R::State>().add(if across.rows { 0 } else { row * width });
-                    if across.columns {
-                        *states = R::merge(*states, R::of_line(values, across.first));
-                        continue;
+            vectorised(
+                #[inline(always)]
+                move || {
+                    for row in 0..rows {
+                        let values = core::slice::from_raw_parts(values.cast::<X>().add(row * columns), columns);
+                        let states = states.cast::<R::State>().add(if across.rows { 0 } else { row * width });
+                        if across.columns {
+                            *states = R::merge(*states, R::of_line(values, across.first));
+                            continue;
+                        }
+                        let position = across.first + if across.rows { row } else { 0 };
+                        for (state, &value) in core::slice::from_raw_parts_mut(states, width).iter_mut().zip(values) {
+                            *state = R::merge(*state, R::of(value, position));
+                        }
                     }
-                    let position = across.first + if across.rows { row } else { 0 };
-                    for (state, &value) in core::slice::from_raw_parts_mut(states, width).iter_mut().zip(values) {
-                        *state = R::merge(*state, R::of(value, position));
-                    }
-                }
-            }));
+                },
+            );
         }
     }
 

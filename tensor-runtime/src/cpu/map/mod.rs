@@ -15,6 +15,7 @@ mod kernel;
 mod run;
 mod tiling;
 
+use crate::cpu::simd::{Isa, Vector, with_vector};
 use crate::cpu::table::Table;
 use crate::scalar::{FloatKind, Scalar};
 use core::mem::MaybeUninit;
@@ -30,6 +31,13 @@ pub(crate) const MAX_STREAMS: usize = 40;
 
 /// The largest element, in size and in alignment.
 pub(crate) const MAX_ELEMENT_BYTES: usize = 16;
+
+/// Calls `body`, which must be `#[inline(always)]`, compiled for the current instruction set.
+#[inline(always)]
+pub(crate) fn vectorised<O>(body: impl FnOnce() -> O) -> O {
+    // SAFETY: the CPU has the current set.
+    with_vector!(Isa::current(), f32, V => unsafe { V::enter(body) })
+}
 
 /// An array, as the loops of a job walk it.
 #[derive(Clone, Copy)]

@@ -282,6 +282,13 @@ impl<'a> Worker<'a> {
                 self.piece.inputs[place] = self.feed(stream, self.steps[place], point, sides, vector.is_some());
             }
             self.piece.output = output;
+            if columns == 1 {
+                // The kernel's inner loop should be the long one.
+                let cursors = self.piece.inputs[..job.inputs.streams.len()].iter_mut().chain([&mut self.piece.output]);
+                cursors.for_each(|cursor| cursor.column = cursor.row);
+                self.free.start = mark;
+                return (job.kernels.scalar)(&self.piece, 0..1, 0..rows);
+            }
             let rest = if self.piece.may_overlap { 0 } else { columns % LANES };
             let done = vector.map_or(0, |_| columns - rest);
             vector.inspect(|kernel| kernel(&self.piece, 0..rows, 0..done));

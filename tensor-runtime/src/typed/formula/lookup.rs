@@ -5,6 +5,8 @@ use super::walk::{Input, Offsets, Walk};
 use super::window::{Index, out_of_bounds};
 use crate::array::extent::Extent;
 use crate::array::shape::Dim;
+use crate::cpu::map::vectorised;
+use crate::cpu::tuning::TUNING;
 use crate::error::Fault;
 use crate::scalar::Scalar;
 use crate::scalar::form::Plain;
@@ -151,12 +153,17 @@ impl<P: Positions + Cut> Lookups for Lookup<P> {
         let (walk, Dim { extent, stride }) = (positions.bind::<P::Labels>(&extents), dims[axis]);
         // SAFETY: the loops are those that it is bound to.
         let (position, last) = (|at: &_| unsafe { walk.get(at) }.0, <P::Integer>::saturating(extent.saturating_sub(1)));
-        let is_outside = |position| (position < Scalar::zero()) | (position > last) | (extent == 0);
+        let is_outside = move |position| (position < Scalar::zero()) | (position > last) | (extent == 0);
         // With no early exit, the compiler compares a vector at a time.
         let mut any = false;
         match positions.as_slice() {
-            Some(all) => any = all.iter().fold(false, |any, &position| any | is_outside(position)),
-            None => nest::all::<P::Labels>(&extents, |at| any |= is_outside(position(at))),
+            Some(all) if all.len() > TUNING.fused_small => {
+                any = vectorised(
+                    #[inline(always)]
+                    move || all.iter().fold(false, |any, &position| any | is_outside(position)),
+                );
+            }
+            _ => nest::all::<P::Labels>(&extents, |at| any |= is_outside(position(at))),
         }
         if !any {
             return Ok(Gather(positions, stride));

@@ -18,6 +18,12 @@ pub(super) struct Kept<C>(PhantomData<C>);
 /// The others.
 pub(super) struct Reduced<C>(PhantomData<C>);
 
+/// The last loops, as far as they are fixed and few enough for their values to be held back.
+pub(super) struct Held;
+
+/// The others.
+pub(super) struct AroundHeld;
+
 /// All but the last two.
 pub(super) struct Batch;
 
@@ -29,6 +35,24 @@ impl<L: Labels, C: Labels> Span<L> for Kept<C> {
 impl<L: Labels, C: Labels> Span<L> for Reduced<C> {
     const FROM: usize = kept(L::TAGS, C::TAGS);
     const TO: usize = L::TAGS.len();
+}
+
+impl<L: Labels> Span<L> for Held {
+    const FROM: usize = {
+        let (mut rest, mut points) = (L::TAGS, 1);
+        while let [outer @ .., Tag { fixed: Some(extent @ 1..), .. }] = rest
+            && *extent <= TUNING.inline_held / points
+        {
+            (rest, points) = (outer, points * *extent);
+        }
+        rest.len()
+    };
+    const TO: usize = L::TAGS.len();
+}
+
+impl<L: Labels> Span<L> for AroundHeld {
+    const FROM: usize = 0;
+    const TO: usize = <Held as Span<L>>::FROM;
 }
 
 impl<L: Labels> Span<L> for Batch {

@@ -2,13 +2,14 @@
 
 use super::indexed::IndexedMut;
 use super::lookup::Gathers;
-use super::nest::{self, Kept, Reduced};
+use super::nest::{self, AroundHeld, Held, Kept, Reduced};
 use super::route::{Loops, Weight, may_tile, most_plain_points, points};
 use super::walk::{ArrayWalk, Input, Walk};
 use crate::cpu::context::Context;
 use crate::cpu::map::fold::{Fold, Reduction, narrow_parts};
 use crate::cpu::map::{Body, Ending, Job, Kernels, MAX_STREAMS, Stream, Streams};
 use crate::cpu::table::uninit;
+use crate::cpu::tuning::TUNING;
 use crate::executor::seam::{Locate, Map, Modify, Reduce};
 use crate::scalar::Scalar;
 use crate::scalar::elementary::Math;
@@ -104,18 +105,44 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         let points = points(labels.extents().as_ref());
         // SAFETY: the caller's contract.
         unsafe {
-            if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES } && points > most_plain_points(S::WEIGHT) {
-                if self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), ending) {
-                    return;
-                }
+            if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES }
+                && points > most_plain_points(S::WEIGHT)
+                && self.tiles({ output }.stream(), Stored::<S::Labels, W, F, _>(formula, PhantomData), ending)
+            {
+                return;
             }
-            nest::shared::<S::Labels, Kept<C>>(
+            // The optimiser cannot tell the arrays apart, and would load each input again after each store.
+            nest::shared::<S::Labels, AroundHeld>(
                 context,
                 labels,
                 points,
                 #[inline(always)]
                 move |at| {
-                    output.find(at).unwrap_unchecked().write(F::store(formula(&Math::scalar(), inputs.get(at)).get()));
+                    let (extents, mut held, mut count) =
+                        (labels.extents(), uninit::<F::Stored<T>, { TUNING.inline_held }>(), 0);
+                    nest::each::<S::Labels, Held>(
+                        &extents,
+                        *at,
+                        &mut visitor::<S::Labels, _>(
+                            #[inline(always)]
+                            |at| {
+                                held[count].write(F::store(formula(&Math::scalar(), inputs.get(at)).get()));
+                                count += 1;
+                            },
+                        ),
+                    );
+                    count = 0;
+                    nest::each::<S::Labels, Held>(
+                        &extents,
+                        *at,
+                        &mut visitor::<S::Labels, _>(
+                            #[inline(always)]
+                            |at| {
+                                output.find(at).unwrap_unchecked().write(held[count].assume_init());
+                                count += 1;
+                            },
+                        ),
+                    );
                 },
             );
         }
@@ -137,15 +164,15 @@ impl<'a, S: Loops, C: Labels, W: Walk<S::Labels>> Step<'a, S, C, W> {
         let (points, is_empty) = (points(extents.as_ref()), points(&extents.as_ref()[Self::KEPT..]) == 0);
         // SAFETY: the caller's contract.
         unsafe {
-            if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES } && points > most_plain_points(S::WEIGHT) {
-                let fold = const { &Fold::of::<F::Stored<T>, R, M>() };
-                if self.tiles(
+            if const { Self::MAY_TILE && Place::<T, F, S::Labels>::TILES }
+                && points > most_plain_points(S::WEIGHT)
+                && self.tiles(
                     { output }.stream(),
                     Stored::<S::Labels, W, F, _>(formula, PhantomData),
-                    Ending::Fold(fold),
-                ) {
-                    return;
-                }
+                    Ending::Fold(const { &Fold::of::<F::Stored<T>, R, M>() }),
+                )
+            {
+                return;
             }
             nest::shared::<S::Labels, Kept<C>>(
                 context,
@@ -188,7 +215,7 @@ const fn widened<X: Scalar, L: Labels, C: Labels>() -> Option<usize> {
         terms = terms.saturating_mul(if let Some(extent) = L::TAGS[place].fixed { extent } else { usize::MAX });
         place += 1;
     }
-    if terms > crate::cpu::tuning::TUNING.fused_small { narrow_parts::<X>() } else { None }
+    if terms > TUNING.fused_small { narrow_parts::<X>() } else { None }
 }
 
 impl<T, E, C, S, I, G, Formula> Map<C, S, I, Formula> for Dense<'_, E>

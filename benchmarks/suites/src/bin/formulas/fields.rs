@@ -13,7 +13,8 @@ type Vector = [f64; 3];
 type Matrix = [Vector; 3];
 
 pub fn measure(bench: &Bench) -> Result<Table> {
-    let (mut loops, mut data) = (Loops::new(bench, "Indices and small matrices, against plain loops"), Data::unaligned());
+    let (mut loops, mut data) =
+        (Loops::new(bench, "Indices and small matrices, against plain loops"), Data::unaligned());
     stencil(&mut loops, &mut data)?;
     mesh(&mut loops, &mut data)?;
     matrices(&mut loops, &mut data)?;
@@ -40,7 +41,8 @@ fn stencil(loops: &mut Loops, data: &mut Data) -> Result<()> {
 
 fn mesh(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let (side, points) = (48, 49);
-    let corner = |e: u32, a: u32| ((e / side / side + a / 4) * points + e / side % side + a / 2 % 2) * points + e % side + a % 2;
+    let corner =
+        |e: u32, a: u32| ((e / side / side + a / 4) * points + e / side % side + a / 2 % 2) * points + e % side + a % 2;
     let conn: Vec<[u32; 8]> = (0..side.pow(3)).map(|e| from_fn(|a| corner(e, a as u32))).collect();
     let x: Vec<Vector> = (0..points.pow(3)).map(|_| data.value()).collect();
     let local: Vec<[Vector; 8]> = conn.iter().map(|_| data.value()).collect();
@@ -50,15 +52,21 @@ fn mesh(loops: &mut Loops, data: &mut Data) -> Result<()> {
             out.iter_mut().zip(nodes).for_each(|(out, &node)| *out = x[node as usize]);
         }
     );
-    loops.race(("scatter, 48x48x48 hexahedra", 1.1), x.clone(), None, |force| {
-        force.fill([0.0; 3]);
-        tensor! { force[conn[e,a], d] += local[e,a,d]; }
-    }, |force| {
-        force.fill([0.0; 3]);
-        for (local, &node) in local.as_flattened().iter().zip(conn.as_flattened()) {
-            force[node as usize].iter_mut().zip(local).for_each(|(force, local)| *force += local);
-        }
-    })
+    loops.race(
+        ("scatter, 48x48x48 hexahedra", 1.1),
+        x.clone(),
+        None,
+        |force| {
+            force.fill([0.0; 3]);
+            tensor! { force[conn[e,a], d] += local[e,a,d]; }
+        },
+        |force| {
+            force.fill([0.0; 3]);
+            for (local, &node) in local.as_flattened().iter().zip(conn.as_flattened()) {
+                force[node as usize].iter_mut().zip(local).for_each(|(force, local)| *force += local);
+            }
+        },
+    )
 }
 
 #[inline(always)]

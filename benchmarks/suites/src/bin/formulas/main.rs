@@ -21,11 +21,22 @@ impl<'a> Loops<'a> {
         Self { bench, table: Table::new(title, "Time over the loop's", Unit::Ratio) }
     }
 
-    fn race<O: Outcome>(&mut self, (case, most): (&str, f64), mut outcome: O, scratch: Option<usize>, ours: impl FnMut(&mut O), by_hand: impl FnMut(&mut O)) -> Result<()> {
+    fn race<O: Outcome>(
+        &mut self,
+        (case, most): (&str, f64),
+        mut outcome: O,
+        scratch: Option<usize>,
+        ours: impl FnMut(&mut O),
+        by_hand: impl FnMut(&mut O),
+    ) -> Result<()> {
         if self.bench.wants(case) {
             let times = Race::new(self.bench, case).ours(ours).peer(LOOP, by_hand).run(&mut outcome, 0.7)?;
             let row = Row::timed(&times, times.ours() / times.of(LOOP)).target(Target::AtMost(most));
-            self.table.push(scratch.into_iter().fold(row, |row, bytes| row.cell("Scratch, KiB", Unit::Count, bytes.div_ceil(1024) as f64)));
+            self.table.push(
+                scratch
+                    .into_iter()
+                    .fold(row, |row, bytes| row.cell("Scratch, KiB", Unit::Count, bytes.div_ceil(1024) as f64)),
+            );
         }
         Ok(())
     }

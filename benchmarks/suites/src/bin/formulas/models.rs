@@ -19,12 +19,21 @@ struct Models<'a> {
 
 impl Models<'_> {
     /// `task` is the name that the Python worker knows the formula by.
-    fn race<T: Element>(&mut self, case: &str, task: &str, shapes: &[&[usize]], formula: impl Fn(&[ArrayD<T>]) -> ArrayD<T>) -> Result<()> {
+    fn race<T: Element>(
+        &mut self,
+        case: &str,
+        task: &str,
+        shapes: &[&[usize]],
+        formula: impl Fn(&[ArrayD<T>]) -> ArrayD<T>,
+    ) -> Result<()> {
         if self.bench.wants(case) {
             let mut data = Data::unaligned();
             let operands: Vec<ArrayD<T>> = shapes.iter().map(|&shape| data.random(shape)).collect();
             let (job, mut outcome) = (Job::new(self.bench, task, &operands), formula(&operands));
-            let times = Race::new(self.bench, case).ours(|out| *out = formula(&operands)).python(&job, &[NUMPY, JAX])?.run(&mut outcome, 1.5)?;
+            let times = Race::new(self.bench, case)
+                .ours(|out| *out = formula(&operands))
+                .python(&job, &[NUMPY, JAX])?
+                .run(&mut outcome, 1.5)?;
             self.numpy.push(Row::timed(&times, times.speed_over(&[NUMPY])).target(Target::AtLeast(1.0)));
             self.jax.push(Row::new(case, times.speed_over(&[JAX])));
         }
@@ -46,7 +55,8 @@ pub fn against_python(bench: &Bench) -> Result<[Table; 2]> {
         p.into_dyn()
     })?;
     models.race::<f32>("layer norm, f32, 4096x768", "layer_norm", &[&[4096, 768], &[768], &[768]], |operands| {
-        let (x, gain, bias) = (view::<_, Ix2>(&operands[0]), view::<_, Ix1>(&operands[1]), view::<_, Ix1>(&operands[2]));
+        let (x, gain, bias) =
+            (view::<_, Ix2>(&operands[0]), view::<_, Ix1>(&operands[1]), view::<_, Ix1>(&operands[2]));
         let width = x.ncols() as f32;
         tensor! {
             let y[n,d] = (x[n,d] - sum[k](x[n,k]) / width) * gain[d]
@@ -54,28 +64,44 @@ pub fn against_python(bench: &Bench) -> Result<[Table; 2]> {
         }
         y.into_dyn()
     })?;
-    models.race::<f64>("Gaussian kernel matrix, 2000x1500 points of 16", "gaussian", &[&[2000, 16], &[1500, 16]], |operands| {
-        let (x, y) = (view::<_, Ix2>(&operands[0]), view::<_, Ix2>(&operands[1]));
-        tensor!([n,m] = exp(x[n,d] * y[m,d] - x[n,d] * x[n,d] / 2 - y[m,d] * y[m,d] / 2)).into_dyn()
-    })?;
-    models.race::<f64>("DF-MP2 energy, 20 x 120 orbitals, 300 functions", "mp2", &[&[20, 120, 300], &[20], &[120]], |operands| {
-        let (b, eo, ev) = (view::<_, Ix3>(&operands[0]), view::<_, Ix1>(&operands[1]), view::<_, Ix1>(&operands[2]));
-        let energy = tensor! {
-            let g[i,j,a,c] = b[i,a,q] * b[j,c,q];
-            sum[i,j,a,c](g[i,j,a,c] * (2 * g[i,j,a,c] - g[i,j,c,a]) / (eo[i] + eo[j] - ev[a] - ev[c] - 8))
-        };
-        arr0(energy).into_dyn()
-    })?;
-    models.race::<f32>("causal attention, f32, 8 heads of 512x64", "attention", &[&[8, 512, 64][..]; 3], |operands| {
-        let [q, k, v] = [0, 1, 2].map(|place| view::<_, Ix3>(&operands[place]));
-        tensor! {
-            let mut s[h,i,j] = if #j <= #i { q[h,i,d] * k[h,j,d] / 8 } else { f32::NEG_INFINITY };
-            let top[h,i] = max[j](s[h,i,j]);
-            s[h,i,j] = exp(s[h,i,j] - top[h,i]);
-            let out[h,i,d] = s[h,i,j] * v[h,j,d] / sum[j](s[h,i,j]);
-        }
-        out.into_dyn()
-    })?;
+    models.race::<f64>(
+        "Gaussian kernel matrix, 2000x1500 points of 16",
+        "gaussian",
+        &[&[2000, 16], &[1500, 16]],
+        |operands| {
+            let (x, y) = (view::<_, Ix2>(&operands[0]), view::<_, Ix2>(&operands[1]));
+            tensor!([n,m] = exp(x[n,d] * y[m,d] - x[n,d] * x[n,d] / 2 - y[m,d] * y[m,d] / 2)).into_dyn()
+        },
+    )?;
+    models.race::<f64>(
+        "DF-MP2 energy, 20 x 120 orbitals, 300 functions",
+        "mp2",
+        &[&[20, 120, 300], &[20], &[120]],
+        |operands| {
+            let (b, eo, ev) =
+                (view::<_, Ix3>(&operands[0]), view::<_, Ix1>(&operands[1]), view::<_, Ix1>(&operands[2]));
+            let energy = tensor! {
+                let g[i,j,a,c] = b[i,a,q] * b[j,c,q];
+                sum[i,j,a,c](g[i,j,a,c] * (2 * g[i,j,a,c] - g[i,j,c,a]) / (eo[i] + eo[j] - ev[a] - ev[c] - 8))
+            };
+            arr0(energy).into_dyn()
+        },
+    )?;
+    models.race::<f32>(
+        "causal attention, f32, 8 heads of 512x64",
+        "attention",
+        &[&[8, 512, 64][..]; 3],
+        |operands| {
+            let [q, k, v] = [0, 1, 2].map(|place| view::<_, Ix3>(&operands[place]));
+            tensor! {
+                let mut s[h,i,j] = if #j <= #i { q[h,i,d] * k[h,j,d] / 8 } else { f32::NEG_INFINITY };
+                let top[h,i] = max[j](s[h,i,j]);
+                s[h,i,j] = exp(s[h,i,j] - top[h,i]);
+                let out[h,i,d] = s[h,i,j] * v[h,j,d] / sum[j](s[h,i,j]);
+            }
+            out.into_dyn()
+        },
+    )?;
     models.numpy.push_mean_of_rows(Target::AtLeast(2.0));
     models.jax.push_mean_of_rows(Target::AtLeast(1.0));
     Ok([models.numpy, models.jax])

@@ -35,18 +35,25 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let ([p, m], h): ([Array3<f64>; 2], f64) = (from_fn(|_| data.random((238_328, 3, 3))), black_box(0.1));
     let out = data.zeros::<f64, _>((238_328, 3, 3, 3));
     let scratch = explain!(out[n,{0},i,j] = (p[n,i,j] - m[n,i,j]) / h).scratch_bytes();
-    loops.race(("finite difference of 3x3s, n = 238,328", RUN_TIME_3), out, Some(scratch), |o| {
-        refill(o);
-        tensor! { o[n,{0},i,j] = (p[n,i,j] - m[n,i,j]) / h; }
-    }, |o| {
-        refill(o);
-        let items = flat(&p).as_chunks::<9>().0.iter().zip(flat(&m).as_chunks::<9>().0);
-        for (o, (p, m)) in flat_mut(o).as_chunks_mut::<27>().0.iter_mut().zip(items) {
-            (0..9).for_each(|k| o[k] = (p[k] - m[k]) / h);
-        }
-    })?;
+    loops.race(
+        ("finite difference of 3x3s, n = 238,328", RUN_TIME_3),
+        out,
+        Some(scratch),
+        |o| {
+            refill(o);
+            tensor! { o[n,{0},i,j] = (p[n,i,j] - m[n,i,j]) / h; }
+        },
+        |o| {
+            refill(o);
+            let items = flat(&p).as_chunks::<9>().0.iter().zip(flat(&m).as_chunks::<9>().0);
+            for (o, (p, m)) in flat_mut(o).as_chunks_mut::<27>().0.iter_mut().zip(items) {
+                (0..9).for_each(|k| o[k] = (p[k] - m[k]) / h);
+            }
+        },
+    )?;
 
-    let (x, s, [g, b]): (Array2<f32>, Array1<f32>, [Array1<f32>; 2]) = (data.random((4096, 768)), data.random(4096), from_fn(|_| data.random(768)));
+    let (x, s, [g, b]): (Array2<f32>, Array1<f32>, [Array1<f32>; 2]) =
+        (data.random((4096, 768)), data.random(4096), from_fn(|_| data.random(768)));
     race!(loops, ("scale and shift, f32, 4096x768", 1.1), y = data.zeros::<f32, _>((4096, 768)),
         { y[n,d] = x[n,d] * s[n] * g[d] + b[d] },
         for ((y, x), s) in flat_mut(y).chunks_exact_mut(768).zip(flat(&x).chunks_exact(768)).zip(&s) {
@@ -58,13 +65,19 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
 
     let (c, v) = (data.zeros::<f64, _>((1770, 1770)), data.random::<f64, _>(1770).mapv(f64::signum));
     let scratch = explain!(c[i,j] = c[i,j] * v[i]).scratch_bytes();
-    loops.race(("rows scaled in place, 25 MB", 1.1), c, Some(scratch), |c| {
-        refill(c);
-        tensor! { c[i,j] = c[i,j] * v[i]; }
-    }, |c| {
-        refill(c);
-        flat_mut(c).chunks_exact_mut(1770).zip(&v).for_each(|(row, v)| row.iter_mut().for_each(|c| *c *= v));
-    })?;
+    loops.race(
+        ("rows scaled in place, 25 MB", 1.1),
+        c,
+        Some(scratch),
+        |c| {
+            refill(c);
+            tensor! { c[i,j] = c[i,j] * v[i]; }
+        },
+        |c| {
+            refill(c);
+            flat_mut(c).chunks_exact_mut(1770).zip(&v).for_each(|(row, v)| row.iter_mut().for_each(|c| *c *= v));
+        },
+    )?;
 
     let [w, x]: [Array1<f64>; 2] = from_fn(|_| data.random(14_000_000));
     race!(loops, ("a sum of three factors, 14 million", 1.1), total = ndarray::arr0(0.0f64),
@@ -98,8 +111,9 @@ fn permutations(loops: &mut Loops, data: &mut Data) -> Result<()> {
     );
 
     let u: Array3<f64> = data.random((64, 64, 64));
-    let [west, east, south, north, down, up, centre] = [[0, 1, 1], [2, 1, 1], [1, 0, 1], [1, 2, 1], [1, 1, 0], [1, 1, 2], [1, 1, 1]]
-        .map(|[x, y, z]| u.slice(s![x..x + 62, y..y + 62, z..z + 62]));
+    let [west, east, south, north, down, up, centre] =
+        [[0, 1, 1], [2, 1, 1], [1, 0, 1], [1, 2, 1], [1, 1, 0], [1, 1, 2], [1, 1, 1]]
+            .map(|[x, y, z]| u.slice(s![x..x + 62, y..y + 62, z..z + 62]));
     race!(loops, ("Laplacian from slices, 64x64x64", 1.1), lap = data.zeros::<f64, _>((62, 62, 62)),
         { lap[x,y,z] = west[x,y,z] + east[x,y,z] + south[x,y,z] + north[x,y,z] + down[x,y,z] + up[x,y,z] - 6 * centre[x,y,z] },
         for (row, lap) in flat_mut(lap).chunks_exact_mut(62).enumerate() {
@@ -146,35 +160,44 @@ type Cube = [[[f64; 4]; 4]; 4];
 
 /// A spectral element's Laplacian: derivatives along each axis, weights, and the transposed derivatives.
 fn sum_factorisation(loops: &mut Loops, data: &mut Data) -> Result<()> {
-    let (elements, d, w): (Vec<Cube>, [[f64; 4]; 4], Cube) = ((0..10_648).map(|_| data.value()).collect(), data.value(), data.value());
-    loops.race(("sum factorisation, 10,648 elements of 4x4x4", 1.1), elements.clone(), None, |out| {
-        for (out, u) in out.iter_mut().zip(&elements) {
-            tensor! {
-                let x[i,j,k] = w[i,j,k] * (d[i,l] * u[l,j,k]);
-                let y[i,j,k] = w[i,j,k] * (d[j,l] * u[i,l,k]);
-                let z[i,j,k] = w[i,j,k] * (d[k,l] * u[i,j,l]);
-                out[i,j,k] = d[l,i] * x[l,j,k] + d[l,j] * y[i,l,k] + d[l,k] * z[i,j,l];
+    let (elements, d, w): (Vec<Cube>, [[f64; 4]; 4], Cube) =
+        ((0..10_648).map(|_| data.value()).collect(), data.value(), data.value());
+    loops.race(
+        ("sum factorisation, 10,648 elements of 4x4x4", 1.1),
+        elements.clone(),
+        None,
+        |out| {
+            for (out, u) in out.iter_mut().zip(&elements) {
+                tensor! {
+                    let x[i,j,k] = w[i,j,k] * (d[i,l] * u[l,j,k]);
+                    let y[i,j,k] = w[i,j,k] * (d[j,l] * u[i,l,k]);
+                    let z[i,j,k] = w[i,j,k] * (d[k,l] * u[i,j,l]);
+                    out[i,j,k] = d[l,i] * x[l,j,k] + d[l,j] * y[i,l,k] + d[l,k] * z[i,j,l];
+                }
             }
-        }
-    }, |out| {
-        for (out, u) in out.iter_mut().zip(&elements) {
-            let [mut x, mut y, mut z] = [Cube::default(); 3];
-            for i in 0..4 {
-                for j in 0..4 {
-                    for k in 0..4 {
-                        x[i][j][k] = w[i][j][k] * (0..4).map(|l| d[i][l] * u[l][j][k]).sum::<f64>();
-                        y[i][j][k] = w[i][j][k] * (0..4).map(|l| d[j][l] * u[i][l][k]).sum::<f64>();
-                        z[i][j][k] = w[i][j][k] * (0..4).map(|l| d[k][l] * u[i][j][l]).sum::<f64>();
+        },
+        |out| {
+            for (out, u) in out.iter_mut().zip(&elements) {
+                let [mut x, mut y, mut z] = [Cube::default(); 3];
+                for i in 0..4 {
+                    for j in 0..4 {
+                        for k in 0..4 {
+                            x[i][j][k] = w[i][j][k] * (0..4).map(|l| d[i][l] * u[l][j][k]).sum::<f64>();
+                            y[i][j][k] = w[i][j][k] * (0..4).map(|l| d[j][l] * u[i][l][k]).sum::<f64>();
+                            z[i][j][k] = w[i][j][k] * (0..4).map(|l| d[k][l] * u[i][j][l]).sum::<f64>();
+                        }
+                    }
+                }
+                for i in 0..4 {
+                    for j in 0..4 {
+                        for k in 0..4 {
+                            out[i][j][k] = (0..4)
+                                .map(|l| d[l][i] * x[l][j][k] + d[l][j] * y[i][l][k] + d[l][k] * z[i][j][l])
+                                .sum();
+                        }
                     }
                 }
             }
-            for i in 0..4 {
-                for j in 0..4 {
-                    for k in 0..4 {
-                        out[i][j][k] = (0..4).map(|l| d[l][i] * x[l][j][k] + d[l][j] * y[i][l][k] + d[l][k] * z[i][j][l]).sum();
-                    }
-                }
-            }
-        }
-    })
+        },
+    )
 }
