@@ -43,6 +43,23 @@ fn a_call_without_labels_stays_plain_rust() {
 }
 
 #[test]
+fn a_closure_or_a_negative_index_stays_plain_rust() {
+    let (v, table, map) = ([3.0, 4.0], [1.0, 2.0, 4.0], Periodic([16.0]));
+    assert_eq!(tensor!([k] = v[k] * (0..2).map(|k| table[k + 1]).sum::<f64>()), [18.0, 24.0]);
+    assert_eq!(tensor!([k] = v[k] * map[-1].sqrt()), [12.0, 16.0]);
+}
+
+struct Periodic([f64; 1]);
+
+impl std::ops::Index<i32> for Periodic {
+    type Output = f64;
+
+    fn index(&self, place: i32) -> &f64 {
+        &self.0[place.rem_euclid(1) as usize]
+    }
+}
+
+#[test]
 fn plain_arguments_are_evaluated_once() {
     let (calls, x) = (AtomicUsize::new(0), real(500));
     let next = || calls.fetch_add(1, Relaxed) as f64 + 2.0;

@@ -20,6 +20,7 @@ fn each_form_has_its_steps() {
     assert_eq!(steps!([i,j] = exp(a[i,j]) + a[j,i] - v[j]), "map");
     assert_eq!(steps!([i,j] = exp(v[i]) * a[i,j]), "map map");
     assert_eq!(steps!([i,j] = f64::floor(a[i,k] * a[k,j]) as i32), "gemm map");
+    assert_eq!(steps!([i,j] = exp(v[i]) * a[i,k] * a[k,j]), "gemm map map");
     assert_eq!(steps!([i] = argmax[j](a[i,j] * v[j])), "argmax map");
     assert_eq!(steps!([n,i,j] = inv[i; j](f[n,i,j])), "inv");
     assert_eq!(steps!([n] = det[i; j](2 * f[n,i,j])), "map det");

@@ -27,7 +27,7 @@ extern "C" fn main() -> c_int {
 
     // Formulas: inlined, and then in tiles, with temporaries and a gradient.
     let (f, at) = black_box(([[2.0, 0.0], [0.0, 4.0]], [1u8, 1]));
-    assert!(tensor!([i] = inv[i; j](f[i,j]) * sqrt(f[at[j], at[j]]) / max[k](f[k,k])) == [0.25, 0.125]);
+    assert!(tensor!([i] = inv[i; j](f[i,j]) * sqrt(f[at[j], {1}]) / max[k](f[k,k])) == [0.25, 0.125]);
     assert!(tensor!([i,j] = exp(a[i,j] - a[wrap(i+1), j]) / sum[k](a[i,k])) == [[0.025; 20]; 24]);
     assert!(grad!(sum[i,j](a[i,j].powi(3)); a).1 == [[12.0; 20]; 24]);
     0

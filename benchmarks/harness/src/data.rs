@@ -1,7 +1,7 @@
 //! Seeded random operands, placed in memory the same way on every run.
 
 use bytemuck::Pod;
-use ndarray::{Array, Array1, Dimension, IntoDimension, s};
+use ndarray::{Array, Array1, ArrayD, ArrayView, Dimension, IntoDimension, s};
 use num_complex::Complex;
 
 /// `f32` or `f64`.
@@ -131,6 +131,11 @@ pub fn bytes<T: Element, D: Dimension>(array: &Array<T, D>) -> &[u8] {
 /// The memory of a row-major array.
 pub fn bytes_mut<T: Element, D: Dimension>(array: &mut Array<T, D>) -> &mut [u8] {
     bytemuck::cast_slice_mut(array.as_slice_mut().expect("the array is row-major"))
+}
+
+/// An array under the dimension type of its rank.
+pub fn view<T, D: Dimension>(array: &ArrayD<T>) -> ArrayView<'_, T, D> {
+    array.view().into_dimensionality().expect("the operand has this rank")
 }
 
 /// NumPy does this for its arrays of 4 MiB and more, so without it the two would run on unlike memory.

@@ -34,6 +34,6 @@ fn fix(rust: &Rust, has_labels: bool) -> &'static str {
     match (has_labels, rust.is_parenthesised()) {
         (true, true) => "parentheses around operands take no labels, so remove those after them",
         (true, false) => "put all labels in the last brackets, as in `a[i,j]`",
-        (false, _) => "a macro does not apply to each element, so put it in a function and call that",
+        (false, _) => "a macro or a closure's body is plain Rust, so pass the element to a function",
     }
 }

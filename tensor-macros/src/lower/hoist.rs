@@ -29,13 +29,16 @@ impl Lowering<'_> {
         }
         let is_worth_it = !labels.is_empty() && formula.applies(is_slow);
         let Formula::Apply(operation, span, arguments) = formula else { return Ok(()) };
+        let is_open = match operation {
+            Operation::Select => matches!(arguments[0], Formula::IsEmpty(_)),
+            other => !matches!(other, Operation::Signed { .. } | Operation::Call(_)),
+        };
         if is_worth_it && labels.len() < loops.len() && !reads_old {
             let (span, part) = (*span, Planned::Pointwise(std::mem::replace(formula, Formula::Zero)));
             *formula = Formula::Read(
                 self.materialise(Vec::from_iter(labels), span, |this, output| this.write(part, output, span))?,
             );
-        } else if is_worth_it && !matches!(operation, Operation::Select | Operation::Signed { .. } | Operation::Call(_))
-        {
+        } else if is_worth_it && is_open {
             arguments.iter_mut().try_for_each(|argument| self.hoist(argument, loops))?;
         }
         Ok(())

@@ -51,8 +51,13 @@ impl Vocabulary {
     pub(super) fn content(&self, tokens: &[TokenTree]) -> Content {
         let (mut most, mut in_if) = (Content::Rust, false);
         for (place, token) in tokens.iter().enumerate() {
+            // A closure's body is its own, and may bind a label's name. It takes the arguments after it along.
+            let before = place.checked_sub(1).map(|before| &tokens[before]);
+            if is_punct(Some(token), '|') && (before.is_none() || is_punct(before, ',') || is_word(before, "move")) {
+                break;
+            }
             in_if |= is_word(Some(token), "if");
-            let follows_dot = place > 0 && is_punct(tokens.get(place - 1), '.');
+            let follows_dot = is_punct(before, '.');
             most = most.max(match token {
                 TokenTree::Group(_) if is_macro_call(tokens, place) => Content::Rust,
                 TokenTree::Group(inner) => match inner.delimiter() {
@@ -80,7 +85,9 @@ impl Vocabulary {
         let has = |symbol| inside.iter().any(|token| is_punct(Some(token), symbol));
         match &inside[..] {
             [] => true,
-            [minus, TokenTree::Literal(_)] if is_punct(Some(minus), '-') => true,
+            [minus, TokenTree::Literal(number)] if is_punct(Some(minus), '-') => {
+                self.labels.contains("..") || self.labels.contains(&format!("-{number}"))
+            }
             [first, second] if is_punct(Some(first), '.') && is_punct(Some(second), '.') => {
                 let is_path = |token: &&TokenTree| matches!(token, TokenTree::Ident(_)) || is_punct(Some(token), '.');
                 self.labels.contains("..") && !is_punct(tokens[..place].iter().rfind(|token| !is_path(token)), '&')

@@ -145,12 +145,16 @@ fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<alloc::vec::Ve
     unsafe {
         let start = core::ptr::NonNull::new(alloc::alloc::alloc_zeroed(layout))?;
         #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-        if layout.size() >= crate::cpu::tuning::TUNING.huge_page_bytes {
+        if layout.size() >= HUGE_PAGE_BYTES {
             ask_for_huge_pages(start.as_ptr(), layout.size());
         }
         Some(alloc::vec::Vec::from_raw_parts(start.as_ptr().cast(), len, len))
     }
 }
+
+/// A new array of this size asks Linux for huge pages, as NumPy's do.
+#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
+const HUGE_PAGE_BYTES: usize = 4 << 20;
 
 /// Faults on small pages take longer than most formulas that fill them.
 #[cfg(all(feature = "std", target_os = "linux", not(miri)))]

@@ -62,8 +62,6 @@ tuning! {
 
     /// The largest temporary on the stack. With no allocator, the largest there can be.
     stack_temporary_bytes: Other = if cfg!(feature = "alloc") { 4 << 10 } else { 16 << 10 },
-    /// A new array of this size asks Linux for huge pages, as NumPy's do.
-    huge_page_bytes: Other = 4 << 20,
     /// The largest buffer of a kernel on the stack. With the tables of a step, it leaves room in 64 KiB.
     stack_buffer_bytes: Bytes = 16 << 10,
     /// What a thread keeps of prepared steps: some forty small products, or several hundred large ones.

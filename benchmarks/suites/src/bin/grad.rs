@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use einsmith::{grad, tensor};
-use harness::data::{Data, Element};
+use harness::data::{Data, Element, view};
 use harness::python::{JAX, Job};
 use harness::{Bench, Cores, Outcome, Race, Role, Row, Table, Target, Unit};
-use ndarray::{Array, ArrayD, ArrayView, Dimension, Ix2, Ix3, Ix4};
+use ndarray::{Array, ArrayD, Ix2, Ix3, Ix4};
 use num_complex::Complex64;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
 use std::hint::black_box;
@@ -39,10 +39,6 @@ macro_rules! store {
         $outcome.value = $real;
         $($outcome.arrays.push($gradient.into_dyn());)*
     }};
-}
-
-fn view<T, D: Dimension>(array: &ArrayD<T>) -> ArrayView<'_, T, D> {
-    array.view().into_dimensionality().expect("the operand has this rank")
 }
 
 struct Suite<'a> {

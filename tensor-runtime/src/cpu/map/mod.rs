@@ -4,7 +4,7 @@
 //! sees bytes: `tiling.rs` orders the loops and cuts them into tiles of rows and columns, `feed.rs` brings each array's
 //! part of a tile into the shape that a kernel takes, and `run.rs` visits the tiles.
 //!
-//! # The contract of a [`Job`]
+//! # The contract of a `Job`
 //! That of every kernel, in [`super`]. An input may also be the output, with the same strides, if the job says so. The
 //! output moves with every kept loop and with no reduced one, and has no edges.
 

@@ -2,14 +2,10 @@
 
 use anyhow::Result;
 use einsmith::tensor;
-use harness::data::{Data, Element};
+use harness::data::{Data, Element, view};
 use harness::python::{JAX, Job, NUMPY};
 use harness::{Bench, Race, Row, Table, Target, Unit};
-use ndarray::{Array3, Array4, ArrayD, ArrayView, Dimension, Ix1, Ix2, Ix3, arr0};
-
-fn view<T, D: Dimension>(array: &ArrayD<T>) -> ArrayView<'_, T, D> {
-    array.view().into_dimensionality().expect("the operand has this rank")
-}
+use ndarray::{Array3, Array4, ArrayD, Ix1, Ix2, Ix3, arr0};
 
 struct Models<'a> {
     bench: &'a Bench,
