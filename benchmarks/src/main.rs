@@ -24,6 +24,7 @@ const SUITES: &[&str] = &[
     "einbench",
     "batched",
     "hptt",
+    "survey",
     "threads",
     "grad",
     "formulas",

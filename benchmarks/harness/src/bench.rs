@@ -87,6 +87,10 @@ impl Bench {
         turns::take(self.side, goes_on, turn)
     }
 
+    pub fn seed(&self) -> u64 {
+        self.options.seed
+    }
+
     pub fn isa(&self) -> Isa {
         self.isa
     }

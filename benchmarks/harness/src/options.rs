@@ -18,6 +18,10 @@ pub struct Options {
     #[arg(long, short)]
     pub alone: bool,
 
+    /// The seed of the survey's shapes
+    #[arg(long, default_value_t = 1)]
+    pub seed: u64,
+
     /// The interpreter that has the Python peers
     #[arg(long, env = "EINSMITH_PYTHON", default_value = "python3")]
     pub python: PathBuf,
@@ -36,6 +40,7 @@ impl Options {
     /// The arguments that give a suite these options.
     pub fn arguments(&self) -> Vec<OsString> {
         let mut arguments = vec!["--python".into(), (&self.python).into(), "--cache".into(), (&self.cache).into()];
+        arguments.push(format!("--seed={}", self.seed).into());
         arguments.extend(self.filter.iter().map(|text| format!("--filter={text}").into()));
         arguments.extend(self.quick.then(|| "--quick".into()));
         arguments.extend(self.alone.then(|| "--alone".into()));
