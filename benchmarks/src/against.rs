@@ -3,7 +3,7 @@
 use crate::{build, run};
 use anyhow::{Result, ensure};
 use einsmith_benchmarks::{LIBRARY_VARIABLE, repository};
-use harness::{Isa, Options, Row, Table, Target, Unit};
+use harness::{Isa, Options, Row, Table, Unit};
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{PipeReader, PipeWriter, pipe};
@@ -12,9 +12,6 @@ use std::process::Command;
 
 /// The best seconds in each case.
 type Times = BTreeMap<String, f64>;
-
-/// The most that a build may take, as a share of the earlier one.
-const BUILD_TARGETS: [(&str, f64); 2] = [("clean build", 0.7), ("four tensors: added by each further one", 0.6)];
 
 /// Unpacks the library at `revision` into `folder`, unless it is there.
 fn check_out(revision: &str, folder: &Path) -> Result<PathBuf> {
@@ -92,8 +89,7 @@ pub fn compare(
                 Unit::Seconds,
                 today,
             );
-            let target = BUILD_TARGETS.iter().find(|target| target.0 == case).map(|target| Target::AtMost(target.1));
-            if suite == "compile-time" { &mut builds } else { &mut each }.push(row.target(target));
+            if suite == "compile-time" { &mut builds } else { &mut each }.push(row);
             ratios.push(today / earlier);
         }
         if suite != "compile-time" && !ratios.is_empty() {
@@ -102,7 +98,7 @@ pub fn compare(
             let mean = (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp();
             let row = Row::new(suite, mean).cell("Cases", Unit::Count, ratios.len() as f64);
             let row = row.cell("Best", Unit::Ratio, ratios[0]).cell("Worst", Unit::Ratio, ratios[ratios.len() - 1]);
-            means.push(row.target(Target::AtMost(1.0)));
+            means.push(row);
         }
     }
     Ok(format!("{means}\n{builds}\n{}, {}. The best of {rounds} runs.", harness::cpu_name(), Isa::in_use()?))

@@ -101,7 +101,7 @@ fn main() -> Result<()> {
             command.arg("--publish").arg(page);
         }
         run(&mut command)?;
-        // The update has targets for both vector widths.
+        // The headline case is shown at both vector widths.
         if suite == "dmrg" && Isa::widest() == Isa::Avx512 && std::env::var_os(ISA_VARIABLE).is_none() {
             run(command.env(ISA_VARIABLE, Isa::Avx2.key()))?;
         }

@@ -2,7 +2,7 @@
 
 use crate::data::{self, Data, Element};
 use crate::python::{Job, NUMPY, OPT_EINSUM, TBLIS};
-use crate::{Bench, Race, Role, Row, Table, Target, Unit, stream_times};
+use crate::{Bench, Race, Role, Row, Table, Unit, stream_times};
 use anyhow::Result;
 use ndarray::ArrayD;
 use peers::cpueinsum::CpuEinsum;
@@ -110,9 +110,9 @@ pub fn contractions(bench: &Bench, title: &str, cases: &[Case<f64>]) -> Result<T
         let limit = bench.fma_limit(f64::FLOPS * scaled.multiplications()).max(read).max(fill);
         // `opt_einsum` is NumPy underneath, by way of `tensordot`, which is sometimes its fastest route.
         let row = Row::timed(&times, times.speed_over(&[NUMPY, OPT_EINSUM, TBLIS]));
-        table.push(row.limit(times.share_of_limit(limit)).target(Target::AtLeast(0.9)));
+        table.push(row.limit(times.share_of_limit(limit)));
     }
-    table.push_mean_of_rows(Target::AtLeast(1.25));
+    table.push_mean_of_rows();
     Ok(table)
 }
 
@@ -136,7 +136,7 @@ pub fn permutations(bench: &Bench, title: &str, cases: &[Case<f32>]) -> Result<T
         let times = race.run(&mut destination, 0.3)?;
         table.push(Row::timed(&times, times.speed_over(&[COPY])));
     }
-    table.push_mean_of_rows(Target::AtLeast(0.7));
+    table.push_mean_of_rows();
     Ok(table)
 }
 

@@ -26,4 +26,4 @@ pub use options::Options;
 pub use outcome::Outcome;
 pub use page::publish;
 pub use race::{EINSMITH, Race, Role, Times};
-pub use table::{Row, Table, Target, Unit};
+pub use table::{Row, Table, Unit};

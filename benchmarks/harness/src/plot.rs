@@ -1,12 +1,12 @@
-//! A table's figures as bars, with a tick at each target.
+//! A table's figures as bars, with a line where two entrants are level, or at the limit.
 
 use crate::Table;
-use crate::table::Verdict;
 use anyhow::Result;
 use plotters::prelude::*;
 use std::path::Path;
 
 const ROW_HEIGHT: u32 = 18;
+const BAR: RGBColor = RGBColor(70, 130, 190);
 const FONT: (&str, u32) = ("sans-serif", 15);
 
 pub(crate) fn draw(table: &Table, file: &Path) -> Result<()> {
@@ -14,8 +14,7 @@ pub(crate) fn draw(table: &Table, file: &Path) -> Result<()> {
     let mut figures: Vec<_> = rows.iter().map(|&(_, figure)| figure).collect();
     figures.sort_by(f64::total_cmp);
     // An outlier is cut off, and keeps its printed value, so that the other bars stay readable.
-    let longest = figures[figures.len() - 1].min(3.0 * figures[figures.len() / 2]);
-    let longest = rows.iter().filter_map(|(row, _)| row.target).fold(longest, |most, target| most.max(target.bound()));
+    let longest = figures[figures.len() - 1].min(3.0 * figures[figures.len() / 2]).max(1.0);
     let label_width = 7 * rows.iter().map(|(row, _)| row.case.chars().count()).max().unwrap_or(0) as u32 + 20;
 
     file.parent().map_or(Ok(()), std::fs::create_dir_all)?;
@@ -42,14 +41,11 @@ pub(crate) fn draw(table: &Table, file: &Path) -> Result<()> {
         .draw()?;
 
     let area = chart.plotting_area();
-    for (place, &(row, figure)) in (0..).map(f64::from).zip(&rows) {
-        let colour = if row.verdict() == Verdict::Missed { RGBColor(230, 130, 40) } else { RGBColor(70, 130, 190) };
+    for (place, &(_, figure)) in (0..).map(f64::from).zip(&rows) {
         let length = figure.min(longest);
-        area.draw(&Rectangle::new([(0.0, place - 0.35), (length, place + 0.35)], colour.filled()))?;
+        area.draw(&Rectangle::new([(0.0, place - 0.35), (length, place + 0.35)], BAR.filled()))?;
         area.draw(&Text::new(table.unit.show(figure), (1.02 * longest, place + 0.3), FONT))?;
-        if let Some(bound) = row.target.map(|target| target.bound()) {
-            area.draw(&PathElement::new([(bound, place - 0.5), (bound, place + 0.5)], BLACK))?;
-        }
     }
+    area.draw(&PathElement::new([(1.0, -0.5), (1.0, rows.len() as f64 - 0.5)], BLACK))?;
     Ok(canvas.present()?)
 }

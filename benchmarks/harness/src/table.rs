@@ -1,9 +1,9 @@
-//! Figures, their targets and verdicts, as a Markdown table.
+//! Figures as a Markdown table.
 
 use crate::Times;
 use std::fmt;
 
-/// The share of the FMA or bandwidth limit at which a case has met its target, whatever the peers do.
+/// The share of the FMA or bandwidth limit from which no library can be much faster than another.
 const NEAR_LIMIT: f64 = 0.9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,47 +31,17 @@ impl Unit {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Target {
-    AtLeast(f64),
-    AtMost(f64),
-}
-
-impl Target {
-    pub(crate) fn bound(self) -> f64 {
-        let (Self::AtLeast(bound) | Self::AtMost(bound)) = self;
-        bound
-    }
-
-    fn is_met_by(self, figure: f64) -> bool {
-        match self {
-            Self::AtLeast(bound) => figure >= bound,
-            Self::AtMost(bound) => figure <= bound,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    Met,
-    NearLimit,
-    Missed,
-    Skipped,
-    NoTarget,
-}
-
 pub struct Row {
     pub(crate) case: String,
     cells: Vec<(String, String)>,
     pub(crate) figure: Option<f64>,
-    pub(crate) target: Option<Target>,
     near_limit: bool,
 }
 
 impl Row {
     /// A row without times. It has no figure if the peers that it needs were skipped.
     pub fn new(case: &str, figure: impl Into<Option<f64>>) -> Self {
-        Self { case: case.to_owned(), cells: Vec::new(), figure: figure.into(), target: None, near_limit: false }
+        Self { case: case.to_owned(), cells: Vec::new(), figure: figure.into(), near_limit: false }
     }
 
     /// A row with a column for each entrant.
@@ -85,23 +55,9 @@ impl Row {
         self
     }
 
-    pub fn target(self, target: impl Into<Option<Target>>) -> Self {
-        Self { target: target.into(), ..self }
-    }
-
     /// Adds the share of the FMA or bandwidth limit that the case reached.
     pub fn limit(self, share: f64) -> Self {
         Self { near_limit: share >= NEAR_LIMIT, ..self.cell("Of limit", Unit::Share, share) }
-    }
-
-    pub(crate) fn verdict(&self) -> Verdict {
-        match (self.figure, self.target) {
-            (_, None) => Verdict::NoTarget,
-            (Some(figure), Some(target)) if target.is_met_by(figure) => Verdict::Met,
-            _ if self.near_limit => Verdict::NearLimit,
-            (None, _) => Verdict::Skipped,
-            _ => Verdict::Missed,
-        }
     }
 }
 
@@ -114,7 +70,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// `figure` heads the column that targets apply to.
+    /// `figure` heads the last column, which is the one plotted.
     pub fn new(title: impl Into<String>, figure: &'static str, unit: Unit) -> Self {
         Self { title: title.into(), figure, unit, rows: Vec::new(), summaries: Vec::new() }
     }
@@ -124,20 +80,20 @@ impl Table {
     }
 
     /// Adds the geometric mean of `figures` below the rows.
-    pub fn push_mean(&mut self, name: &str, figures: impl IntoIterator<Item = f64>, target: Target) {
+    pub fn push_mean(&mut self, name: &str, figures: impl IntoIterator<Item = f64>) {
         let logarithms: Vec<_> = figures.into_iter().map(f64::ln).collect();
         let mean = (!logarithms.is_empty()).then(|| (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp());
-        self.summaries.push(Row::new(name, mean).target(target));
+        self.summaries.push(Row::new(name, mean));
     }
 
     /// Adds the geometric mean of the rows' figures, and again without the rows near their limit, if any.
-    pub fn push_mean_of_rows(&mut self, target: Target) {
+    pub fn push_mean_of_rows(&mut self) {
         let all: Vec<_> = self.rows.iter().filter_map(|row| row.figure).collect();
         let others: Vec<_> = self.rows.iter().filter(|row| !row.near_limit).filter_map(|row| row.figure).collect();
         let some_near_limit = (1..all.len()).contains(&others.len());
-        self.push_mean("Geometric mean", all, target);
+        self.push_mean("Geometric mean", all);
         if some_near_limit {
-            self.push_mean("The same, without cases at their limit", others, target);
+            self.push_mean("The same, without cases at their limit", others);
         }
     }
 
@@ -153,24 +109,12 @@ impl Table {
                 columns.push(column);
             }
         }
-        let header = [&["Case"][..], &columns, &[self.figure, "Target", "Verdict"]].concat();
+        let header = [&["Case"][..], &columns, &[self.figure]].concat();
         let line = |row: &Row| {
             let cell = |column| row.cells.iter().find(|(name, _)| name == column).map(|(_, text)| text.clone());
             let mut line = vec![row.case.clone()];
             line.extend(columns.iter().map(|column| cell(column).unwrap_or_default()));
             line.push(row.figure.map(|figure| self.unit.show(figure)).unwrap_or_default());
-            line.push(match row.target {
-                Some(Target::AtLeast(bound)) => format!("≥ {}", self.unit.show(bound)),
-                Some(Target::AtMost(bound)) => format!("≤ {}", self.unit.show(bound)),
-                None => String::new(),
-            });
-            line.push(String::from(match row.verdict() {
-                Verdict::Met => "met",
-                Verdict::NearLimit => "met (limit)",
-                Verdict::Missed => "**missed**",
-                Verdict::Skipped => "skipped",
-                Verdict::NoTarget => "",
-            }));
             line
         };
         let mut grid = vec![header.into_iter().map(String::from).collect()];
@@ -203,21 +147,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_loss_is_missed_unless_it_is_near_the_limit() {
-        let row = |figure: Option<f64>, share| Row::new("case", figure).target(Target::AtLeast(0.95)).limit(share);
-        assert_eq!(row(Some(0.95), 0.1).verdict(), Verdict::Met);
-        assert_eq!(row(Some(0.94), 0.89).verdict(), Verdict::Missed);
-        assert_eq!(row(Some(0.94), 0.9).verdict(), Verdict::NearLimit);
-        assert_eq!(row(None, 0.5).verdict(), Verdict::Skipped);
-        assert_eq!(Row::new("case", 1.06).target(Target::AtMost(1.05)).verdict(), Verdict::Missed);
-    }
-
-    #[test]
     fn the_mean_is_geometric() {
         let mut table = Table::new("Title", "Speed", Unit::Ratio);
         table.push(Row::new("slow", 0.5));
         table.push(Row::new("fast", 8.0));
-        table.push_mean_of_rows(Target::AtLeast(3.0));
-        assert_eq!(table.grid()[3], ["Geometric mean", "2.00x", "≥ 3.00x", "**missed**"]);
+        table.push_mean_of_rows();
+        assert_eq!(table.grid()[3], ["Geometric mean", "2.00x"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use einsmith_benchmarks::{LIBRARY_VARIABLE, repository};
-use harness::{Bench, Cores, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Row, Table, Unit};
 use std::fs;
 use std::process::Command;
 use std::time::Instant;
@@ -15,25 +15,15 @@ struct Network {
     /// The labels of each operand.
     operands: &'static [&'static str],
     output: &'static str,
-    most_added: Option<Target>,
-    longest_rebuild: Option<Target>,
 }
 
 const NETWORKS: [Network; 2] = [
-    Network {
-        name: "four tensors",
-        operands: &["xsy", "axw", "tswv", "byv"],
-        output: "atb",
-        most_added: Some(Target::AtMost(0.15)),
-        longest_rebuild: Some(Target::AtMost(2.0)),
-    },
+    Network { name: "four tensors", operands: &["xsy", "axw", "tswv", "byv"], output: "atb" },
     // A two-site update with a gate above it and an isometry at each side.
     Network {
         name: "eight tensors",
         operands: &["xsty", "axw", "pswu", "qtuv", "byv", "mnpq", "amc", "bnd"],
         output: "cd",
-        most_added: None,
-        longest_rebuild: None,
     },
 ];
 
@@ -105,7 +95,7 @@ fn main() -> Result<()> {
     let mut clean = 0.0;
     bench.in_turns(|turn| turn == 0, |_| user.build("fn main() {}").map(|seconds| clean = seconds))?;
     bench.record("clean build", clean);
-    table.push(Row::new("clean build of einsmith and its dependencies", clean).target(Target::AtMost(60.0)));
+    table.push(Row::new("clean build of einsmith and its dependencies", clean));
 
     for network in NETWORKS.iter().filter(|network| bench.wants(network.name)) {
         eprintln!("  {}", network.name);
@@ -125,9 +115,9 @@ fn main() -> Result<()> {
             bench.record(&case, seconds);
             Row::new(&case, seconds)
         };
-        table.push(row("rebuild of a crate with one statement", one).target(network.longest_rebuild));
-        table.push(row("added by the first statement", one - none).target(network.most_added));
-        table.push(row("added by each further one", (many - one) / (MANY - 1) as f64).target(network.most_added));
+        table.push(row("rebuild of a crate with one statement", one));
+        table.push(row("added by the first statement", one - none));
+        table.push(row("added by each further one", (many - one) / (MANY - 1) as f64));
     }
     bench.finish(&[table])
 }

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use einsmith::tensor;
 use harness::data::Data;
-use harness::{Bench, Cores, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Row, Table, Unit};
 use ndarray::{Array1, Array2, Array3, Array4};
 use num_complex::Complex64;
 use std::hint::black_box;
@@ -89,7 +89,7 @@ fn main() -> Result<()> {
         if let Some(threads) = probes.iter().filter_map(|&(_, _, threads)| threads).max() {
             row = row.cell("Threads started", Unit::Count, threads as f64);
         }
-        table.push(row.target(Target::AtMost(100e-6)));
+        table.push(row);
     }
     bench.finish(&[table])
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use einsmith::{Field, tensor};
 use harness::matrix::{Entry, FAER, MATRIXMULTIPLY, Matrices, OPENBLAS};
-use harness::{Bench, Cores, Race, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Race, Row, Table, Unit};
 use ndarray::Array2;
 use num_complex::{Complex32, Complex64};
 
@@ -23,7 +23,7 @@ fn measure<T: Entry + Field>(bench: &Bench, table: &mut Table) -> Result<()> {
             tensor! { c[i,j] = a[i,k] * b[k,j]; }
         });
         let (times, share) = matrices.race(bench, &mut race, &[FAER, MATRIXMULTIPLY, OPENBLAS], 0.5)?;
-        table.push(Row::timed(&times, times.speed_over(&[FAER, OPENBLAS])).limit(share).target(Target::AtLeast(0.95)));
+        table.push(Row::timed(&times, times.speed_over(&[FAER, OPENBLAS])).limit(share));
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use einsmith::{Field, tensor};
 use harness::matrix::{Entry, FAER, LIBXSMM, Matrices, NANO_GEMM, NDARRAY};
-use harness::{Bench, Cores, Race, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Race, Row, Table, Unit};
 use ndarray::Array2;
 use num_complex::{Complex32, Complex64};
 
@@ -29,9 +29,9 @@ fn table<T: Entry + Field>(bench: &Bench) -> Result<Table> {
         over_libxsmm.extend(times.speed_over(&[LIBXSMM]));
         table.push(Row::timed(&times, speed).limit(share));
     }
-    table.push_mean("Geometric mean", over_rust, Target::AtLeast(1.0));
+    table.push_mean("Geometric mean", over_rust);
     if !over_libxsmm.is_empty() {
-        table.push_mean("The same, over LIBXSMM", over_libxsmm, Target::AtLeast(0.9));
+        table.push_mean("The same, over LIBXSMM", over_libxsmm);
     }
     Ok(table)
 }

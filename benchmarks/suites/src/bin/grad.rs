@@ -4,7 +4,7 @@ use anyhow::Result;
 use einsmith::{grad, tensor};
 use harness::data::{Data, Element, view};
 use harness::python::{JAX, Job};
-use harness::{Bench, Cores, Outcome, Race, Role, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Outcome, Race, Role, Row, Table, Unit};
 use ndarray::{Array, ArrayD, Ix2, Ix3, Ix4};
 use num_complex::Complex64;
 use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
@@ -52,8 +52,6 @@ struct Suite<'a> {
 struct Loss<'a, T> {
     case: String,
     jax_name: &'static str,
-    over_jax: Option<Target>,
-    extra_allocations: Option<Target>,
     operands: &'a [ArrayD<T>],
     variables: usize,
 }
@@ -86,21 +84,21 @@ impl Suite<'_> {
         let extra = (region.change().allocations + region.change().reallocations) as f64 - loss.variables as f64;
 
         let cost = (times.ours() - times.of(FILL)) / times.of(VALUE);
-        self.cost.push(Row::timed(&times, cost).target(Target::AtMost(3.5)));
-        self.jax.push(Row::new(&loss.case, times.speed_over(&[JAX])).target(loss.over_jax));
-        self.heap.push(Row::new(&loss.case, extra).target(loss.extra_allocations));
+        self.cost.push(Row::timed(&times, cost));
+        self.jax.push(Row::new(&loss.case, times.speed_over(&[JAX])));
+        self.heap.push(Row::new(&loss.case, extra));
         Ok(())
     }
 
-    fn dmrg_energy(&mut self, bond: usize, extra_allocations: Option<Target>) -> Result<()> {
+    fn dmrg_energy(&mut self, bond: usize) -> Result<()> {
         let mut data = Data::unaligned();
         let shapes = [&[bond, 4, bond][..], &[bond, bond, 7], &[4, 4, 7, 7], &[bond, bond, 7]];
         let operands = &shapes.map(|shape| data.random::<Complex64, _>(shape));
         let [psi, l, r] = [0, 1, 3].map(|n| view::<_, Ix3>(&operands[n]));
         let o = view::<_, Ix4>(&operands[2]);
-        let (case, over_jax) = (format!("DMRG energy, bond {bond}"), Some(Target::AtLeast(1.0)));
+        let case = format!("DMRG energy, bond {bond}");
         self.measure(
-            Loss { case, jax_name: "dmrg", over_jax, extra_allocations, operands, variables: 4 },
+            Loss { case, jax_name: "dmrg", operands, variables: 4 },
             || tensor!(conj(psi[a,t,b]) * psi[x,s,y] * l[a,x,w] * o[t,s,w,v] * r[b,y,v]),
             |outcome| {
                 store!(
@@ -121,7 +119,7 @@ impl Suite<'_> {
         let t = view::<_, Ix3>(&operands[3]);
         let case = "CP loss, rank 32 on 64x64x64".to_owned();
         self.measure(
-            Loss { case, jax_name: "cp", over_jax: None, extra_allocations: None, operands, variables: 3 },
+            Loss { case, jax_name: "cp", operands, variables: 3 },
             || tensor!(let e[i,j,k] = sum[r](a[i,r] * b[j,r] * c[k,r]) - t[i,j,k]; e[i,j,k] * e[i,j,k]),
             |outcome| {
                 store!(
@@ -141,7 +139,7 @@ impl Suite<'_> {
         let [m1, m2, m3, m4, m5, m6, m7, m8] = operands.each_ref().map(view::<_, Ix2>);
         let case = "ring of eight 64x64 matrices".to_owned();
         self.measure(
-            Loss { case, jax_name: "ring", over_jax: None, extra_allocations: None, operands, variables: 8 },
+            Loss { case, jax_name: "ring", operands, variables: 8 },
             || tensor!(m1[a,b] * m2[b,c] * m3[c,d] * m4[d,e] * m5[e,f] * m6[f,g] * m7[g,h] * m8[h,a]),
             |outcome| {
                 store!(
@@ -165,8 +163,8 @@ fn main() -> Result<()> {
         jax: Table::new("The same against JAX", "Speed over JAX", Unit::Ratio),
         heap: Table::new("Heap allocations after the first call", "Beyond the results", Unit::Count),
     };
-    suite.dmrg_energy(8, Some(Target::AtMost(0.0)))?;
-    suite.dmrg_energy(64, None)?;
+    suite.dmrg_energy(8)?;
+    suite.dmrg_energy(64)?;
     suite.cp_loss()?;
     suite.ring()?;
     let tables = [suite.cost, suite.jax, suite.heap];

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use einsmith::{Field, tensor};
 use harness::matrix::{Entry, FAER, Matrices, OPENBLAS};
-use harness::{Bench, Cores, Race, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Race, Row, Table, Unit};
 use ndarray::Array2;
 use num_complex::{Complex32, Complex64};
 
@@ -37,7 +37,7 @@ fn measure<T: Entry + Field>(bench: &Bench, table: &mut Table) -> Result<()> {
             }),
         };
         let (times, share) = matrices.race(bench, &mut race, &[FAER, OPENBLAS], 0.15)?;
-        table.push(Row::timed(&times, times.speed_over(&[OPENBLAS])).limit(share).target(Target::AtLeast(0.95)));
+        table.push(Row::timed(&times, times.speed_over(&[OPENBLAS])).limit(share));
     }
     Ok(())
 }

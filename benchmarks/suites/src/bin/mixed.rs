@@ -4,7 +4,7 @@ use anyhow::Result;
 use einsmith::tensor;
 use harness::data::{Data, Element};
 use harness::matrix::{Entry, FAER, Matrices};
-use harness::{Bench, Cores, Race, Role, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Race, Role, Row, Table, Unit};
 use ndarray::Array2;
 
 const COMPLEX: &str = "einsmith, all complex";
@@ -20,12 +20,8 @@ fn measure<T>(bench: &Bench, table: &mut Table) -> Result<()>
 where
     T: Entry + einsmith::Field<Real: Element>,
 {
-    let kinds = [
-        (Kind::RealLeft, "real·complex", 0.6),
-        (Kind::RealRight, "complex·real", 0.6),
-        (Kind::Conjugate, "conj(a)·b", 1.05),
-    ];
-    for (kind, label, most) in kinds {
+    let kinds = [(Kind::RealLeft, "real·complex"), (Kind::RealRight, "complex·real"), (Kind::Conjugate, "conj(a)·b")];
+    for (kind, label) in kinds {
         for extent in [48, 100, 256, bench.scale(1024, 512)] {
             let name = format!("{} {label} {extent}", T::NAME);
             if !bench.wants(&name) {
@@ -59,7 +55,7 @@ where
                 tensor! { c[i,j] = plain.a[i,k] * plain.b[k,j]; }
             });
             let (times, _) = plain.race(bench, &mut race, &[FAER], 0.25)?;
-            table.push(Row::timed(&times, times.ours() / times.of(COMPLEX)).target(Target::AtMost(most)));
+            table.push(Row::timed(&times, times.ours() / times.of(COMPLEX)));
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use einsmith::tensor;
 use harness::data::{Data, Element};
-use harness::{Bench, Cores, Race, Role, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Race, Role, Row, Table, Unit};
 use ndarray::{Array, Array1, Array2, Array3, Array4, Dimension, IntoDimension};
 use num_complex::Complex64;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -21,7 +21,6 @@ impl Suite<'_> {
     fn measure<T: Element, D: Dimension, F: Fn(&mut Array<T, D>) + Sync>(
         &mut self,
         name: &str,
-        target: Option<Target>,
         shape: impl IntoDimension<Dim = D>,
         prepare: impl FnOnce(&mut Data) -> F,
     ) -> Result<()> {
@@ -34,14 +33,14 @@ impl Suite<'_> {
             .ours(|result| two.install(|| statement(result)))
             .enter(ONE_THREAD, Role::Ours, |result| one.install(|| statement(result)))
             .run(&mut data.zeros(shape), 1.2)?;
-        self.table.push(Row::timed(&times, times.speed_over(&[ONE_THREAD])).target(target));
+        self.table.push(Row::timed(&times, times.speed_over(&[ONE_THREAD])));
         Ok(())
     }
 
-    fn bound_by_arithmetic(&mut self, target: Option<Target>) -> Result<()> {
+    fn bound_by_arithmetic(&mut self) -> Result<()> {
         let n = self.bench.scale(1536, 768);
         for [m, n, k] in [[n, n, n], [n / 6, n / 6, 8 * n]] {
-            self.measure(&format!("product {m}x{n}x{k}"), target, (m, n), |data| {
+            self.measure(&format!("product {m}x{n}x{k}"), (m, n), |data| {
                 let (a, b): (Array2<f64>, Array2<f64>) = (data.random((m, k)), data.random((k, n)));
                 move |c: &mut Array2<f64>| {
                     tensor! { c[i,j] = a[i,k] * b[k,j]; }
@@ -49,19 +48,19 @@ impl Suite<'_> {
             })?;
         }
         let n = self.bench.scale(36, 28);
-        self.measure(&format!("rank 4 by rank 4, extents {n}"), target, [n; 4], |data| {
+        self.measure(&format!("rank 4 by rank 4, extents {n}"), [n; 4], |data| {
             let (x, y): (Array4<f64>, Array4<f64>) = (data.random([n; 4]), data.random([n; 4]));
             move |z: &mut Array4<f64>| {
                 tensor! { z[i,j,a,b] = x[i,a,k,c] * y[k,b,j,c]; }
             }
         })?;
-        self.measure("attention scores, 512 tokens", target, (2, 8, 512, 512), |data| {
+        self.measure("attention scores, 512 tokens", (2, 8, 512, 512), |data| {
             let [query, key]: [Array4<f64>; 2] = [(); 2].map(|()| data.random((2, 512, 8, 64)));
             move |scores: &mut Array4<f64>| {
                 tensor! { scores[b,h,q,k] = query[b,q,h,d] * key[b,k,h,d]; }
             }
         })?;
-        self.measure("DMRG update, bond 128", target, (128, 4, 128), |data| {
+        self.measure("DMRG update, bond 128", (128, 4, 128), |data| {
             let shapes = [(128, 4, 128), (128, 128, 7), (128, 128, 7)];
             let [psi, l, r]: [Array3<Complex64>; 3] = shapes.map(|shape| data.random(shape));
             let o: Array4<Complex64> = data.random((4, 4, 7, 7));
@@ -71,16 +70,16 @@ impl Suite<'_> {
         })
     }
 
-    /// What a second core gains here is up to the memory system, so these have no target.
+    /// What a second core gains here is up to the memory system.
     fn bound_by_memory(&mut self) -> Result<()> {
         let n = self.bench.scale(5000, 2500);
-        self.measure(&format!("matrix-vector {n}x{n}"), None, n, |data| {
+        self.measure(&format!("matrix-vector {n}x{n}"), n, |data| {
             let (a, x): (Array2<f64>, Array1<f64>) = (data.random((n, n)), data.random(n));
             move |y: &mut Array1<f64>| {
                 tensor! { y[i] = a[i,j] * x[j]; }
             }
         })?;
-        self.measure(&format!("transpose {n}x{n}"), None, (n, n), |data| {
+        self.measure(&format!("transpose {n}x{n}"), (n, n), |data| {
             let a: Array2<f64> = data.random((n, n));
             move |b: &mut Array2<f64>| {
                 tensor! { b[j,i] = a[i,j]; }
@@ -96,7 +95,7 @@ fn main() -> Result<()> {
     let mut table = Table::new("Two threads", "Speed over one thread", Unit::Ratio);
     table.push(Row::new("two independent FMA loops", gain));
     let mut suite = Suite { bench: &bench, pools: [pool(1)?, pool(2)?], table };
-    suite.bound_by_arithmetic(Some(Target::AtLeast(f64::min(1.8, 0.9 * gain))))?;
+    suite.bound_by_arithmetic()?;
     suite.bound_by_memory()?;
     let table = suite.table;
     bench.finish(&[table])

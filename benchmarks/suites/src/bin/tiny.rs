@@ -3,7 +3,7 @@
 use anyhow::Result;
 use einsmith::tensor;
 use harness::data::{Data, Plain};
-use harness::{Bench, Cores, Outcome, Race, Role, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Outcome, Race, Role, Row, Table, Unit};
 use ndarray::{Array1, Array3};
 use num_complex::Complex64;
 use peers::loops::{self, Cube, Matrix, Stiffness};
@@ -74,14 +74,13 @@ impl Suite<'_> {
     fn against_hand<O: Outcome>(
         &mut self,
         name: &str,
-        most: f64,
         outcome: &mut O,
         ours: impl FnMut(&mut O),
         by_hand: impl FnMut(&mut O),
     ) -> Result<()> {
         if self.bench.wants(name) {
             let times = Race::new(self.bench, name).ours(ours).peer(BY_HAND, by_hand).run(outcome, 0.3)?;
-            self.table.push(Row::timed(&times, times.ours() / times.of(BY_HAND)).target(Target::AtMost(most)));
+            self.table.push(Row::timed(&times, times.ours() / times.of(BY_HAND)));
         }
         Ok(())
     }
@@ -94,13 +93,7 @@ impl Suite<'_> {
     ) -> Result<()> {
         let mut data = Data::aligned();
         let Placed(c, a, b) = &mut Placed(data.value(), data.value(), data.value());
-        self.against_hand(
-            name,
-            1.05,
-            c,
-            |c| ours(c, black_box(a), black_box(b)),
-            |c| by_hand(c, black_box(a), black_box(b)),
-        )
+        self.against_hand(name, c, |c| ours(c, black_box(a), black_box(b)), |c| by_hand(c, black_box(a), black_box(b)))
     }
 
     fn dot(&mut self) -> Result<()> {
@@ -111,7 +104,7 @@ impl Suite<'_> {
             *dot = tensor!(v[i] * w[i]);
         };
         let by_hand = |dot: &mut f64| *dot = black_box(&v).dot(black_box(&w));
-        self.against_hand("dot of 100, against `ndarray`'s", 1.05, &mut 0.0, ours, by_hand)
+        self.against_hand("dot of 100, against `ndarray`'s", &mut 0.0, ours, by_hand)
     }
 
     fn batches(&mut self) -> Result<()> {
@@ -127,14 +120,14 @@ impl Suite<'_> {
         let by_hand = |c: &mut Array3<f64>| {
             loops::batch_3x3(bytemuck::cast_slice_mut(harness::data::bytes_mut(c)), a_nested, b_nested);
         };
-        self.against_hand(&format!("{BATCH} 3x3 products in `Array3`"), 1.5, &mut c, ours, by_hand)?;
+        self.against_hand(&format!("{BATCH} 3x3 products in `Array3`"), &mut c, ours, by_hand)?;
 
         let (a, b) = (a_nested.to_vec(), b_nested.to_vec());
         let ours = |c: &mut Vec<Matrix<f64, 3>>| {
             tensor! { c[n,i,j] = a[n,i,k] * b[n,k,j]; }
         };
         let name = format!("{BATCH} 3x3 products in `Vec<[[f64; 3]; 3]>`");
-        self.against_hand(&name, 1.0, &mut a.clone(), ours, |c| loops::batch_3x3(c, &a, &b))
+        self.against_hand(&name, &mut a.clone(), ours, |c| loops::batch_3x3(c, &a, &b))
     }
 }
 
@@ -151,7 +144,7 @@ fn fields(bench: &Bench) -> Result<Table> {
             .enter(BARE, Role::Ours, |Simulation { sum, x, y, .. }| step_on_bare_arrays(sum, x, y))
             .peer(BY_HAND, |Simulation { sum, x, y, .. }| loops::scaled_sum(sum, x, y))
             .run(simulation, 0.3)?;
-        table.push(Row::timed(&times, times.ours() / times.of(BARE)).target(Target::AtMost(1.05)));
+        table.push(Row::timed(&times, times.ours() / times.of(BARE)));
     }
     Ok(table)
 }

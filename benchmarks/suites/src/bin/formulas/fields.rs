@@ -25,7 +25,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 fn stencil(loops: &mut Loops, data: &mut Data) -> Result<()> {
     for n in black_box([64, 150]) {
         let u: Array3<f64> = data.random((n, n, n));
-        race!(loops, (&format!("periodic seven-point stencil, {n}x{n}x{n}"), 1.1), lap = data.zeros::<f64, _>((n, n, n)),
+        race!(loops, &format!("periodic seven-point stencil, {n}x{n}x{n}"), lap = data.zeros::<f64, _>((n, n, n)),
             { lap[x,y,z] = u[wrap(x-1),y,z] + u[wrap(x+1),y,z] + u[x,wrap(y-1),z] + u[x,wrap(y+1),z] + u[x,y,wrap(z-1)] + u[x,y,wrap(z+1)] - 6 * u[x,y,z] },
             for (row, lap) in flat_mut(lap).chunks_exact_mut(n).enumerate() {
                 let (x, y, line) = (row / n, row % n, |x: usize, y: usize| &flat(&u)[(x % n * n + y % n) * n..][..n]);
@@ -46,14 +46,14 @@ fn mesh(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let conn: Vec<[u32; 8]> = (0..side.pow(3)).map(|e| from_fn(|a| corner(e, a as u32))).collect();
     let x: Vec<Vector> = (0..points.pow(3)).map(|_| data.value()).collect();
     let local: Vec<[Vector; 8]> = conn.iter().map(|_| data.value()).collect();
-    race!(loops, ("gather, 48x48x48 hexahedra", 1.1), out = local.clone(),
+    race!(loops, "gather, 48x48x48 hexahedra", out = local.clone(),
         { out[e,a,d] = x[conn[e,a], d] },
         for (out, nodes) in out.iter_mut().zip(&conn) {
             out.iter_mut().zip(nodes).for_each(|(out, &node)| *out = x[node as usize]);
         }
     );
     loops.race(
-        ("scatter, 48x48x48 hexahedra", 1.1),
+        "scatter, 48x48x48 hexahedra",
         x.clone(),
         None,
         |force| {
@@ -84,7 +84,7 @@ fn matrices(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let well_conditioned = |f: Matrix| from_fn(|i| from_fn(|j| f[i][j] + if i == j { 4.0 } else { 0.0 }));
     let f: Vec<Matrix> = (0..n).map(|_| well_conditioned(data.value())).collect();
     let [a, b]: [Vec<Vector>; 2] = from_fn(|_| (0..n).map(|_| data.value()).collect());
-    race!(loops, ("3x3 inverses, n = 4,096", 1.1), out = f.clone(),
+    race!(loops, "3x3 inverses, n = 4,096", out = f.clone(),
         { out[n,i,j] = inv[i; j](f[n,i,j]) },
         for (out, [x, y, z]) in out.iter_mut().zip(&f) {
             let (p, q, r) = (cross(y, z), cross(z, x), cross(x, y));
@@ -92,11 +92,11 @@ fn matrices(loops: &mut Loops, data: &mut Data) -> Result<()> {
             *out = from_fn(|i| [p[i] * scale, q[i] * scale, r[i] * scale]);
         }
     );
-    race!(loops, ("3x3 determinants, n = 4,096", 1.1), out = vec![0.0; n],
+    race!(loops, "3x3 determinants, n = 4,096", out = vec![0.0; n],
         { out[n] = det[i; j](f[n,i,j]) },
         out.iter_mut().zip(&f).for_each(|(out, [x, y, z])| *out = dot(x, &cross(y, z)))
     );
-    race!(loops, ("cross products, n = 4,096", 1.1), out = a.clone(),
+    race!(loops, "cross products, n = 4,096", out = a.clone(),
         { out[n,i] = #epsilon[i,j,k] * a[n,j] * b[n,k] },
         out.iter_mut().zip(&a).zip(&b).for_each(|((out, a), b)| *out = cross(a, b))
     );

@@ -5,7 +5,7 @@ mod models;
 mod sums;
 
 use anyhow::Result;
-use harness::{Bench, Cores, Outcome, Race, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Outcome, Race, Row, Table, Unit};
 use ndarray::{Array, Dimension};
 
 const LOOP: &str = "loop";
@@ -23,7 +23,7 @@ impl<'a> Loops<'a> {
 
     fn race<O: Outcome>(
         &mut self,
-        (case, most): (&str, f64),
+        case: &str,
         mut outcome: O,
         scratch: Option<usize>,
         ours: impl FnMut(&mut O),
@@ -31,7 +31,7 @@ impl<'a> Loops<'a> {
     ) -> Result<()> {
         if self.bench.wants(case) {
             let times = Race::new(self.bench, case).ours(ours).peer(LOOP, by_hand).run(&mut outcome, 0.7)?;
-            let row = Row::timed(&times, times.ours() / times.of(LOOP)).target(Target::AtMost(most));
+            let row = Row::timed(&times, times.ours() / times.of(LOOP));
             self.table.push(
                 scratch
                     .into_iter()

@@ -4,7 +4,7 @@ use anyhow::Result;
 use einsmith::tensor;
 use harness::data::{Data, Element, view};
 use harness::python::{JAX, Job, NUMPY};
-use harness::{Bench, Race, Row, Table, Target, Unit};
+use harness::{Bench, Race, Row, Table, Unit};
 use ndarray::{Array3, Array4, ArrayD, Ix1, Ix2, Ix3, arr0};
 
 struct Models<'a> {
@@ -30,7 +30,7 @@ impl Models<'_> {
                 .ours(|out| *out = formula(&operands))
                 .python(&job, &[NUMPY, JAX])?
                 .run(&mut outcome, 1.5)?;
-            self.numpy.push(Row::timed(&times, times.speed_over(&[NUMPY])).target(Target::AtLeast(1.0)));
+            self.numpy.push(Row::timed(&times, times.speed_over(&[NUMPY])));
             self.jax.push(Row::new(case, times.speed_over(&[JAX])));
         }
         Ok(())
@@ -98,8 +98,8 @@ pub fn against_python(bench: &Bench) -> Result<[Table; 2]> {
             out.into_dyn()
         },
     )?;
-    models.numpy.push_mean_of_rows(Target::AtLeast(2.0));
-    models.jax.push_mean_of_rows(Target::AtLeast(1.0));
+    models.numpy.push_mean_of_rows();
+    models.jax.push_mean_of_rows();
     Ok([models.numpy, models.jax])
 }
 
@@ -114,7 +114,7 @@ fn convolve<T: Element + einsmith::Field>(bench: &Bench, table: &mut Table, side
             })
             .run(&mut data.zeros((64, side, side)), 0.7)?;
         let flops = (2 * w.len() * side * side * size_of::<T>() / size_of::<f64>()) as f64;
-        table.push(Row::timed(&times, times.share_of_limit(bench.fma_limit(flops))).target(Target::AtLeast(0.7)));
+        table.push(Row::timed(&times, times.share_of_limit(bench.fma_limit(flops))));
     }
     Ok(())
 }

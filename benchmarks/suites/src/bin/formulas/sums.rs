@@ -9,9 +9,6 @@ use ndarray::{Array, Array1, Array2, Array3, Array4, Array5, Array6, s};
 use std::array::from_fn;
 use std::hint::black_box;
 
-/// The target where an extent of 3 is known only at run time.
-const RUN_TIME_3: f64 = 1.5;
-
 pub fn measure(bench: &Bench) -> Result<Table> {
     let (mut loops, mut data) = (Loops::new(bench, "Sums and products, against plain loops"), Data::unaligned());
     let data = &mut data;
@@ -24,7 +21,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 
 fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let (eo, ev): (Array1<f64>, Array1<f64>) = (data.random(20), data.random(120));
-    race!(loops, ("energy denominators, 20x120x20x120", 1.1), d = data.zeros::<f64, _>((20, 120, 20, 120)),
+    race!(loops, "energy denominators, 20x120x20x120", d = data.zeros::<f64, _>((20, 120, 20, 120)),
         { d[i,a,j,b] = eo[i] + eo[j] - ev[a] - ev[b] },
         for (row, d) in flat_mut(d).chunks_exact_mut(120).enumerate() {
             let rest = eo[row / 2400] + eo[row % 20] - ev[row / 20 % 120];
@@ -36,7 +33,7 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let out = data.zeros::<f64, _>((238_328, 3, 3, 3));
     let scratch = explain!(out[n,{0},i,j] = (p[n,i,j] - m[n,i,j]) / h).scratch_bytes();
     loops.race(
-        ("finite difference of 3x3s, n = 238,328", RUN_TIME_3),
+        "finite difference of 3x3s, n = 238,328",
         out,
         Some(scratch),
         |o| {
@@ -54,7 +51,7 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
 
     let (x, s, [g, b]): (Array2<f32>, Array1<f32>, [Array1<f32>; 2]) =
         (data.random((4096, 768)), data.random(4096), from_fn(|_| data.random(768)));
-    race!(loops, ("scale and shift, f32, 4096x768", 1.1), y = data.zeros::<f32, _>((4096, 768)),
+    race!(loops, "scale and shift, f32, 4096x768", y = data.zeros::<f32, _>((4096, 768)),
         { y[n,d] = x[n,d] * s[n] * g[d] + b[d] },
         for ((y, x), s) in flat_mut(y).chunks_exact_mut(768).zip(flat(&x).chunks_exact(768)).zip(&s) {
             for (((y, x), g), b) in y.iter_mut().zip(x).zip(flat(&g)).zip(flat(&b)) {
@@ -66,7 +63,7 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let (c, v) = (data.zeros::<f64, _>((1770, 1770)), data.random::<f64, _>(1770).mapv(f64::signum));
     let scratch = explain!(c[i,j] = c[i,j] * v[i]).scratch_bytes();
     loops.race(
-        ("rows scaled in place, 25 MB", 1.1),
+        "rows scaled in place, 25 MB",
         c,
         Some(scratch),
         |c| {
@@ -80,7 +77,7 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
     )?;
 
     let [w, x]: [Array1<f64>; 2] = from_fn(|_| data.random(14_000_000));
-    race!(loops, ("a sum of three factors, 14 million", 1.1), total = ndarray::arr0(0.0f64),
+    race!(loops, "a sum of three factors, 14 million", total = ndarray::arr0(0.0f64),
         { total[] = sum[i](w[i] * w[i] * x[i]) },
         total[()] = flat(&w).iter().zip(flat(&x)).map(|(w, x)| w * w * x).sum()
     );
@@ -89,14 +86,14 @@ fn broadcasts(loops: &mut Loops, data: &mut Data) -> Result<()> {
 
 fn permutations(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let (c, g): (Array2<f64>, Array4<f64>) = (data.random((64, 64)), data.random((64, 64, 64, 64)));
-    race!(loops, ("Fock matrix, 64 orbitals", 1.1), f = data.zeros::<f64, _>((64, 64)),
+    race!(loops, "Fock matrix, 64 orbitals", f = data.zeros::<f64, _>((64, 64)),
         { f[p,q] = c[r,s] * (2 * g[p,q,r,s] - g[p,r,q,s]) },
         tensor! { f[p,q] = 2 * c[r,s] * g[p,q,r,s] - c[r,s] * g[p,r,q,s]; }
     );
 
     let (o, v) = (black_box(8), black_box(28));
     let t: Array6<f64> = data.random((o, o, o, v, v, v));
-    race!(loops, ("nine signed permutations, 8x8x8x28x28x28", 1.1), w = data.zeros::<f64, _>((o, o, o, v, v, v)),
+    race!(loops, "nine signed permutations, 8x8x8x28x28x28", w = data.zeros::<f64, _>((o, o, o, v, v, v)),
         { w[i,j,k,a,b,c] = t[i,j,k,a,b,c] - t[j,i,k,a,b,c] - t[k,j,i,a,b,c] - t[i,j,k,b,a,c] + t[j,i,k,b,a,c] + t[k,j,i,b,a,c]
             - t[i,j,k,c,b,a] + t[j,i,k,c,b,a] + t[k,j,i,c,b,a] },
         for (block, w) in flat_mut(w).chunks_exact_mut(v * v * v).enumerate() {
@@ -114,7 +111,7 @@ fn permutations(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let [west, east, south, north, down, up, centre] =
         [[0, 1, 1], [2, 1, 1], [1, 0, 1], [1, 2, 1], [1, 1, 0], [1, 1, 2], [1, 1, 1]]
             .map(|[x, y, z]| u.slice(s![x..x + 62, y..y + 62, z..z + 62]));
-    race!(loops, ("Laplacian from slices, 64x64x64", 1.1), lap = data.zeros::<f64, _>((62, 62, 62)),
+    race!(loops, "Laplacian from slices, 64x64x64", lap = data.zeros::<f64, _>((62, 62, 62)),
         { lap[x,y,z] = west[x,y,z] + east[x,y,z] + south[x,y,z] + north[x,y,z] + down[x,y,z] + up[x,y,z] - 6 * centre[x,y,z] },
         for (row, lap) in flat_mut(lap).chunks_exact_mut(62).enumerate() {
             let line = |x: usize, y: usize, z: usize| &flat(&u)[((row / 62 + x) * 64 + row % 62 + y) * 64 + z..][..62];
@@ -134,7 +131,7 @@ fn items<X: bytemuck::Pod, D: ndarray::Dimension>(array: &Array<f64, D>) -> &[X]
 fn curvature(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let n = 262_144;
     let (h, d): (Array3<f64>, Array4<f64>) = (data.random((n, 3, 3)), data.random((n, 3, 3, 3)));
-    race!(loops, ("Christoffel symbols, n = 262,144", RUN_TIME_3), c = data.zeros::<f64, _>((n, 3, 3, 3)),
+    race!(loops, "Christoffel symbols, n = 262,144", c = data.zeros::<f64, _>((n, 3, 3, 3)),
         { c[n,k,i,j] = h[n,k,l] * (d[n,i,l,j] + d[n,j,l,i] - d[n,l,i,j]) / 2 },
         for ((c, h), d) in bytemuck::cast_slice_mut::<_, [Matrix; 3]>(flat_mut(c)).iter_mut().zip(items::<Matrix, _>(&h)).zip(items::<[Matrix; 3], _>(&d)) {
             for (k, i, j) in (0..27).map(|at| (at / 9, at / 3 % 3, at % 3)) {
@@ -144,7 +141,7 @@ fn curvature(loops: &mut Loops, data: &mut Data) -> Result<()> {
     );
 
     let (c, e): (_, Array5<f64>) = (d, data.random((n, 3, 3, 3, 3)));
-    race!(loops, ("Ricci tensor, n = 262,144", RUN_TIME_3), r = data.zeros::<f64, _>((n, 3, 3)),
+    race!(loops, "Ricci tensor, n = 262,144", r = data.zeros::<f64, _>((n, 3, 3)),
         { r[n,i,j] = e[n,k,k,i,j] - e[n,j,k,i,k] + c[n,k,k,l] * c[n,l,i,j] - c[n,k,j,l] * c[n,l,i,k] },
         for ((r, e), c) in bytemuck::cast_slice_mut::<_, Matrix>(flat_mut(r)).iter_mut().zip(items::<[[Matrix; 3]; 3], _>(&e)).zip(items::<[Matrix; 3], _>(&c)) {
             for (i, j) in (0..9).map(|at| (at / 3, at % 3)) {
@@ -163,7 +160,7 @@ fn sum_factorisation(loops: &mut Loops, data: &mut Data) -> Result<()> {
     let (elements, d, w): (Vec<Cube>, [[f64; 4]; 4], Cube) =
         ((0..10_648).map(|_| data.value()).collect(), data.value(), data.value());
     loops.race(
-        ("sum factorisation, 10,648 elements of 4x4x4", 1.1),
+        "sum factorisation, 10,648 elements of 4x4x4",
         elements.clone(),
         None,
         |out| {

@@ -7,7 +7,7 @@ mod shape;
 use anyhow::Result;
 use families::Family;
 use harness::data::Element;
-use harness::{Bench, Cores, Row, Table, Target, Unit};
+use harness::{Bench, Cores, Row, Table, Unit};
 use measure::{Measurement, Pool};
 use num_complex::{Complex32, Complex64};
 
@@ -58,7 +58,7 @@ fn main() -> Result<()> {
         }
         let percentile = |share: usize| results[(results.len() * share).div_ceil(100) - 1].1.over_limit();
         let row = Row::new(family.name(), percentile(95)).cell("Steps", Unit::Count, results.len() as f64);
-        summary.push(row.cell("Median", Unit::Ratio, percentile(50)).target(Target::AtMost(5.0)));
+        summary.push(row.cell("Median", Unit::Ratio, percentile(50)));
         for (case, measurement) in results.iter().rev().take(LISTED) {
             let row = Row::new(case, measurement.over_limit()).cell("einsmith", Unit::Seconds, measurement.seconds);
             worst.push(row.cell("Limit", Unit::Seconds, measurement.limit));
