@@ -25,6 +25,13 @@ impl Axis {
         Offsets { a: self.a.wrapping_mul(index), b: self.b.wrapping_mul(index), c: self.c.wrapping_mul(index) }
     }
 
+    /// The loop over its whole groups of `count` positions.
+    #[inline(always)]
+    pub fn in_steps_of(self, count: usize) -> Self {
+        let Offsets { a, b, c } = self.at(count);
+        Self { extent: self.extent / count, a, b, c }
+    }
+
     /// The same loop with the operands exchanged.
     #[inline(always)]
     pub fn swapped(self) -> Self {

@@ -1,7 +1,7 @@
 //! The kernels for the CPU: everything that computes through raw pointers.
 //!
 //! A step on floats is a `Step` and some loops. `prepare.rs` turns the loops into a `Prepared`, which runs in one of
-//! three families: `gemm/`, `stream/` and `permute/`. The first two use the third, and all use the other files here.
+//! four families: `permute/`, `stream/`, `gemm/` and `staged/`. Each may use those before it, and the other files here.
 //! Other element types go to `generic/`, and fused formulas to `map/`.
 //!
 //! # The contract of every kernel
@@ -33,6 +33,7 @@ mod prepare;
 mod prepared;
 pub mod scratch;
 mod simd;
+mod staged;
 mod step;
 mod stream;
 pub(crate) mod table;

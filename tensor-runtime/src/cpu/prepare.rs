@@ -6,14 +6,16 @@ use super::gemm::{Blocking, Matrices, Small};
 use super::permute::Permutation;
 use super::permute::zero::Zeros;
 use super::prepared::{Prepared, Route};
+use super::staged::Staged;
 use super::step::{Mode, Primitive};
 use super::stream::dot::ByResult;
 use super::stream::{self, Lines, Pass, Tiny};
 use super::table::{Room, Table, uninit};
 use super::tuning::TUNING;
+use core::mem::MaybeUninit;
 
-/// The most that [`prepare`] takes of its room. A streamed product with three buffered arrays takes most.
-pub(crate) const ROOM_BYTES: usize = 25 << 10;
+/// The most that [`prepare`] takes of its room. A streamed product takes most.
+pub(crate) const ROOM_BYTES: usize = stream::PASS_ROOM_BYTES;
 
 /// Chooses the route of a step with these loops, and makes its tables in `room`. Reads no array.
 #[inline(never)]
@@ -44,7 +46,7 @@ fn route<'a>(step: &mut Preparation<'_, 'a>, mut groups: Groups<'_>) -> Route<'a
     }
     if !is_product {
         let permutes = k == 1 && kept == m;
-        return if permutes { Route::Permutation(Permutation::new(step, groups.m)) } else { streamed(step, &groups) };
+        return if permutes { permuted(step, groups.m, Route::Permutation) } else { streamed(step, &groups) };
     }
     if kept == 1 && groups.k.len() == 1 && k < TUNING.split_work {
         return Route::ByResult(ByResult::new(step.room, groups.k));
@@ -75,7 +77,41 @@ fn route<'a>(step: &mut Preparation<'_, 'a>, mut groups: Groups<'_>) -> Route<'a
             return Route::Small(small);
         }
     }
-    Route::Blocking(Blocking::new(step, &groups))
+    large(step, &groups, work)
+}
+
+/// The route of a large product that has rows, columns and a sum.
+#[inline(never)]
+fn large<'a>(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, work: usize) -> Route<'a> {
+    let mut memory = uninit();
+    let axes = listed(&mut memory, groups);
+    let elements = stream::sizes(axes).into_iter().fold(0, usize::saturating_add);
+    if work / elements < TUNING.staged_reuse && Staged::takes(step, axes) {
+        Route::Staged(Staged::new(step, axes))
+    } else {
+        Route::Blocking(Blocking::new(step, groups))
+    }
+}
+
+/// The route of a copy of the first operand, which is `direct` unless it is staged.
+#[inline(always)]
+fn permuted<'a>(
+    step: &mut Preparation<'_, 'a>,
+    axes: &mut [Axis],
+    direct: fn(Permutation<'a>) -> Route<'a>,
+) -> Route<'a> {
+    if Staged::takes(step, axes) && !Permutation::is_fast(step.mode, axes) {
+        Route::Staged(Staged::new(step, axes))
+    } else {
+        direct(Permutation::new(step, axes))
+    }
+}
+
+/// The axes of all groups in one list.
+fn listed<'m>(memory: &'m mut [MaybeUninit<Axis>; MAX_AXES], groups: &Groups<'_>) -> &'m mut [Axis] {
+    let mut axes = Table::over(memory);
+    groups.each().into_iter().for_each(|group| axes.extend(group.iter().copied()));
+    axes.into_slice()
 }
 
 /// Sorts and fuses a group, unless an extent is zero, and returns its volume. No axis of extent 1 is left.
@@ -130,25 +166,26 @@ fn thin<'a>(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, [batch, m, n, k
 
 #[inline(never)]
 fn streamed<'a>(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>) -> Route<'a> {
-    let mut memory = uninit::<_, MAX_AXES>();
-    let mut axes = Table::over(&mut memory);
-    groups.each().into_iter().for_each(|group| axes.extend(group.iter().copied()));
-    let work = volume(&axes);
+    let mut memory = uninit();
+    let axes = listed(&mut memory, groups);
+    let work = volume(axes);
     if work.saturating_mul(step.mode.float(step.mode.c).size()) <= TUNING.lines_bytes
-        && let Some(lines) = Lines::new(step, &mut axes)
+        && let Some(lines) = Lines::new(step, axes)
     {
         return Route::Lines(lines);
     }
-    let [a, b, c] = stream::sizes(&axes);
+    let [a, b, c] = stream::sizes(axes);
     if b > a {
-        step.swap(&mut axes);
+        step.swap(axes);
     }
     if a.min(b) == 1 && c == work {
         step.mode.scaled = true;
-        Route::Multiple(Permutation::new(step, &mut axes))
+        permuted(step, axes, Route::Multiple)
     } else if work.saturating_add(c.saturating_mul(TUNING.result_cycles)) <= TUNING.by_element_cycles {
-        Route::ByResult(ByResult::new(step.room, &axes))
+        Route::ByResult(ByResult::new(step.room, axes))
+    } else if Staged::takes(step, axes) && !Pass::is_fast(step, axes) {
+        Route::Staged(Staged::new(step, axes))
     } else {
-        Route::Pass(Pass::new(step, &mut axes))
+        Route::Pass(Pass::new(step, axes))
     }
 }

@@ -8,6 +8,7 @@ use super::permute::Permutation;
 use super::permute::zero::Zeros;
 use super::prepare::{ROOM_BYTES, prepare};
 use super::simd::Isa;
+use super::staged::Staged;
 use super::step::{Step, Storage};
 use super::stream::dot::ByResult;
 use super::stream::{Lines, Pass, Tiny};
@@ -41,6 +42,7 @@ pub(super) enum Route<'a> {
     Matrices(Matrices<'a>),
     Small(&'a Small<'a>),
     Blocking(&'a Blocking<'a>),
+    Staged(&'a Staged<'a>),
     #[cfg(feature = "alloc")]
     External(super::gemm::External<'a>),
 }
@@ -49,13 +51,13 @@ impl Prepared<'_> {
     /// The most heap that a run takes on each thread.
     pub fn scratch_bytes(&self) -> usize {
         match &self.route {
-            Route::Permutation(permutation) | Route::Multiple(permutation) => permutation.needs().heap_bytes(),
             Route::Pass(pass) => pass.needs.heap_bytes(),
             Route::Blocking(blocking) => blocking.needs.heap_bytes(),
+            Route::Staged(staged) => staged.needs.heap_bytes(),
             #[cfg(feature = "alloc")]
             Route::External(external) => external.heap_bytes,
             Route::Nothing | Route::Zeros(_) | Route::ByResult(_) | Route::Tiny(_) | Route::Lines(_) => 0,
-            Route::Matrices(_) | Route::Small(_) => 0,
+            Route::Permutation(_) | Route::Multiple(_) | Route::Matrices(_) | Route::Small(_) => 0,
         }
     }
 
@@ -93,6 +95,8 @@ impl Prepared<'_> {
                 Route::Matrices(matrices) => matrices.run(step),
                 Route::Small(small) => small.run(step),
                 Route::Blocking(blocking) => return blocking.run(context, step),
+                Route::Staged(staged) if staged.multiplies() => return staged.run(context, step),
+                Route::Staged(staged) => return staged.run(context, &Step { scale: scale_times_b(step), ..*step }),
                 #[cfg(feature = "alloc")]
                 Route::External(external) => external.run(step),
             }
@@ -130,6 +134,7 @@ impl fmt::Display for Prepared<'_> {
             Route::Matrices(_) => "register tiles by strides",
             Route::Small(small) => small.name(),
             Route::Blocking(blocking) => blocking.name(),
+            Route::Staged(staged) => staged.name(),
             #[cfg(feature = "alloc")]
             Route::External(_) => "matrixmultiply",
         })

@@ -142,6 +142,11 @@ impl<'a, T: Copy> Table<'a, T> {
     }
 
     #[inline(always)]
+    pub fn truncate(&mut self, length: usize) {
+        self.length = self.length.min(length);
+    }
+
+    #[inline(always)]
     pub fn push(&mut self, value: T) {
         assert!(self.length < self.capacity);
         // SAFETY: there is room for `capacity` values.

@@ -59,9 +59,13 @@ pub(super) unsafe fn send(from: *const u8, to: *mut u8, bytes: usize) {
     let tail = bytes - (bytes - head) % LINE_BYTES;
     // SAFETY: the caller's contract; the three pieces make up the whole, and the second is aligned.
     unsafe {
-        to.copy_from_nonoverlapping(from, head);
+        if head > 0 {
+            to.copy_from_nonoverlapping(from, head);
+        }
         (head..tail).step_by(LINE_BYTES).for_each(|line| send_line(from.add(line), to.add(line)));
-        to.add(tail).copy_from_nonoverlapping(from.add(tail), bytes - tail);
+        if tail < bytes {
+            to.add(tail).copy_from_nonoverlapping(from.add(tail), bytes - tail);
+        }
     }
 }
 

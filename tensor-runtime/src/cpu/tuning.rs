@@ -197,6 +197,23 @@ tuning! {
     /// An array of at least this size stays in no cache: it is asked for early, and written without being read.
     far_bytes: Bytes = 10 << 20,
 
+    // Steps staged through buffers: `survey`, `hptt`.
+
+    /// The least bytes in the three arrays of such a step.
+    staged_step_bytes: Bytes = 512 << 10,
+    /// With so many multiplications for each of their elements, packing is repaid and register tiles are faster.
+    staged_reuse: Count = 24,
+    /// An array that is so many times smaller than the largest is not worth staging a streamed step for.
+    slight_share: Count = 16,
+    /// The buffers of a block, which stay in the second-level cache. Twice this with AVX-512.
+    staged_bytes: Bytes = 280 << 10,
+    /// Lanes of this size are long enough, and take no further axis.
+    staged_lane_bytes: Bytes = 512,
+    /// The most runs in a block of a far array that the kernel uses in place.
+    staged_streams: Count = 4,
+    /// What a thread keeps of the stages of blocks with other extents.
+    staged_spare_bytes: Other = 64 << 10,
+
     // Fused formulas: `formulas`.
 
     /// The most points in a formula that runs as plain loops in the caller, where tiles would not repay their set-up.
@@ -230,10 +247,10 @@ tuning! {
     near_run_bytes: Bytes = 64 << 10,
     /// The longest row of the destination in a far block of runs.
     far_row_bytes: Bytes = 4096,
-    /// The same in a far block that is transposed.
-    staged_row_bytes: Bytes = 1024,
-    /// The most rows in a far block.
-    staged_rows: Count = 256,
+    /// The most rows in such a block.
+    far_rows: Count = 256,
+    /// A larger array is transposed faster in stages, which ask for long runs of both arrays.
+    transposed_bytes: Bytes = 4 << 20,
     /// Below this length, a loop over elements is mostly overhead.
     short_loop: Count = 8,
 }

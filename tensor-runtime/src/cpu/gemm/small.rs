@@ -4,12 +4,15 @@ use super::indexed::{Indexed, Lanes};
 use super::machine::{Machine, for_rows};
 use super::pack::{Panel, Strip};
 use super::tile::{Column, Row, Term, latest_start};
-use crate::cpu::axis::{Axis, Groups, Offsets, Walk};
+use crate::cpu::axis::{Axis, Groups, Offsets, Walk, volume};
 use crate::cpu::context::Preparation;
 use crate::cpu::scratch::with_stack_buffer;
 use crate::cpu::step::Step;
 use crate::cpu::table::Room;
 use crate::cpu::tuning::TUNING;
+
+/// The rows of a product that has only one.
+const LONE: Axis = Axis { extent: 1, a: 1, b: 0, c: 1 };
 
 #[derive(Clone, Copy)]
 pub(crate) struct Small<'a> {
@@ -29,11 +32,8 @@ impl<'a> Small<'a> {
     #[inline(always)]
     pub fn new(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, volumes: [usize; 4]) -> Option<&'a Self> {
         let ([batch, in_m, in_n, depth], swaps) = (volumes, groups.n.last().is_some_and(|axis| axis.c == 1));
-        let (m, n, width, mode) = if swaps {
-            (&*groups.n, &*groups.m, in_m, step.mode.swapped())
-        } else {
-            (&*groups.m, &*groups.n, in_n, step.mode)
-        };
+        let (m, width, mode) =
+            if swaps { (&*groups.n, in_m, step.mode.swapped()) } else { (&*groups.m, in_n, step.mode) };
         let (run, outer) = m.split_last().filter(|(run, _)| run.c == 1 && !mode.widens())?;
         let (runs, shift) = (outer.iter().map(|axis| axis.extent).product::<usize>(), mode.a.shift());
         if runs.max(depth) > TUNING.small_side || width > TUNING.small_columns {
@@ -49,8 +49,44 @@ impl<'a> Small<'a> {
         if !fits || 3 * runs * lanes < 2 * padded && height * width * depth * batch > TUNING.small_sparse_work {
             return None;
         }
+        Some(Self::list(step, groups, swaps, machine, [height, width, depth]))
+    }
 
-        let room = &mut *step.room;
+    /// Takes a block of any size whose last row axis, if it has one, is contiguous in `a` and the destination.
+    #[inline(never)]
+    pub fn along_rows(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>) -> &'a Self {
+        let ((run, outer), mode) = (groups.m.split_last().unwrap_or((&LONE, &[])), step.mode);
+        let lanes = run.extent << mode.a.shift();
+        let machine = Machine::of(for_rows(step.host.isa, lanes * mode.precision.bytes()), mode.precision);
+        Self::list(
+            step,
+            groups,
+            false,
+            machine,
+            [volume(outer) * machine.vectors(lanes), volume(groups.n), volume(groups.k)],
+        )
+    }
+
+    /// The most that [`Small::along_rows`] takes of its room.
+    pub const fn room_bytes(vectors: usize, columns: usize, terms: usize, axes: usize) -> usize {
+        let tables = vectors * size_of::<Row>() + columns * size_of::<Column>() + terms * size_of::<Term>();
+        tables + axes * size_of::<Axis>() + size_of::<Self>()
+    }
+
+    /// Makes the tables, which have these lengths. If it `swaps`, the rows are the N group.
+    #[inline(always)]
+    fn list(
+        step: &mut Preparation<'_, 'a>,
+        groups: &Groups<'_>,
+        swaps: bool,
+        machine: &'static Machine,
+        [height, width, depth]: [usize; 3],
+    ) -> &'a Self {
+        let (m, n, mode) =
+            if swaps { (&*groups.n, &*groups.m, step.mode.swapped()) } else { (&*groups.m, &*groups.n, step.mode) };
+        let ((run, outer), shift, room) = (m.split_last().unwrap_or((&LONE, &[])), mode.a.shift(), &mut *step.room);
+        let lanes = run.extent << shift;
+        let (vectors, copies) = (machine.vectors(lanes), (if swaps { run.b } else { run.a }) != 1);
         let in_lanes = |at: Offsets| mode.in_lanes(if swaps { Offsets { a: at.b, b: at.a, c: at.c } } else { at });
         let (mut rows, mut columns, mut terms) = (room.table(height), room.table(width), room.table(depth));
         columns.push(Column { b: 0, c: 0 });
@@ -78,7 +114,7 @@ impl<'a> Small<'a> {
             step.swap(batch);
         }
         let lanes = Lanes::new(lanes - last == machine.lanes, copies);
-        Some(step.room.keep(Self { machine, batch, rows, columns: columns.into_slice(), terms, lanes, copy }))
+        step.room.keep(Self { machine, batch, rows, columns: columns.into_slice(), terms, lanes, copy })
     }
 
     pub fn name(&self) -> &'static str {

@@ -1,7 +1,6 @@
 //! Permutations in blocks, cut so that both arrays are visited in whole cache lines.
 
 use super::copy::{Patch, Run, Side};
-use super::staged;
 use crate::cpu::axis::{Axis, MAX_AXES, volume};
 use crate::cpu::context::Preparation;
 use crate::cpu::finish::Finish;
@@ -28,7 +27,6 @@ enum Method {
     FarRuns,
     Elements,
     Transposed,
-    Staged,
 }
 
 #[derive(Clone, Copy)]
@@ -49,11 +47,10 @@ impl<'a> Blocks<'a> {
     pub(super) fn new(step: &mut Preparation<'_, 'a>, run: Axis, rest: &[Axis], cycles: usize) -> Self {
         let [from, to] = [step.mode.a, step.mode.c].map(|storage| step.mode.float(storage));
         let (size, has_runs) = (to.size(), run.extent > 1);
-        // A transposition gets no help from the CPU's own prefetching, and so needs ours sooner.
-        let distance = Distance::of((run.extent * volume(rest)).saturating_mul(size * if has_runs { 1 } else { 2 }));
+        let distance =
+            if has_runs { Distance::of((run.extent * volume(rest)).saturating_mul(size)) } else { Distance::Near };
         let limits = if distance == Distance::Far {
-            let row_bytes = if has_runs { TUNING.far_row_bytes } else { TUNING.staged_row_bytes };
-            [TUNING.far_row_bytes / size, (row_bytes / size / run.extent).max(1), TUNING.staged_rows]
+            [TUNING.far_row_bytes / size, (TUNING.far_row_bytes / size / run.extent).max(1), TUNING.far_rows]
         } else {
             let side = TUNING.near_side >> u32::from(has_runs);
             [TUNING.near_run_bytes >> size.trailing_zeros(), side, side]
@@ -66,14 +63,13 @@ impl<'a> Blocks<'a> {
         let [from, to] = [from, to].map(|float| Array { start: core::ptr::null_mut(), float });
         let method = match distance {
             Distance::Near if has_runs => Method::Runs,
-            Distance::Far if has_runs => Method::FarRuns,
+            Distance::Far => Method::FarRuns,
             _ if !(Patch { from, to, outer, inner }).transposes() => Method::Elements,
-            Distance::Far if step.host.has_heap => Method::Staged,
             // An element fills a narrow vector by itself.
-            Distance::Near if size == 16 && !step.mode.is_plain() => Method::Elements,
+            _ if size == 16 && !step.mode.is_plain() => Method::Elements,
             _ => Method::Transposed,
         };
-        let needs = Needs { cycles, buffer_bytes: if method == Method::Staged { staged::BUFFER_BYTES } else { 0 } };
+        let needs = Needs { cycles, buffer_bytes: 0 };
         let (repeats, whole) = (run.a == 0, rest.is_empty() && has_runs);
         Self { nest, outer, inner, method, repeats, whole: whole.then_some(Run { length: run.extent, repeats }), needs }
     }
@@ -84,7 +80,6 @@ impl<'a> Blocks<'a> {
             Method::FarRuns => "runs, past the caches",
             Method::Elements => "elements in blocks",
             Method::Transposed => "transposed in registers",
-            Method::Staged => "transposed through a buffer",
         }
     }
 
@@ -93,19 +88,11 @@ impl<'a> Blocks<'a> {
     }
 
     /// # Safety
-    /// The contract in [`crate::cpu`], the CPU has `isa`, and `buffer` is as the needs describe it.
+    /// The contract in [`crate::cpu`], and the CPU has `isa`.
     #[inline(never)]
-    pub(super) unsafe fn run(
-        &self,
-        isa: Isa,
-        [a, c]: [Array; 2],
-        finish: &Finish,
-        buffer: *mut u8,
-        blocks: Range<usize>,
-    ) {
+    pub(super) unsafe fn run(&self, isa: Isa, [a, c]: [Array; 2], finish: &Finish, blocks: Range<usize>) {
         let mut memory = uninit();
-        let mut cursor =
-            Cursor::new(&mut memory, &self.nest, if self.method == Method::Staged { 0 } else { 2 }, blocks.start);
+        let mut cursor = Cursor::new(&mut memory, &self.nest, 2, blocks.start);
         for _ in blocks {
             let (origin, lengths) = (cursor.origin, cursor.lengths);
             cursor.advance();
@@ -117,14 +104,13 @@ impl<'a> Blocks<'a> {
                 match self.method {
                     Method::Runs => patch.runs(isa, run, finish),
                     Method::FarRuns => far_runs(isa, &patch, run, finish, (a.at(next.a), c.at(next.c))),
-                    Method::Staged if !patch.is_thin() => patch.transposed_through(buffer, isa, finish, a.at(next.a)),
                     Method::Transposed if !patch.is_thin() && finish.is_copy() => patch.transposed(isa),
                     Method::Transposed if !patch.is_thin() => patch.transposed_in_pieces(isa, finish),
                     _ => patch.elements(finish),
                 }
             }
         }
-        if matches!(self.method, Method::FarRuns | Method::Staged) {
+        if self.method == Method::FarRuns {
             traffic::settle();
         }
     }

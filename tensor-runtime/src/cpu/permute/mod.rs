@@ -2,7 +2,8 @@
 
 mod blocks;
 pub(super) mod copy;
-mod staged;
+pub(super) mod shuffle;
+mod square;
 mod transpose;
 pub(super) mod zero;
 
@@ -10,8 +11,8 @@ use super::axis::{Axis, Offsets, fuse, sort, volume};
 use super::context::{Context, Preparation};
 use super::finish::Finish;
 use super::simd::Isa;
-use super::step::Array;
-use super::threads::{Needs, Refused, Team};
+use super::step::{Array, Mode};
+use super::threads::{Refused, Team};
 use super::traffic::LINE_BYTES;
 use super::tuning::TUNING;
 use blocks::Blocks;
@@ -33,6 +34,20 @@ enum Way<'a> {
 }
 
 impl<'a> Permutation<'a> {
+    /// Whether a large copy goes straight from array to array about as fast as memory allows.
+    ///
+    /// Arrays with the same strides count too, because they may be one and the same.
+    #[inline(never)]
+    pub fn is_fast(mode: Mode, axes: &[Axis]) -> bool {
+        let size = mode.float(mode.c).size();
+        let is_dense = |array| axes.iter().any(|axis| axis.stride(array) == 1 && axis.extent * size >= LINE_BYTES / 2);
+        match axes.iter().find(|axis| axis.c == 1 && matches!(axis.a, 0 | 1)) {
+            _ if axes.iter().all(|axis| axis.a == axis.c) => true,
+            Some(run) => run.extent * size >= 2 * LINE_BYTES,
+            None => is_dense(0) && is_dense(2) && volume(axes).saturating_mul(size) <= TUNING.transposed_bytes,
+        }
+    }
+
     /// No axis is empty.
     pub fn new(step: &mut Preparation<'_, 'a>, axes: &mut [Axis]) -> Self {
         let (elements, size, mut start) = (volume(axes), step.mode.float(step.mode.c).size(), Offsets::default());
@@ -71,10 +86,6 @@ impl<'a> Permutation<'a> {
         }
     }
 
-    pub fn needs(&self) -> Needs {
-        if let Way::Blocks(blocks) = self.way { blocks.needs } else { Needs::default() }
-    }
-
     /// Finishes each element of `a` into `c`.
     ///
     /// # Safety
@@ -97,9 +108,9 @@ impl<'a> Permutation<'a> {
                 Way::Small(&sides) => copy::block(isa, from, to, sides, finish),
                 Way::Blocks(blocks) => match (Team::gather(context, blocks.needs)?, blocks.whole) {
                     (Team { threads: 1, .. }, Some(run)) => line.runs(isa, run, finish),
-                    (team, _) => team.for_ranges(blocks.count(), &|buffer, range| {
-                        blocks.run(isa, [from, to], finish, buffer, range);
-                    }),
+                    (team, _) => {
+                        team.for_ranges(blocks.count(), &|_, range| blocks.run(isa, [from, to], finish, range))
+                    }
                 },
             }
         }

@@ -102,7 +102,7 @@ impl Patch<'_> {
 
 /// Cuts `0..length` into pieces of `size`, of which the last also takes what is left over.
 #[inline(always)]
-pub(super) fn pieces(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
+fn pieces(length: usize, size: usize) -> impl Iterator<Item = Range<usize>> {
     let count = (length >> size.trailing_zeros()).max(1);
     (0..count).map(move |index| index * size..if index + 1 < count { (index + 1) * size } else { length })
 }

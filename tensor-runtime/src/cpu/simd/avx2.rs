@@ -1,6 +1,6 @@
 //! Vectors of 256 bits, with AVX2 and FMA.
 
-use super::{Isa, Vector, entries, intrinsics};
+use super::{Isa, MAX_LANES, Vector, Words, entries, intrinsics};
 use core::arch::x86_64::*;
 
 /// Stores go by `words`, in pieces, because AMD cores before Zen 4 microcode the masked store.
@@ -177,6 +177,14 @@ impl Vector for F32 {
                 2 => [Self(_mm256_shuffle_ps::<0b01_00_01_00>(a, b)), Self(_mm256_shuffle_ps::<0b11_10_11_10>(a, b))],
                 _ => [Self(_mm256_permute2f128_ps::<0x20>(a, b)), Self(_mm256_permute2f128_ps::<0x31>(a, b))],
             }
+        }
+    }
+}
+
+impl Words for F32 {
+    intrinsics! {
+        fn reorder(self, order: &[u32; MAX_LANES]) -> Self {
+            Self(_mm256_permutevar8x32_ps(self.0, _mm256_loadu_si256(order.as_ptr().cast())))
         }
     }
 }

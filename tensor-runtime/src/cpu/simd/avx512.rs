@@ -1,6 +1,6 @@
 //! Vectors of 512 bits, with AVX-512.
 
-use super::{Isa, Vector, entries, intrinsics};
+use super::{Isa, MAX_LANES, Vector, Words, entries, intrinsics};
 use core::arch::x86_64::*;
 
 /// The two vectors whose lanes, in turn, are lane `$index` of `$a` followed by `$b`.
@@ -162,6 +162,14 @@ impl Vector for F32 {
         }
         fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2] {
             shuffle!(_mm512_permutex2var_ps, i32, self, other, |lane| exchanged(lane, 16, BLOCK))
+        }
+    }
+}
+
+impl Words for F32 {
+    intrinsics! {
+        fn reorder(self, order: &[u32; MAX_LANES]) -> Self {
+            Self(_mm512_permutexvar_ps(_mm512_loadu_si512(order.as_ptr().cast()), self.0))
         }
     }
 }

@@ -82,6 +82,12 @@ impl Isa {
         Self::supported().last().unwrap_or(Self::Portable)
     }
 
+    /// The bytes in a vector.
+    #[inline(always)]
+    pub(crate) fn vector_bytes(self) -> usize {
+        super::with_vector!(self, f32, V => size_of::<V>())
+    }
+
     /// The widest set up to this one whose vectors have at most `bytes` bytes, which is 16 at least.
     #[inline(always)]
     pub(crate) fn narrowed(self, bytes: usize) -> Self {

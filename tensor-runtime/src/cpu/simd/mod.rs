@@ -176,6 +176,12 @@ pub(crate) trait Vector: Copy + 'static {
     fn exchange<const BLOCK: usize>(self, other: Self) -> [Self; 2];
 }
 
+/// A vector of 32-bit words, whatever they hold.
+pub(crate) trait Words: Vector<Lane = f32> {
+    /// Fills each lane from the one that `order` names for it, modulo their number.
+    fn reorder(self, order: &[u32; MAX_LANES]) -> Self;
+}
+
 /// Defines [`Vector::enter`] and [`Vector::call`], for a set with these features beyond the target's.
 macro_rules! entries {
     ($($features:literal)?) => {

@@ -1,6 +1,6 @@
 //! Vectors of 128 bits, with NEON. It has no masks, so partial loads and stores branch on a count.
 
-use super::{Isa, Vector, entries, intrinsics};
+use super::{Isa, MAX_LANES, Vector, Words, entries, intrinsics};
 use core::arch::aarch64::*;
 
 #[derive(Clone, Copy)]
@@ -151,6 +151,16 @@ impl Vector for F32 {
             }
             let (a, b) = (vreinterpretq_f64_f32(self.0), vreinterpretq_f64_f32(other.0));
             [Self(vreinterpretq_f32_f64(vtrn1q_f64(a, b))), Self(vreinterpretq_f32_f64(vtrn2q_f64(a, b)))]
+        }
+    }
+}
+
+impl Words for F32 {
+    intrinsics! {
+        fn reorder(self, order: &[u32; MAX_LANES]) -> Self {
+            let lanes = vandq_u32(vld1q_u32(order.as_ptr()), vdupq_n_u32(3));
+            let bytes = vreinterpretq_u8_u32(vmlaq_n_u32(vdupq_n_u32(0x0302_0100), lanes, 0x0404_0404));
+            Self(vreinterpretq_f32_u8(vqtbl1q_u8(vreinterpretq_u8_f32(self.0), bytes)))
         }
     }
 }

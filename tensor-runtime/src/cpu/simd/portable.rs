@@ -2,7 +2,7 @@
 //!
 //! Every lane is written out. Loops or `array::from_fn` give the same code, but take far longer to compile.
 
-use super::{Isa, Vector, entries, intrinsics};
+use super::{Isa, MAX_LANES, Vector, Words, entries, intrinsics};
 
 macro_rules! vector {
     ($vector:ident, $lane:ty, $($i:literal)*) => {
@@ -84,3 +84,11 @@ macro_rules! vector {
 
 vector!(F32, f32, 0 1 2 3);
 vector!(F64, f64, 0 1);
+
+impl Words for F32 {
+    intrinsics! {
+        fn reorder(self, order: &[u32; MAX_LANES]) -> Self {
+            Self([0, 1, 2, 3].map(|lane| self.0[order[lane] as usize % 4]))
+        }
+    }
+}

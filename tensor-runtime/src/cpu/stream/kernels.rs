@@ -40,6 +40,8 @@ pub(super) enum Pattern {
     Line,
     /// The same, where `b` is one element for all lanes.
     ScaledLine,
+    /// The same for few lanes: one vector of a few rows at a time.
+    Stack,
     /// The same for many lanes: a few steps of the depth at a time, from the first lane to the last.
     Sweep,
     /// One vector of a few rows and columns at a time. Rows do not move `b`.
@@ -113,16 +115,22 @@ impl Pattern {
         }
     }
 
-    /// The way to sum `depth` multiples of lines of so many `bytes`.
+    /// The way to sum `depth` multiples of lines of so many `bytes`, in each of so many `rows`.
     #[inline(always)]
-    pub fn for_multiples(bytes: usize, depth: usize) -> Self {
-        if bytes >= TUNING.stream_bytes && depth >= TUNING.streams { Self::Sweep } else { Self::ScaledLine }
+    pub fn for_multiples(isa: Isa, bytes: usize, rows: usize, depth: usize) -> Self {
+        if bytes >= TUNING.stream_bytes && depth >= TUNING.streams {
+            Self::Sweep
+        } else if bytes < LINE * isa.vector_bytes() && rows >= LINE - 1 {
+            Self::Stack
+        } else {
+            Self::ScaledLine
+        }
     }
 
     /// Whether `b` is one element for all lanes.
     #[inline(always)]
     pub fn splats(self) -> bool {
-        matches!(self, Self::ScaledLine | Self::Sweep)
+        matches!(self, Self::ScaledLine | Self::Stack | Self::Sweep)
     }
 
     #[inline(always)]
@@ -134,6 +142,7 @@ impl Pattern {
         match self {
             Self::Line => "streamed vectors",
             Self::ScaledLine => "streamed multiples",
+            Self::Stack => "streamed short multiples",
             Self::Sweep => "streamed sweeps",
             Self::Square => "streamed squares",
             Self::Dot | Self::Dots => "streamed dots",
@@ -153,12 +162,13 @@ impl Pattern {
         with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
             // Every build would pay for more kernels in this set, which few CPUs need.
             _ if const { matches!(V::ISA, Isa::Portable) } => match self {
-                Self::ScaledLine | Self::Sweep => Pair::<V, A, B>::lines::<true, 1>,
+                Self::ScaledLine | Self::Stack | Self::Sweep => Pair::<V, A, B>::lines::<true, 1>,
                 Self::Dot | Self::Dots | Self::SharedDots => Pair::<V, A, B>::dots::<4, false>,
                 Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
             },
-            Self::ScaledLine if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
-            Self::ScaledLine => Pair::<V, A, B>::lines::<true, 1>,
+            Self::Stack if const { A >= B } => Pair::<V, A, B>::stacks,
+            Self::ScaledLine | Self::Stack if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
+            Self::ScaledLine | Self::Stack => Pair::<V, A, B>::lines::<true, 1>,
             Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
             Self::Sweep => Pair::<V, A, B>::sweeps::<4>,
             Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
@@ -314,6 +324,54 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
                                 );
                                 piece.start = piece.end;
                             }
+                        }
+                    }
+                },
+            )
+        }
+    }
+
+    unsafe fn stacks(block: &Block<'_>) {
+        // SAFETY: the contract of this module.
+        unsafe {
+            V::enter(
+                #[inline(always)]
+                move || {
+                    let Block { a, b, c, lanes, rows, columns, depth, .. } = *block;
+                    let (signs, finish) = (Self::signs(block.conjugates_a), block.finish.for_vectors::<V>());
+                    for (&j, &k) in columns[0].iter().zip(columns[1]) {
+                        let mut top = 0;
+                        while top < rows[0].len() {
+                            let a = pointers::<[V::Lane; A], LINE>(a.start.cast(), rows[0], top);
+                            let b =
+                                pointers::<[V::Lane; B], LINE>(b.start.cast::<[V::Lane; B]>().offset(j), rows[1], top);
+                            let mut lane = 0;
+                            while lane < lanes {
+                                let (edge, mut sums) =
+                                    (Self::edge(Self::COUNT.min(lanes - lane)), [Self::start(); LINE]);
+                                for (&i, &j) in depth[0].iter().zip(depth[1]) {
+                                    for row in 0..LINE {
+                                        let left = Self::load(a[row].offset(lane as isize + i), Some(edge));
+                                        Self::add_product(&mut sums[row], left, Self::splat(b[row].offset(j)));
+                                    }
+                                }
+                                for row in 0..LINE {
+                                    if let Some(target) = rows[2].get(top + row) {
+                                        let to = c
+                                            .start
+                                            .cast::<V::Lane>()
+                                            .offset((target + k + lane as isize) * Self::WIDTH as isize);
+                                        finish.store(
+                                            Self::WIDTH,
+                                            Self::total(sums[row], signs),
+                                            to,
+                                            Some(edge.product),
+                                        );
+                                    }
+                                }
+                                lane += Self::COUNT;
+                            }
+                            top += LINE;
                         }
                     }
                 },

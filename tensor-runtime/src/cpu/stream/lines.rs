@@ -42,7 +42,12 @@ impl<'a> Lines<'a> {
         let [lanes, rows, depth] = loops;
         let pattern = match (lanes.b, lanes.c) {
             (_, 0) => Pattern::for_dots(if rows.b == 0 { rows.extent } else { 1 }, rows.extent),
-            (0, _) => Pattern::for_multiples(lanes.extent * step.mode.float(step.mode.a).size(), depth.extent),
+            (0, _) => Pattern::for_multiples(
+                step.host.isa,
+                lanes.extent * step.mode.float(step.mode.a).size(),
+                rows.extent,
+                depth.extent,
+            ),
             _ => Pattern::Line,
         };
         let mut table = |axis: Axis, stride| step.room.multiples(axis.extent.min(TUNING.span), stride);

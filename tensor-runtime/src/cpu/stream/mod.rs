@@ -21,6 +21,9 @@ pub(crate) use tiny::has_kernels as has_tiny_kernels;
 
 use super::axis::Axis;
 
+/// The most that a [`Pass`] takes of its room, which is when all three arrays are buffered.
+pub(super) const PASS_ROOM_BYTES: usize = 25 << 10;
+
 /// How many elements of `a`, `b` and `c` the axes visit.
 #[inline]
 pub(super) fn sizes(axes: &[Axis]) -> [usize; 3] {

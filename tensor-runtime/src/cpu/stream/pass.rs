@@ -1,6 +1,7 @@
 //! Any product in one pass over its largest array, a block at a time.
 
 use super::kernels::{Block, Kernel, Pattern};
+use super::lanes::{self, Lie};
 use super::lookahead::Lookahead;
 use super::sizing::{COLUMNS, DEPTH, LANES, ROWS, Sizing, largest, pitch};
 use crate::cpu::axis::{Axis, Offsets, sort, volume};
@@ -49,6 +50,17 @@ struct Part<'a> {
 }
 
 impl<'a> Pass<'a> {
+    /// Whether a large step is mostly one read of one operand, in long lanes where it lies. It may reorder `axes`.
+    #[inline(never)]
+    pub fn is_fast(step: &Preparation<'_, '_>, axes: &mut [Axis]) -> bool {
+        let (sizes, element) = (super::sizes(axes), step.mode.term().size());
+        let (lane_axes, lies) = lanes::choose(axes, step.host.isa.vector_bytes() / element);
+        let is_slight = |array: usize| sizes[array] <= sizes[largest(sizes)] / TUNING.slight_share;
+        volume(&axes[..lane_axes]) * element >= 2 * LINE_BYTES
+            && (0..2).all(|array| lies[array] != Lie::Scattered || is_slight(array))
+            && is_slight(2)
+    }
+
     /// No axis has extent 0 or 1.
     #[inline(never)]
     pub fn new(step: &mut Preparation<'_, 'a>, axes: &mut [Axis]) -> &'a Self {

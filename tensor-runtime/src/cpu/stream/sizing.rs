@@ -9,7 +9,6 @@ use super::sizes;
 use crate::cpu::axis::{Axis, MAX_AXES, volume};
 use crate::cpu::context::Preparation;
 use crate::cpu::nest::{Cut, Cutting};
-use crate::cpu::simd::with_vector;
 use crate::cpu::table::{Room, Table, uninit};
 use crate::cpu::traffic::{Distance, LINE_BYTES};
 use crate::cpu::tuning::TUNING;
@@ -57,7 +56,7 @@ impl Sizing {
     /// Chooses the lanes, and moves them to the front of `axes`. If it `widens`, `c` is complex and the terms are not.
     pub fn new(step: &mut Preparation<'_, '_>, axes: &mut [Axis], widens: bool) -> Self {
         let (element, work) = (step.mode.term().size(), volume(axes));
-        let width = with_vector!(step.host.isa, f32, V => size_of::<V>()) >> element.trailing_zeros();
+        let width = step.host.isa.vector_bytes() >> element.trailing_zeros();
         let (lane_axes, [mut a, mut b, c]) = lanes::choose(axes, width);
         let (outside, lanes) = (Outside::of(&axes[lane_axes..]), volume(&axes[..lane_axes]));
         if if c == Lie::Still { outside.columns > outside.rows } else { a == Lie::Still } {
@@ -77,9 +76,11 @@ impl Sizing {
                     Pattern::for_dots(rows, if b != Lie::Dense && rows > 1 { rows } else { rows * outside.batch })
                 }
             }
-            (Lie::Still, Lie::Dense) if a == Lie::Dense => Pattern::for_multiples(lanes * element, outside.depth),
+            (Lie::Still, Lie::Dense) if a == Lie::Dense => {
+                Pattern::for_multiples(step.host.isa, lanes * element, outside.rows * outside.batch, outside.depth)
+            }
             (Lie::Still, _) => Pattern::ScaledLine,
-            _ if outside.rows.min(outside.columns).min(outside.depth) > 2 => Pattern::Square,
+            _ if outside.rows.min(outside.columns) > 2 => Pattern::Square,
             _ => Pattern::Line,
         };
         let leases = step.host.has_heap && work >= TUNING.leased_work;

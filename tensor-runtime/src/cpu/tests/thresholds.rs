@@ -85,7 +85,7 @@ fn routes_around_thresholds(random: &mut Rng, host: Host) -> BTreeSet<String> {
 /// Steps whose routes need several conditions at once, each with one extent or size just past a threshold.
 fn routes_far_out(random: &mut Rng, host: Host) -> BTreeSet<String> {
     let far = TUNING.far_bytes / FloatKind::C64.size();
-    let (rows, side) = (TUNING.staged_rows, (TUNING.small_work as f64).cbrt() as usize);
+    let (rows, side) = (TUNING.far_rows, (TUNING.small_work as f64).cbrt() as usize);
     let mut routes = BTreeSet::new();
     for (primitive, groups, extents) in [
         (Primitive::Product, &[1, 2, 3][..], &[side, side + 1, side + 2][..]),
@@ -132,12 +132,7 @@ fn steps_around_every_threshold_are_right_and_reach_every_route() {
     let is_reached = |route: &str| reached.contains(route);
     let mut routes = ROUTES.to_vec();
     routes.extend(hosts().any(|host| host.isa != Isa::Portable).then_some("tiny products in a row"));
-    routes.extend(
-        cfg!(target_arch = "x86_64")
-            .then_some(["runs, past the caches", "transposed through a buffer"])
-            .into_iter()
-            .flatten(),
-    );
+    routes.extend(cfg!(target_arch = "x86_64").then_some("runs, past the caches"));
     routes.retain(|route| !is_reached(route));
     assert!(routes.is_empty(), "{routes:?} are not among {reached:?}");
 }
@@ -162,6 +157,7 @@ const ROUTES: &[&str] = &[
     "streamed vectors in blocks",
     "streamed multiples",
     "streamed multiples in blocks",
+    "streamed short multiples",
     "streamed sweeps",
     "streamed sweeps in blocks",
     "streamed squares in blocks",

@@ -63,7 +63,7 @@ impl Family {
         loop {
             let shape = self.propose(random);
             let largest = shape.terms.iter().map(|term| shape.elements(term)).fold(0, usize::max);
-            let is_binary = shape.extents.values().all(|&extent| extent == 2);
+            let is_binary = matches!(self, Self::BinaryPermutations | Self::Gates | Self::BinaryProducts);
             let fits = if is_binary { largest <= ARRAY_BYTES / bytes } else { LARGEST.contains(&largest) };
             if fits && shape.points() <= MOST_POINTS && shape.operands().iter().all(|term| !term.is_empty()) {
                 return shape;
