@@ -16,5 +16,7 @@ mod subscripts;
 pub use explain::{Explanation, description};
 pub use network::{Label, Network, Order};
 pub use path::PathError;
-pub use search::{EXACT_LIMIT, MOST_ORDERS, MOST_SLICES, Rearrange, Reuse, Size, Sliced};
+pub use search::{EXACT_LIMIT, MOST_ORDERS, Size};
+#[cfg(feature = "run-time")]
+pub use search::{MOST_SLICES, Rearrange, Reuse, Sliced};
 pub use subscripts::{SubscriptError, Subscripts, Term};

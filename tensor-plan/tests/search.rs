@@ -105,3 +105,24 @@ fn traces_cost_nothing_and_an_empty_extent_makes_a_step_free() {
     extents[usize::from(b'b')] = 0;
     assert_eq!(network.multiplications(&order, &extents), 0.0);
 }
+
+#[test]
+#[cfg(feature = "run-time")]
+fn run_time_orders_and_slices_are_valid_for_any_extents() {
+    use einsmith_plan::{Rearrange, Reuse, Sliced};
+    let mut random = fastrand::Rng::with_seed(3);
+    for tensors in [1, 2, 3, 9, 13, 14, 20, 30] {
+        let network = random_network(tensors, &mut random);
+        let extents: Vec<usize> = (0..70).map(|_| [0, 1, 2, 2, 3, 7][random.usize(0..6)]).collect();
+        assert_valid(&network, &network.order_for(&extents, Reuse::Once));
+        let order = network.order_for(&extents, Reuse::Often);
+        assert_valid(&network, &order);
+
+        // Any two labels make it fit.
+        let peak = |sliced: &Sliced| 1000.0 / (1 << sliced.labels.len().min(2)) as f64;
+        match network.slice(&extents, &order, Rearrange::Freely, 250.0, &peak) {
+            Ok(sliced) => assert_valid(&network, &sliced.order),
+            Err(lowest) => assert!(tensors < 9 && lowest > 250.0),
+        }
+    }
+}

@@ -22,6 +22,23 @@ pub(crate) struct Edge {
     pub open: bool,
 }
 
+/// A charge on large temporaries, in multiplications.
+#[derive(Clone, Copy)]
+pub(crate) struct Toll {
+    /// The most elements in a tensor that pays nothing.
+    pub free: f64,
+    /// The charge for each element of a larger one.
+    pub rate: f64,
+}
+
+impl Toll {
+    pub const NONE: Self = Self { free: f64::INFINITY, rate: 0.0 };
+
+    pub fn on(self, size: f64) -> f64 {
+        if size > self.free { self.rate * size } else { 0.0 }
+    }
+}
+
 impl Graph {
     /// The edges of a graph of at most [`EXACT_LIMIT`] tensors.
     pub(crate) fn edges(&self) -> Vec<Edge> {
@@ -49,7 +66,8 @@ impl Optimum {
         3u64.pow(tensors as u32) / 2 + ((tensors as u64) << tensors) / 2 + 50
     }
 
-    pub fn search(tensors: usize, edges: &[Edge], sizes: &[f64]) -> Self {
+    /// Every result but the last pays the `toll`.
+    pub fn search(tensors: usize, edges: &[Edge], sizes: &[f64], toll: Toll) -> Self {
         let subsets = 1 << tensors;
         let all = subsets - 1;
         let mut tables = vec![1.0; 3 * subsets];
@@ -84,6 +102,9 @@ impl Optimum {
                         }
                     }
                     left = (left - 1) & others;
+                }
+                if touching > toll.free && set != all {
+                    best[set] += toll.on(touching / inside[set]);
                 }
             }
             set += 1;

@@ -11,6 +11,9 @@ use core::cmp::Reverse;
 /// A tensor is paired with at most this many others on each edge, so a batch label does not make the search quadratic.
 const PARTNERS: usize = 4;
 
+/// A score and two numbers, the lowest first. All searches share this one heap, so that it is compiled once.
+pub(super) type Candidates = BinaryHeap<Reverse<(i64, usize, usize)>>;
+
 /// How pairs are ranked.
 #[derive(Clone, Copy)]
 pub(crate) struct Greedy {
@@ -34,41 +37,13 @@ impl Greedy {
 
     /// Contracts what remains of `frontier`: pairs that share an edge, then outer products from the smallest up.
     pub fn finish(self, mut frontier: Frontier, sizes: &[f64]) -> Order {
-        self.contract_neighbours(&mut frontier, sizes);
-        let entry =
-            |frontier: &Frontier, tensor: usize| Reverse((product(&frontier.tensors[tensor], sizes).to_bits(), tensor));
-        let mut parts: BinaryHeap<_> = frontier.remaining().map(|tensor| entry(&frontier, tensor)).collect();
-        while let (Some(Reverse((_, a))), Some(Reverse((_, b)))) = (parts.pop(), parts.pop()) {
-            let result = frontier.contract(a.min(b), a.max(b));
-            parts.push(entry(&frontier, result));
-        }
-        frontier.into_order()
-    }
-
-    fn contract_neighbours(self, frontier: &mut Frontier, sizes: &[f64]) {
         let mut random = Random(self.seed);
-        let mut carriers: Vec<Vec<usize>> = alloc::vec![Vec::new(); sizes.len()];
-        let mut candidates = BinaryHeap::new();
-        let mut partners = Vec::new();
-        let mut arrivals: Vec<usize> = frontier.remaining().collect();
-        loop {
-            for tensor in arrivals.drain(..) {
-                for &edge in &frontier.tensors[tensor] {
-                    newest_live(&mut carriers[edge], &frontier.live, &mut partners);
-                    carriers[edge].push(tensor);
-                }
-                partners.sort_unstable();
-                partners.dedup();
-                for partner in partners.drain(..) {
-                    let score = self.score(frontier, partner, tensor, sizes) + self.noise * random.unit();
-                    candidates.push(Reverse(((score * 1e9) as i64, partner, tensor)));
-                }
-            }
-            let Some(Reverse((_, left, right))) = candidates.pop() else { return };
-            if frontier.live[left] && frontier.live[right] {
-                arrivals.push(frontier.contract(left, right));
-            }
-        }
+        contract_neighbours(&mut frontier, sizes.len(), PARTNERS, &mut |frontier, left, right| {
+            Some(self.score(frontier, left, right, sizes) + self.noise * random.unit())
+        });
+        let parts: Vec<usize> = frontier.remaining().collect();
+        join_smallest_first(&mut frontier, &parts, sizes);
+        frontier.into_order()
     }
 
     /// The signed logarithm of the growth in size.
@@ -79,9 +54,55 @@ impl Greedy {
     }
 }
 
-/// Adds the last few live `carriers` to `found`, and forgets the dead ones that it meets.
-fn newest_live(carriers: &mut Vec<usize>, live: &[bool], found: &mut Vec<usize>) {
-    let (mut at, enough) = (carriers.len(), found.len() + PARTNERS);
+/// Contracts the pair with the lowest score, for as long as a pair that shares an edge has one.
+pub(super) fn contract_neighbours(
+    frontier: &mut Frontier,
+    edges: usize,
+    partners_per_edge: usize,
+    score: &mut dyn FnMut(&Frontier, usize, usize) -> Option<f64>,
+) {
+    let mut carriers: Vec<Vec<usize>> = alloc::vec![Vec::new(); edges];
+    let mut candidates = Candidates::new();
+    let mut partners = Vec::new();
+    let mut arrivals: Vec<usize> = frontier.remaining().collect();
+    loop {
+        for tensor in arrivals.drain(..) {
+            for &edge in &frontier.tensors[tensor] {
+                newest_live(&mut carriers[edge], &frontier.live, partners_per_edge, &mut partners);
+                carriers[edge].push(tensor);
+            }
+            partners.sort_unstable();
+            partners.dedup();
+            for partner in partners.drain(..) {
+                if let Some(score) = score(frontier, partner, tensor) {
+                    candidates.push(Reverse(((score * 1e9) as i64, partner, tensor)));
+                }
+            }
+        }
+        let Some(Reverse((_, left, right))) = candidates.pop() else { return };
+        if frontier.live[left] && frontier.live[right] {
+            arrivals.push(frontier.contract(left, right));
+        }
+    }
+}
+
+/// Contracts `tensors`, always the smallest two, and returns the number of the result.
+pub(super) fn join_smallest_first(frontier: &mut Frontier, tensors: &[usize], sizes: &[f64]) -> usize {
+    let entry = |frontier: &Frontier, tensor: usize| {
+        Reverse((product(&frontier.tensors[tensor], sizes).to_bits() as i64, tensor, 0))
+    };
+    let (mut parts, mut result) = (Candidates::new(), tensors.first().copied().unwrap_or(0));
+    tensors.iter().for_each(|&tensor| parts.push(entry(frontier, tensor)));
+    while let (Some(Reverse((_, a, _))), Some(Reverse((_, b, _)))) = (parts.pop(), parts.pop()) {
+        result = frontier.contract(a.min(b), a.max(b));
+        parts.push(entry(frontier, result));
+    }
+    result
+}
+
+/// Adds the last `count` live `carriers` to `found`, and forgets the dead ones that it meets.
+fn newest_live(carriers: &mut Vec<usize>, live: &[bool], count: usize, found: &mut Vec<usize>) {
+    let (mut at, enough) = (carriers.len(), found.len() + count);
     while at > 0 && found.len() < enough {
         at -= 1;
         if live[carriers[at]] {

@@ -14,21 +14,37 @@ impl Network {
         let graph = Graph::new(self);
         let mut edges = vec![None; self.label_count()];
         graph.labels.iter().enumerate().for_each(|(edge, label)| edges[label.0] = Some(edge));
-        let mut frontier = Frontier::new(&graph);
+        let sequence: Vec<usize> = labels.iter().filter_map(|label| *edges.get(label.0)?).collect();
+        graph.order_by_edges(&sequence, &vec![4.0; graph.labels.len()], &|frontier, tensors| {
+            tensors[1..].iter().fold(tensors[0], |left, &right| frontier.contract(left, right))
+        })
+    }
+}
+
+impl Graph {
+    /// The order that has `join` contract the tensors on each edge of `sequence` in turn.
+    pub(super) fn order_by_edges(
+        &self,
+        sequence: &[usize],
+        sizes: &[f64],
+        join: &dyn Fn(&mut Frontier, &[usize]) -> usize,
+    ) -> Order {
+        let mut frontier = Frontier::new(self);
         let carriers = frontier.carriers();
         // Each tensor points at a later one that contains it, or at itself while it is live.
         let mut successor: Vec<usize> = (0..2 * self.inputs.len()).collect();
-        for edge in labels.iter().filter_map(|label| *edges.get(label.0)?) {
-            for &input in &carriers[edge][1..] {
-                let (left, right) =
-                    (live_tensor(&mut successor, carriers[edge][0]), live_tensor(&mut successor, input));
-                if left != right {
-                    let result = frontier.contract(left, right);
-                    (successor[left], successor[right]) = (result, result);
+        let (mut tensors, mut last_met) = (Vec::new(), vec![usize::MAX; successor.len()]);
+        for (turn, &edge) in sequence.iter().enumerate() {
+            for &input in &carriers[edge] {
+                let tensor = live_tensor(&mut successor, input);
+                if core::mem::replace(&mut last_met[tensor], turn) != turn {
+                    tensors.push(tensor);
                 }
             }
+            let result = join(&mut frontier, &tensors);
+            tensors.drain(..).for_each(|tensor| successor[tensor] = result);
         }
-        Greedy::PLAIN.finish(frontier, &vec![4.0; graph.labels.len()])
+        Greedy::PLAIN.finish(frontier, sizes)
     }
 }
 

@@ -5,35 +5,32 @@
 //! `while` loops over slices.
 
 mod draws;
-mod effort;
 mod exact;
 mod graph;
 mod greedy;
 mod listed;
 mod portfolio;
 mod random;
-mod slicing;
+#[cfg(feature = "run-time")]
+mod run_time;
 mod sweep;
 mod tree;
+mod trials;
 
-pub use effort::Reuse;
 pub use exact::EXACT_LIMIT;
 pub(crate) use graph::{Frontier, Graph};
 pub use portfolio::MOST_ORDERS;
-pub use slicing::{MOST_SLICES, Rearrange, Sliced};
+#[cfg(feature = "run-time")]
+pub use run_time::{MOST_SLICES, Rearrange, Reuse, Sliced};
 
 use crate::{Network, Order};
 use alloc::vec::Vec;
-use exact::Optimum;
-use greedy::Greedy;
 use random::Random;
-use tree::{Scales, Tree};
+use trials::Start;
 
-/// The work that a macro spends on one product.
+/// The work that a macro spends on one product, and where it starts from.
 const MACRO_WORK: u64 = 50_000_000;
-
-/// Trees take tensors times edges bits, so larger networks keep their greedy order.
-const TREE_LIMIT: usize = 1 << 28;
+const MACRO_STARTS: &[Start] = &[Start::SWEEP, Start::GREEDY];
 
 /// An extent of 0 or 1 counts as this, so that of two equally cheap orders the one with lower ranks wins.
 const LEAST_SIZE: f64 = 1.0 + 1.0 / (1u64 << 36) as f64;
@@ -62,7 +59,7 @@ impl Network {
     pub fn cheapest_order(&self, sizes: &[Size]) -> Order {
         let graph = Graph::new(self);
         let sizes: Vec<Size> = graph.labels.iter().map(|label| sizes[label.0]).collect();
-        graph.search(&substitute(&sizes), MACRO_WORK, &mut Random(0))
+        graph.search(&substitute(&sizes), MACRO_STARTS, MACRO_WORK, &mut Random(0))
     }
 }
 
@@ -77,43 +74,5 @@ fn substitute(sizes: &[Size]) -> Vec<f64> {
             return values;
         }
         large /= 2.0;
-    }
-}
-
-impl Graph {
-    /// The cheapest order found within about `work`, for `sizes` indexed by edge.
-    fn search(&self, sizes: &[f64], work: u64, random: &mut Random) -> Order {
-        let tensors = self.inputs.len();
-        if tensors <= EXACT_LIMIT {
-            return Optimum::search(tensors, &self.edges(), sizes).order();
-        }
-        let greedy = Greedy::PLAIN.finish(Frontier::new(self), sizes);
-        if tensors.saturating_mul(sizes.len()) > TREE_LIMIT {
-            return greedy;
-        }
-        let scales = Scales::new(sizes);
-        let mut best = Tree::new(self, &greedy, &scales);
-        best.refine(8, work / 16, random);
-
-        // More passes than tensors squared gain less than a fresh start does.
-        let steps = tensors as u64;
-        let work = work.min(2000 * steps * steps * steps.min(64));
-        let passes = work * 5 / 8 / (steps * scales.rotation_work());
-        let trials = (passes / (steps * steps / 4)).clamp(2, 64);
-        for trial in 0..trials {
-            let sweep = (trial % 2 == 0).then(|| self.sweep(sizes, 1e6 * best.cost(), work / 4 / trials, random));
-            let (start, coldness) = match sweep.flatten() {
-                Some(sweep) => (sweep, [3.0, 13.0]),
-                None => (Greedy::varied(random).finish(Frontier::new(self), sizes), [1.5, 12.0]),
-            };
-            let mut tree = Tree::new(self, &start, &scales);
-            tree.anneal(passes / trials, coldness, random);
-            tree.refine(7, work / 8 / trials, random);
-            if tree.cost() < best.cost() {
-                best = tree;
-            }
-        }
-        best.refine(10, work / 16, random);
-        best.order()
     }
 }

@@ -3,9 +3,9 @@
 //! Draw many sets of extents, search each, and choose among the winners those that best cover all the draws.
 //! Only macros do this. `#[inline]` keeps it, and `draws.rs`, out of the optimised copy of this crate that programs link.
 
-use super::exact::{EXACT_LIMIT, Optimum};
+use super::exact::{EXACT_LIMIT, Optimum, Toll};
 use super::random::Random;
-use super::{Graph, MACRO_WORK};
+use super::{Graph, MACRO_STARTS, MACRO_WORK};
 use crate::cost::product;
 use crate::{Network, Order};
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -31,7 +31,7 @@ impl Network {
         let most_orders = (most * STEPS_PER_ORDER / tensors.saturating_sub(1).max(1)).min(most).max(1);
         let random = &mut Random(0);
         if tensors <= 2 || most_orders == 1 {
-            return vec![graph.search(&vec![16.0; graph.labels.len()], MACRO_WORK, random)];
+            return vec![graph.search(&vec![16.0; graph.labels.len()], MACRO_STARTS, MACRO_WORK, random)];
         }
         let count = match tensors {
             ..=3 => 128,
@@ -72,11 +72,12 @@ impl Graph {
         if tensors > EXACT_LIMIT {
             let searches = (640 / tensors).max(4);
             let work = |number| if number == 0 { MACRO_WORK / 2 } else { MACRO_WORK / 2 / searches as u64 };
-            return ((0..searches).map(|number| self.search(&draws[number], work(number), random)).collect(), optima);
+            let search = |number: usize| self.search(&draws[number], MACRO_STARTS, work(number), random);
+            return ((0..searches).map(search).collect(), optima);
         }
         let edges = self.edges();
         let search = |(sizes, cost): (&Vec<f64>, &mut f64)| {
-            let optimum = Optimum::search(tensors, &edges, sizes);
+            let optimum = Optimum::search(tensors, &edges, sizes, Toll::NONE);
             *cost = optimum.cost;
             optimum.order()
         };

@@ -11,12 +11,9 @@ use alloc::{vec, vec::Vec};
 const SLOPES: [f64; 8] = [-1.0, -0.7, -0.4, -0.2, 0.0, 0.2, 0.4, 0.7];
 
 impl Graph {
-    /// The cheapest of a few sweeps, in the order given and along directions in which the network is long, unless all
-    /// cost more than `bound`.
-    pub(super) fn sweep(&self, sizes: &[f64], bound: f64, work: u64, random: &mut Random) -> Option<Order> {
-        let tensors = self.inputs.len();
-        let mut carriers = vec![0; sizes.len()];
-        self.inputs.iter().flatten().for_each(|&edge| carriers[edge] += 1);
+    /// The cheapest of a few sweeps along directions in which the network is long, or in the order given.
+    pub(super) fn sweep(&self, sizes: &[f64], work: u64, random: &mut Random) -> Option<Order> {
+        let (tensors, carriers) = (self.inputs.len(), self.carrier_counts());
         let legs: usize = carriers.iter().sum();
         let rounds = (work / (16 * (legs + tensors) as u64)).min(2 * tensors as u64);
         let x = self.coordinate(&carriers, &vec![0.0; tensors], rounds, random);
@@ -33,8 +30,22 @@ impl Graph {
         let priced = |sequence: Vec<usize>| (self.sweep_cost(&sequence, &carriers, sizes), sequence);
         let (cost, sequence) =
             directions.map(along).chain([given.clone()]).map(priced).min_by_key(|best| best.0.to_bits())?;
-        let products = [sequence[0]].into_iter().chain(tensors..);
-        (cost < bound).then(|| Order { pairs: products.zip(sequence[1..].iter().copied()).collect() })
+        cost.is_finite().then(|| one_by_one(&sequence))
+    }
+
+    /// The order that takes in the tensors as they were given and its cost, if that is below `bound`.
+    ///
+    /// Its tensors may have any rank, so it is priced without making them.
+    pub(super) fn given_order(&self, sizes: &[f64], bound: f64) -> Option<(Order, f64)> {
+        let given: Vec<usize> = (0..self.inputs.len()).collect();
+        let cost = self.sweep_cost(&given, &self.carrier_counts(), sizes);
+        (cost < bound).then(|| (one_by_one(&given), cost))
+    }
+
+    fn carrier_counts(&self) -> Vec<usize> {
+        let mut carriers = vec![0; self.labels.len()];
+        self.inputs.iter().flatten().for_each(|&edge| carriers[edge] += 1);
+        carriers
     }
 
     /// The multiplications of taking in the tensors one by one.
@@ -47,7 +58,7 @@ impl Graph {
                 front *= if met[edge] == 1 { sizes[edge] } else { 1.0 };
                 summed *= if met[edge] == carriers[edge] && !self.open[edge] { sizes[edge] } else { 1.0 };
             }
-            cost += front;
+            cost += if tensor == sequence[0] { 0.0 } else { front };
             front /= summed;
         }
         cost
@@ -72,6 +83,11 @@ impl Graph {
         }
         positions
     }
+}
+
+fn one_by_one(sequence: &[usize]) -> Order {
+    let products = [sequence[0]].into_iter().chain(sequence.len()..);
+    Order { pairs: products.zip(sequence[1..].iter().copied()).collect() }
 }
 
 /// Removes the mean and any part along `other`, and scales what is left to at most 1.

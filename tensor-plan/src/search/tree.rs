@@ -3,7 +3,7 @@
 //! Annealing rotates single steps at random (Kalachev, Panteleev and Yung, arXiv:2108.05665). Refining replaces small
 //! subtrees by their optimum.
 
-use super::exact::{Edge, Optimum};
+use super::exact::{Edge, Optimum, Toll};
 use super::random::{Random, rough_log2};
 use super::{Frontier, Graph};
 use crate::Order;
@@ -12,24 +12,24 @@ use alloc::{vec, vec::Vec};
 
 /// Sizes of sets of edges, which are bit sets. Bits are sorted by size, so most words need only a count of their bits.
 pub(crate) struct Scales {
-    bit_of_edge: Vec<usize>,
+    /// A sliced edge, which has size 1, has no bit.
+    bit_of_edge: Vec<Option<usize>>,
     size_of_bit: Vec<f64>,
     /// For each word, the powers 0 to 64 of the size of its edges, or zeros where the sizes differ.
     powers: Vec<f64>,
     words: usize,
     /// The mean logarithm of the sizes, which sets the scale of temperatures.
     typical_log: f64,
-    /// A step whose result is larger than this counts as that many times dearer, for it will have to be sliced.
-    pub ceiling: f64,
+    toll: Toll,
 }
 
 impl Scales {
-    pub fn new(sizes: &[f64]) -> Self {
-        let mut edges: Vec<usize> = (0..sizes.len()).collect();
+    pub fn new(sizes: &[f64], toll: Toll) -> Self {
+        let mut edges: Vec<usize> = (0..sizes.len()).filter(|&edge| sizes[edge] != 1.0).collect();
         sort_by_key(&mut edges, |edge| sizes[edge].to_bits());
-        let mut bit_of_edge = vec![0; sizes.len()];
+        let mut bit_of_edge = vec![None; sizes.len()];
         for (bit, &edge) in edges.iter().enumerate() {
-            bit_of_edge[edge] = bit;
+            bit_of_edge[edge] = Some(bit);
         }
         let size_of_bit: Vec<f64> = edges.iter().map(|&edge| sizes[edge]).collect();
         let mut powers = Vec::new();
@@ -37,13 +37,8 @@ impl Scales {
             let first = if word[0] == word[word.len() - 1] { 1.0 } else { 0.0 };
             powers.extend(core::iter::successors(Some(first), |power| Some(power * word[0])).take(65));
         }
-        let typical_log = (sizes.iter().map(|&size| rough_log2(size)).sum::<f64>() / sizes.len() as f64).max(1.0);
-        Self { bit_of_edge, size_of_bit, powers, words: sizes.len().div_ceil(64), typical_log, ceiling: f64::INFINITY }
-    }
-
-    /// The factor on the cost of a step whose result has the edges that `bits` gives for each word.
-    fn penalty(&self, bits: impl Fn(usize) -> u64) -> f64 {
-        if self.ceiling == f64::INFINITY { 1.0 } else { (self.size(bits) / self.ceiling).max(1.0) }
+        let typical_log = (size_of_bit.iter().map(|&size| rough_log2(size)).sum::<f64>() / edges.len() as f64).max(1.0);
+        Self { bit_of_edge, size_of_bit, powers, words: edges.len().div_ceil(64), typical_log, toll }
     }
 
     fn size(&self, bits: impl Fn(usize) -> u64) -> f64 {
@@ -79,9 +74,10 @@ pub(crate) struct Tree<'a> {
     children: Vec<[usize; 2]>,
     /// The edges of each node's tensor, `scales.words` words each.
     edges: Vec<u64>,
-    /// The multiplications of each node's own step, times its penalty.
+    /// The multiplications of each node's own step.
     costs: Vec<f64>,
-    penalties: Vec<f64>,
+    /// The toll on each node's tensor. The root pays none.
+    tolls: Vec<f64>,
 }
 
 impl<'a> Tree<'a> {
@@ -96,12 +92,13 @@ impl<'a> Tree<'a> {
         let mut edges = vec![0; children.len() * scales.words];
         for (node, carried) in frontier.tensors.iter().enumerate() {
             for &edge in carried {
-                let bit = scales.bit_of_edge[edge];
-                edges[node * scales.words + bit / 64] |= 1 << (bit % 64);
+                if let Some(bit) = scales.bit_of_edge[edge] {
+                    edges[node * scales.words + bit / 64] |= 1 << (bit % 64);
+                }
             }
         }
-        let (costs, penalties) = (vec![0.0; children.len()], vec![1.0; children.len()]);
-        let mut tree = Self { scales, inputs, children, edges, costs, penalties };
+        let (costs, tolls) = (vec![0.0; children.len()], vec![0.0; children.len()]);
+        let mut tree = Self { scales, inputs, children, edges, costs, tolls };
         for node in inputs..tree.children.len() {
             tree.update_cost(node);
         }
@@ -109,7 +106,7 @@ impl<'a> Tree<'a> {
     }
 
     pub fn cost(&self) -> f64 {
-        self.costs.iter().sum()
+        self.costs.iter().sum::<f64>() + self.tolls.iter().sum::<f64>()
     }
 
     /// The steps, depth first.
@@ -134,8 +131,9 @@ impl<'a> Tree<'a> {
 
     fn update_cost(&mut self, node: usize) {
         let ([left, right], bits) = (self.children[node], |node, word| self.edges[node * self.scales.words + word]);
-        self.penalties[node] = self.scales.penalty(|word| bits(node, word));
-        self.costs[node] = self.penalties[node] * self.scales.size(|word| bits(left, word) | bits(right, word));
+        self.costs[node] = self.scales.size(|word| bits(left, word) | bits(right, word));
+        let may_pay = self.costs[node] > self.scales.toll.free && node + 1 < self.children.len();
+        self.tolls[node] = if may_pay { self.scales.toll.on(self.scales.size(|word| bits(node, word))) } else { 0.0 };
     }
 
     /// Tries a rotation at every step, `passes` times, while the inverse temperature rises through `coldness`.
@@ -150,7 +148,7 @@ impl<'a> Tree<'a> {
     fn pass(&mut self, temperature: f64, random: &mut Random) {
         let (powers, size_of_bit, words) = (&self.scales.powers[..], &self.scales.size_of_bit[..], self.scales.words);
         let (children, edges, costs) = (&mut self.children[..], &mut self.edges[..], &mut self.costs[..]);
-        let (penalties, ceiling) = (&mut self.penalties[..], self.scales.ceiling);
+        let (tolls, free) = (&mut self.tolls[..], self.scales.toll.free);
         let mut outer = children.len();
         while outer > self.inputs {
             outer -= 1;
@@ -176,16 +174,16 @@ impl<'a> Tree<'a> {
                 }
                 word += 1;
             }
-            let mut penalty = 1.0;
-            if inner_cost > ceiling {
+            let mut toll = 0.0;
+            if inner_cost > free {
                 let carried = |first: usize, second: usize, word: usize| edges[first + word] | edges[second + word];
-                penalty = self.scales.penalty(|word| carried(at_a, at_c, word) & carried(at_b, at_outer, word));
+                let size = self.scales.size(|word| carried(at_a, at_c, word) & carried(at_b, at_outer, word));
+                toll = self.scales.toll.on(size);
             }
-            (inner_cost, outer_cost) = (inner_cost * penalty, outer_cost * penalties[outer]);
-            let growth = (inner_cost + outer_cost) / (costs[inner] + costs[outer]);
+            let growth = (inner_cost + outer_cost + toll) / (costs[inner] + costs[outer] + tolls[inner]);
             if growth <= 1.0 || rough_log2(growth) < temperature * (32.0 - rough_log2((choice >> 32) as f64)) {
                 (children[inner][stays ^ 1], children[outer][side ^ 1]) = (c, b);
-                (costs[inner], costs[outer], penalties[inner]) = (inner_cost, outer_cost, penalty);
+                (costs[inner], costs[outer], tolls[inner]) = (inner_cost, outer_cost, toll);
                 while word > 0 {
                     word -= 1;
                     edges[inner * words + word] =
@@ -239,8 +237,9 @@ impl<'a> Tree<'a> {
                 bits.push(64 * word + bit);
             }
         }
-        let optimum = Optimum::search(leaves.len(), &edges, &sizes);
-        let to_beat = steps.iter().map(|&node| self.costs[node]).sum::<f64>() * (1.0 - 1e-14);
+        let optimum = Optimum::search(leaves.len(), &edges, &sizes, self.scales.toll);
+        let tolls: f64 = steps[1..].iter().map(|&node| self.tolls[node]).sum();
+        let to_beat = (steps.iter().map(|&node| self.costs[node]).sum::<f64>() + tolls) * (1.0 - 1e-14);
         if optimum.cost >= to_beat {
             return false;
         }
@@ -248,18 +247,6 @@ impl<'a> Tree<'a> {
         let mut covered: Vec<usize> = (0..leaves.len()).map(|leaf| 1 << leaf).collect();
         pairs.iter().for_each(|&(left, right)| covered.push(covered[left] | covered[right]));
         let carries = |edge: &Edge, set: usize| edge.carriers & set != 0 && (edge.open || edge.carriers & !set != 0);
-        if self.scales.ceiling < optimum.cost {
-            let size = |sets: [usize; 2]| -> f64 {
-                let carried = edges.iter().zip(&sizes).filter(|(edge, _)| sets.iter().any(|&set| carries(edge, set)));
-                carried.map(|(_, size)| size).product()
-            };
-            let cost = |[left, right]: [usize; 2]| {
-                size([left, right]) * (size([left | right; 2]) / self.scales.ceiling).max(1.0)
-            };
-            if pairs.iter().map(|&(left, right)| cost([covered[left], covered[right]])).sum::<f64>() >= to_beat {
-                return false;
-            }
-        }
 
         let mut nodes = leaves;
         for ((left, right), node) in pairs.into_iter().zip(steps.into_iter().rev()) {
