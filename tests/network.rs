@@ -150,6 +150,28 @@ fn ncon_sums_positive_labels_and_sorts_negative_ones() {
     assert_eq!(ncon(&views(&case.arrays), &labels).unwrap(), case.loop_nest(&[]));
 }
 
+/// Temporaries of over 16 MiB, so that `einsum` runs in blocks. A plan does not.
+#[test]
+fn blocks_of_an_output_label_agree_with_whole_arrays() {
+    let random = &mut Rng::with_seed(6);
+    for (subscripts, shapes) in [
+        // Blocks of one position, and a broadcast axis.
+        ("bij,bij,bij->b", [&[131, 90, 91][..], &[1, 90, 91], &[131, 90, 91]]),
+        // A shorter last block, of the result's fastest axis.
+        ("ibj,bji,bij->ib", [&[16, 4201, 16], &[4201, 16, 16], &[4201, 16, 16]]),
+        // Too few blocks for threads, along a diagonal.
+        ("bbij,bij,bij->b", [&[5, 5, 460, 461], &[5, 460, 461], &[5, 460, 461]]),
+    ] {
+        // The last axis is broadcast, which keeps the arrays small.
+        let arrays = shapes.map(|shape| scrambled(&[&shape[..shape.len() - 1], &[1]].concat(), random));
+        let operands: Vec<_> =
+            arrays.iter().zip(shapes).map(|(array, shape)| array.broadcast(shape).unwrap()).collect();
+        let plan = Network::from_subscripts(subscripts, &shapes).plan::<Complex64>().unwrap();
+        assert!(plan.peak_bytes() > 16 << 20, "{subscripts}");
+        assert_eq!(einsum(subscripts, &operands).unwrap(), plan.run(&operands).to_array().unwrap(), "{subscripts}");
+    }
+}
+
 #[test]
 fn a_ring_of_thousands_of_tensors() {
     let shear = array![[1, 1], [0, 1]].into_dyn();
@@ -289,7 +311,7 @@ fn the_deep_search_repeats_and_is_no_dearer() {
 }
 
 #[test]
-fn slicing_rearranges_a_lattice_to_suit_the_limit() {
+fn the_cost_of_a_lattice_rises_gently_as_the_limit_falls() {
     let side = 16;
     let bonds = |site: i32| {
         let (row, column) = (site / side, site % side);
@@ -300,10 +322,11 @@ fn slicing_rearranges_a_lattice_to_suit_the_limit() {
     let labels: Vec<_> = (0..side * side).map(bonds).collect();
     let network = Network::new(&labels.iter().map(|bonds| vec![2; bonds.len()]).collect::<Vec<_>>(), &labels, &[]);
     // Integers, for their kernels take the same scratch on every CPU.
-    let limit = network.plan::<i64>().unwrap().peak_bytes() / 64;
-    let overhead = network.memory_limit(limit).plan::<i64>().unwrap().slicing_overhead();
-    // Rearranged for arithmetic alone, it costs 127 times as much as unsliced.
-    assert!(overhead < 100.0, "{overhead}");
+    let whole = network.plan::<i64>().unwrap().peak_bytes();
+    for divisor in [4, 64] {
+        let overhead = network.clone().memory_limit(whole / divisor).plan::<i64>().unwrap().slicing_overhead();
+        assert!(overhead < 1.5 * divisor as f64, "{overhead} times the cost in 1/{divisor} of the memory");
+    }
 }
 
 #[test]

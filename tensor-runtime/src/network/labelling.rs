@@ -142,6 +142,18 @@ impl Labelling {
         Ok(Self { operands, output, names, extents, network: einsmith_plan::Network { inputs, output: open } })
     }
 
+    /// The same network on a part of `label`. Axes that are broadcast stay so.
+    pub fn with_extent(&self, label: Label, extent: usize) -> Self {
+        let mut part = self.clone();
+        part.extents[label.0] = extent;
+        for leg in part.operands.iter_mut().flat_map(|operand| &mut operand.legs).chain(&mut part.output) {
+            if leg.label == label {
+                leg.extent = leg.extent.min(extent);
+            }
+        }
+        part
+    }
+
     /// Whether the result is empty or all zeros, with nothing to compute.
     pub fn is_empty(&self) -> bool {
         self.extents.contains(&0)

@@ -3,6 +3,7 @@
 //! Shapes and labels are checked into a `Labelling`, searched and sliced by the builder, and lowered to a `Program`,
 //! which `bound` runs on arrays.
 
+mod blocks;
 #[allow(unsafe_code)]
 mod bound;
 mod builder;
@@ -31,6 +32,7 @@ use crate::cpu::context::Context;
 use crate::error::Error;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
+use blocks::Whole;
 use einsmith_plan::{Label, Order, Reuse, Sliced};
 use labelling::Labelling;
 use ndarray::{ArrayD, ArrayViewD};
@@ -86,5 +88,9 @@ fn once<T: Scalar>(
     labelling.result_bytes(element_bytes)?;
     let sliced = Sliced { order: search(&labelling.network, &labelling.extents), labels: Vec::new() };
     let program = Program::new(labelling, &sliced, element_bytes)?;
+    let strides = &|operand: usize| operands[operand].strides();
+    if let Some(blocks) = (Whole { labelling, program: &program, strides, element_bytes }).blocks() {
+        return Ok(blocks.run(labelling, &sliced, operands)?);
+    }
     Ok(bound::Bound::new(labelling, &program, operands)?.to_new(&Context::POOL, None)?)
 }

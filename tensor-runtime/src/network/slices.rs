@@ -6,7 +6,7 @@
 use super::bound::{Bound, Destination, Memory, Writing, reserve_result};
 use super::labelling::Leg;
 use super::plan::Recipe;
-use super::program::Program;
+use super::program::{Program, Step};
 use super::run::Job;
 use crate::cpu::Loops;
 use crate::cpu::context::{Context, Threads};
@@ -29,16 +29,8 @@ pub(super) struct Tasks {
 
 impl Tasks {
     pub fn new(program: &Program) -> Self {
-        let volume = |&step| {
-            let mut loops = Loops::new();
-            gather(&program.layouts(step), &mut loops)
-                .each()
-                .into_iter()
-                .flatten()
-                .map(|axis| axis.extent as f64)
-                .product::<f64>()
-        };
-        let work: f64 = program.steps.iter().map(|step| TUNING.slice_step_work as f64 + volume(step)).sum();
+        let work: f64 =
+            program.steps.iter().map(|&step| TUNING.slice_step_work as f64 + multiplications(program, step)).sum();
         let Program { slices, slices_per_part, .. } = *program;
         let length = ((TUNING.slice_task_work as f64 / work) as u64)
             .min(slices / TUNING.slice_tasks as u64)
@@ -52,6 +44,12 @@ impl Tasks {
         let (part, start) = (task / per_part * self.slices_per_part, task % per_part * self.length);
         part + start..part + (start + self.length).min(self.slices_per_part)
     }
+}
+
+/// The multiplications of one step.
+pub(super) fn multiplications(program: &Program, step: Step) -> f64 {
+    let mut loops = Loops::new();
+    gather(&program.layouts(step), &mut loops).each().into_iter().flatten().map(|axis| axis.extent as f64).product()
 }
 
 impl<T: Scalar> Job<'_, T> {
