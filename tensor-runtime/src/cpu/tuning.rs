@@ -102,6 +102,12 @@ tuning! {
     strided_extent: Count = 256,
     /// The most bytes in its first operand.
     strided_bytes: Bytes = 64 << 10,
+    /// The most vectors in a row of a product whose tiles overlap, so that it needs only one shape of them.
+    overlapped_vectors: Count = 4,
+    /// The most columns in it.
+    overlapped_columns: Count = 16,
+    /// The most terms in its sums. With more, what is computed twice outweighs the set-up that is saved.
+    overlapped_terms: Count = 16,
     /// The multiplications up to which all arrays are taken to be in cache, and one thread to be enough.
     small_work: Count = 1 << 19,
     /// The most vectors, and the most summed terms, in tables that cover a whole product.

@@ -8,6 +8,7 @@ mod dense;
 mod external;
 mod indexed;
 mod machine;
+mod overlapped;
 mod pack;
 mod parallel;
 mod shapes;

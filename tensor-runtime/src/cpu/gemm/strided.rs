@@ -1,12 +1,13 @@
 //! Small matrix products, straight from their strides: no table and no copy.
 
 use super::machine::{for_rows, strided_tiles};
+use super::overlapped;
 use super::shapes::Tiles;
 use super::tile::{Column, Grid, Rectangle, Row, Term};
 use crate::cpu::axis::{Axis, Groups, Walk};
 use crate::cpu::context::Preparation;
 use crate::cpu::simd::{Isa, Vector};
-use crate::cpu::step::{Mode, Step};
+use crate::cpu::step::{Mode, Precision, Step, Storage};
 use crate::cpu::tuning::TUNING;
 
 /// The loops of a matrix product whose rows are contiguous in the first operand and the destination.
@@ -14,11 +15,11 @@ use crate::cpu::tuning::TUNING;
 pub(crate) struct Matrix {
     /// The elements, and the lanes, in all rows together.
     elements: usize,
-    lanes: usize,
+    pub(super) lanes: usize,
     column: Column,
-    columns: usize,
+    pub(super) columns: usize,
     term: Term,
-    terms: usize,
+    pub(super) terms: usize,
 }
 
 impl Matrix {
@@ -57,15 +58,48 @@ impl Matrix {
             // SAFETY: the caller's contract, and the CPU has the current set.
             grid.matrix.tiles(Isa::current(), grid.step.mode).map(|tiles| unsafe { grid.run(tiles) }).is_some()
         }
+        #[inline(always)]
+        unsafe fn run_real(grid: &Strided, precision: Precision) -> bool {
+            // SAFETY: as above.
+            unsafe {
+                let Some(kernel) = overlapped::kernel(Isa::current(), precision, &grid.matrix) else {
+                    return run(grid);
+                };
+                grid.run_whole(kernel);
+            }
+            true
+        }
+        #[inline(never)]
+        unsafe fn run_singles(grid: &Strided) -> bool {
+            // SAFETY: as above.
+            unsafe { run_real(grid, Precision::Single) }
+        }
+        #[inline(never)]
+        unsafe fn run_doubles(grid: &Strided) -> bool {
+            // SAFETY: as above.
+            unsafe { run_real(grid, Precision::Double) }
+        }
+        let run = match step.mode.precision {
+            _ if !may_overlap(step.mode) => run,
+            Precision::Single => run_singles,
+            Precision::Double => run_doubles,
+        };
         // SAFETY: the caller's contract.
         unsafe { run(&Strided::new(step, self)) }
     }
+}
+
+#[inline(always)]
+fn may_overlap(mode: Mode) -> bool {
+    mode.is_plain() && mode.c == Storage::Real
 }
 
 /// A batch of small matrix products.
 #[derive(Clone, Copy)]
 pub(crate) struct Matrices<'a> {
     tiles: &'static Tiles<Strided>,
+    /// What runs instead of the tiles, if there is one.
+    overlapped: Option<overlapped::Kernel>,
     batch: &'a [Axis],
     matrix: Matrix,
 }
@@ -83,15 +117,18 @@ impl<'a> Matrices<'a> {
         if exchanged.is_some() {
             step.swap(batch);
         }
-        Some(Self { tiles, batch, matrix })
+        let overlapped = overlapped::kernel(step.host.isa, mode.precision, &matrix).filter(|_| may_overlap(mode));
+        Some(Self { tiles, overlapped, batch, matrix })
     }
 
     /// # Safety
     /// That of [`Prepared::run`](crate::cpu::Prepared::run).
     #[inline(always)]
     pub unsafe fn run(&self, step: &Step) {
-        // SAFETY: the caller's contract.
-        Walk::all(self.batch).for_each(|at| unsafe { Strided::new(step.at(at), self.matrix).run(self.tiles) });
+        for grid in Walk::all(self.batch).map(|at| Strided::new(step.at(at), self.matrix)) {
+            // SAFETY: the caller's contract.
+            unsafe { self.overlapped.map_or_else(|| grid.run(self.tiles), |kernel| grid.run_whole(kernel)) }
+        }
     }
 }
 
@@ -118,6 +155,14 @@ impl Strided {
     unsafe fn run(&self, tiles: &Tiles<Self>) {
         // SAFETY: the caller's contract.
         unsafe { tiles.run(self, tiles.rows(self.matrix.lanes), 0..self.matrix.columns) }
+    }
+
+    /// # Safety
+    /// The same, where the mode [may overlap](may_overlap) and `kernel` is the matrix's.
+    #[inline(always)]
+    unsafe fn run_whole(&self, kernel: overlapped::Kernel) {
+        // SAFETY: the caller's contract.
+        unsafe { kernel(self, 0..self.matrix.lanes, 0..self.matrix.columns) }
     }
 }
 

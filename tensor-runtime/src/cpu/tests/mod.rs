@@ -15,6 +15,7 @@ mod thresholds;
 use super::backend::Kind;
 use super::context::{Context, Host};
 use super::simd::Isa;
+use super::tuning::TUNING;
 use super::{Axis, Mode, Primitive, Step, generic};
 use crate::scalar::FloatKind;
 use crate::scalar::form::Plain;
@@ -129,6 +130,20 @@ fn matrices_of_every_tile_shape_match_plain_loops() {
                 let extents = [[].into(), [rows].into(), [columns].into(), [random.usize(2..7)].into()];
                 let mode = random_mode(random, Primitive::Product, float, Kind::Native);
                 check(random, host, mode, &extents, Disorder::None);
+            }
+        }
+    }
+}
+
+#[test]
+fn matrices_of_every_size_whose_tiles_overlap_match_plain_loops() {
+    let random = &mut Rng::with_seed(6);
+    for (host, float) in everywhere().filter(|(_, float)| !float.is_complex()) {
+        let mode = random_mode(random, Primitive::Product, float, Kind::Native);
+        for lanes in 2..=TUNING.overlapped_vectors * host.isa.vector_bytes() / float.size() + 1 {
+            for columns in 3..=TUNING.overlapped_columns + 1 {
+                let extents = [[].into(), [columns].into(), [lanes].into(), [random.usize(2..7)].into()];
+                check(random, host, Mode { scaled: false, accumulates: false, ..mode }, &extents, Disorder::None);
             }
         }
     }
