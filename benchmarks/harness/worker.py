@@ -18,7 +18,7 @@ Call = Callable[[], Any]
 
 PACKAGES = {"NumPy": "numpy", "opt_einsum": "opt_einsum", "TBLIS": "pytblis", "JAX": "jax"}
 
-# Above this many multiplications, NumPy's own loops take too long to be worth trying.
+# Above this many multiplications, NumPy's own loops take too long to be worth trying. Integers have no BLAS.
 PLAIN_LOOP_LIMIT = 3e7
 
 
@@ -73,7 +73,7 @@ class Worker:
             self.destination = np.empty(shape, self.operands[0].dtype)
         prepare = {"NumPy": numpy_einsum, "opt_einsum": opt_einsum_expression, "TBLIS": tblis_call}[peer]
         self.calls[peer] = prepare(self.task, self.operands, self.destination)
-        self.destination.fill(math.nan)
+        spoil(self.destination)
 
     def time(self, peer: str, calls: int) -> float:
         call = self.calls[peer]
@@ -94,11 +94,19 @@ class Worker:
             arrays = [self.destination]
         numbers: list[float] = []
         for array in map(np.asarray, arrays):
-            parts = array.reshape(-1).view(array.real.dtype)
+            parts = array.reshape(-1).view(np.int32 if is_integer(array) else array.real.dtype)
             numbers += parts[np.arange(min(size, parts.size)) * step % parts.size].tolist()
         if self.destination is not None:
-            self.destination.fill(math.nan)
+            spoil(self.destination)
         return numbers
+
+
+def is_integer(array: Any) -> bool:
+    return bool(array.dtype.kind == "i")
+
+
+def spoil(destination: Any) -> None:
+    destination.fill(-1 if is_integer(destination) else math.nan)
 
 
 def label_extents(subscripts: str, operands: list[Any]) -> dict[str, int]:
@@ -119,7 +127,7 @@ def numpy_einsum(subscripts: str, operands: list[Any], out: Any) -> Call:
     def plain() -> Any:
         return np.einsum(subscripts, *operands, out=out)
 
-    if math.prod(label_extents(subscripts, operands).values()) > PLAIN_LOOP_LIMIT:
+    if not is_integer(out) and math.prod(label_extents(subscripts, operands).values()) > PLAIN_LOOP_LIMIT:
         return optimised
     return min([optimised, plain], key=lambda call: min(timeit.repeat(call, number=1, repeat=2)))
 

@@ -6,6 +6,7 @@ mod integers;
 mod max_plus;
 #[cfg(feature = "num-rational-0_4")]
 mod rationals;
+mod steps;
 
 use einsmith::{Scalar, Shaped, ShapedMut, tensor};
 use fastrand::Rng;

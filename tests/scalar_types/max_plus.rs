@@ -1,4 +1,5 @@
 use crate::check_chain;
+use crate::steps::{check_permutations, check_sums};
 use einsmith::{Scalar, tensor};
 use std::ops::{Add, Mul};
 
@@ -46,6 +47,12 @@ impl Scalar for MaxPlus {
 #[test]
 fn negative_weights_show_any_zero_made_of_zero_bits() {
     check_chain(|rng| MaxPlus(f64::from(rng.i32(-9999..0))));
+}
+
+#[test]
+fn large_steps() {
+    check_sums(|rng| MaxPlus(f64::from(rng.i32(-9999..0))));
+    check_permutations(|rng| MaxPlus(f64::from(rng.i32(..))));
 }
 
 #[test]

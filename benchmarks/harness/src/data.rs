@@ -4,8 +4,9 @@ use bytemuck::Pod;
 use ndarray::{Array, Array1, ArrayD, ArrayView, Dimension, IntoDimension, s};
 use num_complex::Complex;
 
-/// `f32` or `f64`.
+/// `f32`, `f64` or `i32`.
 pub trait Real: Plain<Real = Self> + Into<f64> {
+    /// A value that no result holds.
     const NAN: Self;
     /// How far two results may differ, as a share of their largest element.
     const TOLERANCE: f64;
@@ -31,6 +32,15 @@ impl Real for f64 {
     }
 }
 
+impl Real for i32 {
+    const NAN: Self = Self::MIN;
+    const TOLERANCE: f64 = 0.0;
+
+    fn draw(generator: &mut fastrand::Rng) -> Self {
+        generator.i32(-999..=999)
+    }
+}
+
 /// A value that is nothing but real numbers: a number, or a nested array of numbers.
 pub trait Plain: Pod + Send + Sync {
     type Real: Real;
@@ -43,7 +53,7 @@ where
     type Real = X::Real;
 }
 
-/// One of the four element types that have vector kernels.
+/// The element type of a case.
 pub trait Element: Plain {
     /// The name in tables.
     const NAME: &str;
@@ -71,6 +81,9 @@ element!(f32, f32, "f32", "float32", 1.0);
 element!(f64, f64, "f64", "float64", 2.0);
 element!(Complex<f32>, f32, "c32", "complex64", 4.0);
 element!(Complex<f64>, f64, "c64", "complex128", 8.0);
+element!(i32, i32, "i32", "int32", 1.0);
+// It is drawn and compared as two halves, which `f64` holds exactly. Its products wrap, in NumPy as in a release build.
+element!(i64, i32, "i64", "int64", 2.0);
 
 const CACHE_LINE: usize = 64;
 
@@ -98,7 +111,7 @@ impl Data {
         value[0]
     }
 
-    /// A row-major array whose numbers lie between -1 and 1.
+    /// A row-major array whose floats lie between -1 and 1.
     pub fn random<T: Element, D: Dimension>(&mut self, shape: impl IntoDimension<Dim = D>) -> Array<T, D> {
         let mut array = self.zeros(shape);
         self.fill(array.as_slice_mut().expect("a new array is row-major"));

@@ -259,4 +259,19 @@ tuning! {
     transposed_bytes: Bytes = 4 << 20,
     /// Below this length, a loop over elements is mostly overhead.
     short_loop: Count = 8,
+
+    // Integers and users' own types: `generic`.
+
+    /// The fewest multiplications, or elements moved, that repay tables of offsets.
+    generic_tiled_work: Other = 256,
+    /// A batch that is the fastest axis is run along, unless its matrices have so many rows and columns.
+    generic_interleaved_side: Other = 32,
+    /// The shortest loop that repays entering an instruction set.
+    generic_dense_loop: Other = 12,
+    /// The same for a step that is one dot product, and so has no other set-up.
+    generic_dense_dot: Other = 32,
+    /// The sums that are kept at once along a dense row.
+    generic_row_bytes: Other = 2048,
+    /// The columns in a block of a permutation, which has twice as many rows.
+    generic_side: Other = 32,
 }

@@ -1,16 +1,17 @@
 //! A step on dense arrays, generic over its types and not over its labels, so that statements and networks share it.
 //!
-//! Floats are prepared for the vector kernels, and anything else goes to plain loops.
+//! Floats are prepared for the vector kernels, and anything else goes to generic loops. Integers that are only
+//! copied pass for floats.
 
 use super::binding::{Layout, gather, mismatch};
 use crate::array::shape::Dim;
-use crate::cpu::backend::{Backend, Native};
+use crate::cpu::backend::{Backend, Kind, Native};
 use crate::cpu::context::{Context, Host};
 use crate::cpu::{self, Axis, Groups, Loops, Mode, Primitive, Step, generic};
-use crate::scalar::Scalar;
 use crate::scalar::form::{Conj, Form, FormKind, Plain, Real};
 use crate::scalar::scale::{OnReal, One, Scale};
-use crate::scalar::write::{Overwrite, Write};
+use crate::scalar::write::{Finishing, Overwrite, Write};
+use crate::scalar::{FloatKind, Scalar};
 use core::marker::PhantomData;
 
 /// The first operand, the second, and the destination.
@@ -57,7 +58,7 @@ pub(crate) unsafe fn gemm<T: Scalar, A: Form, B: Form, W: Write, S: Scale<T>, E:
     // SAFETY: the contract of a call.
     unsafe {
         if const { Mode::of::<T, A, B, W, S, E>(Primitive::Product).is_none() } {
-            with_loops(arrays, &|groups| generic::gemm::<T, A, B, W>(groups, scale, a.cast(), b.cast(), c.cast()));
+            with_loops(arrays, &|groups| generic::gemm::<T, A, B, W, E>(groups, scale, a.cast(), b.cast(), c.cast()));
         } else if let Some(mode) = const { Mode::of::<T, A, B, W, S, E>(Primitive::Product) } {
             run(context, &arrays.layouts, &Step::new::<T>(mode, scale, a, b, c.cast()));
         }
@@ -75,6 +76,10 @@ pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write, S: Scale<T>, E: Backend
     // SAFETY: the contract of a call.
     unsafe {
         if const { Mode::of::<T, A, Plain, W, S, E>(Primitive::Sum).is_none() } {
+            let finishing = const { Finishing { scaled: !S::IS_ONE, accumulates: W::ACCUMULATES } };
+            if let Some(mode) = copy_mode(const { T::NATIVE.copied_as() }, E::KIND, finishing, &arrays.layouts) {
+                return run(context, &arrays.layouts, &Step::new::<f32>(mode, One, a, b, c.cast()));
+            }
             with_loops(arrays, &|groups| match groups {
                 Groups { m, k: [], .. } => generic::permute::<T, A, W>(m, scale, a.cast(), c.cast()),
                 Groups { m, k, .. } => generic::trace::<T, A, W>(m, k, scale, a.cast(), c.cast()),
@@ -83,6 +88,20 @@ pub(crate) unsafe fn trace<T: Scalar, A: Form, W: Write, S: Scale<T>, E: Backend
             run(context, &arrays.layouts, &Step::new::<T>(mode, scale, a, b, c.cast()));
         }
     }
+}
+
+/// The mode of a step on integers, if it only copies them. The kernels of `float` then move their bits unchanged.
+#[inline(always)]
+pub(crate) fn copy_mode(
+    float: Option<FloatKind>,
+    backend: Kind,
+    finishing: Finishing,
+    [a, _, c]: &[Layout<'_>; 3],
+) -> Option<Mode> {
+    let mode = Mode::new(float, backend, Primitive::Sum, [FormKind::Plain; 3], finishing)?;
+    // An axis of extent 1 has no loop, so it keeps no label.
+    let keeps = |label| c.labels.iter().zip(c.dims).any(|(kept, dim)| kept == label && dim.extent != 1);
+    (mode.is_plain() && a.labels.iter().zip(a.dims).all(|(label, dim)| dim.extent == 1 || keeps(label))).then_some(mode)
 }
 
 /// Writes zeros over `T`s.

@@ -22,11 +22,12 @@ pub(super) struct Kernels {
     /// At least 1, so that counts of elements fit wherever counts of bytes do.
     pub element_bytes: usize,
     float: Option<FloatKind>,
+    copied_as: Option<FloatKind>,
 }
 
 impl Kernels {
     pub fn of<T: Scalar>() -> Self {
-        Self { element_bytes: size_of::<T>().max(1), float: T::NATIVE.float() }
+        Self { element_bytes: size_of::<T>().max(1), float: T::NATIVE.float(), copied_as: T::NATIVE.copied_as() }
     }
 }
 
@@ -212,7 +213,9 @@ impl Program {
     pub fn mode(&self, step: Step, kernels: Kernels, finishing: Finishing) -> Option<Mode> {
         let forms = [step.a, step.b.unwrap_or(step.c), step.c].map(|tensor| self.tensors[tensor].form);
         let primitive = if step.b.is_some() { Primitive::Product } else { Primitive::Sum };
+        let copied_as = kernels.copied_as.filter(|_| primitive == Primitive::Sum);
         Mode::new(kernels.float, Kind::Native, primitive, forms, finishing)
+            .or_else(|| calls::copy_mode(copied_as, Kind::Native, finishing, &self.layouts(step)))
     }
 
     /// The sliced axes among `legs`.

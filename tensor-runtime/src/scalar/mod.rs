@@ -137,18 +137,38 @@ impl FloatKind {
     }
 }
 
-/// Proof of which [`FloatKind`], if any, `T` is. Kernels cast pointers on its word, so only this
-/// module makes one, and it is invariant in `T`.
+/// Proof of which [`FloatKind`], if any, `T` is, or that it is a primitive integer. Kernels cast
+/// pointers on its word, so only this module makes one, and it is invariant in `T`.
 #[doc(hidden)]
-pub struct Native<T>(Option<FloatKind>, PhantomData<fn(T) -> T>);
+pub struct Native<T> {
+    float: Option<FloatKind>,
+    is_integer: bool,
+    element: PhantomData<fn(T) -> T>,
+}
 
 impl<T> Native<T> {
+    const INTEGER: Self = Self { is_integer: true, ..Self::new(None) };
+
     const fn new(float: Option<FloatKind>) -> Self {
-        Self(float, PhantomData)
+        Self { float, is_integer: false, element: PhantomData }
     }
 
     pub(crate) const fn float(self) -> Option<FloatKind> {
-        self.0
+        self.float
+    }
+
+    pub(crate) const fn is_integer(&self) -> bool {
+        self.is_integer
+    }
+
+    /// The float whose kernels can copy this integer. On 32-bit x86, moving a float may change a NaN's bits.
+    pub(crate) const fn copied_as(self) -> Option<FloatKind> {
+        match size_of::<T>() {
+            _ if !self.is_integer || cfg!(target_arch = "x86") => None,
+            4 if align_of::<T>() >= align_of::<f32>() => Some(FloatKind::F32),
+            8 if align_of::<T>() >= align_of::<f64>() => Some(FloatKind::F64),
+            _ => None,
+        }
     }
 }
 
@@ -184,10 +204,10 @@ mod dual;
 mod rational;
 
 macro_rules! real_scalar {
-    ($($type:ty => $float:expr),*) => {$(
+    ($($type:ty => $native:expr),*) => {$(
         impl Scalar for $type {
             type Real = Self;
-            const NATIVE: Native<Self> = Native::new($float);
+            const NATIVE: Native<Self> = $native;
 
             real_methods!(0 as $type, 1 as $type);
 
@@ -201,7 +221,7 @@ macro_rules! real_scalar {
 
 macro_rules! floats {
     ($($type:ty => $float:expr),*) => {$(
-        real_scalar!($type => Some($float));
+        real_scalar!($type => Native::new(Some($float)));
 
         #[diagnostic::do_not_recommend]
         impl FromInteger for $type {
@@ -223,7 +243,7 @@ macro_rules! floats {
 
 macro_rules! integers {
     ($($type:ty),*) => {$(
-        real_scalar!($type => None);
+        real_scalar!($type => Native::INTEGER);
 
         #[diagnostic::do_not_recommend]
         impl FromInteger for $type {

@@ -51,6 +51,7 @@ struct ElementType {
     bytes: usize,
     real_bytes: usize,
     float: Option<FloatKind>,
+    copied_as: Option<FloatKind>,
     tiles: bool,
     /// [`inline::suits_vectors`] for three real arrays, for none, and for a mixture.
     suits_vectors: [GroupTest; 3],
@@ -62,6 +63,7 @@ impl ElementType {
             bytes: size_of::<T>(),
             real_bytes: size_of::<T::Real>(),
             float: T::NATIVE.float(),
+            copied_as: T::NATIVE.copied_as(),
             tiles: fits_tiles::<T>(),
             suits_vectors: [
                 inline::suits_vectors::<T, Real, Real, Real, Native>,
@@ -327,7 +329,9 @@ impl<E: Backend> Recorder<E> {
         // Zeros are the same on every back end.
         let backend = if inputs.is_empty() { Kind::Native } else { E::KIND };
         let mode = Mode::new(self.element.float, backend, primitive, forms, finishing);
+        let copied_as = self.element.copied_as.filter(|_| primitive == Primitive::Sum);
         self.with_layouts(result, inputs, |arrays| {
+            let mode = mode.or_else(|| calls::copy_mode(copied_as, backend, finishing, arrays));
             (calls::route_name(mode, arrays), calls::scratch_bytes(mode, arrays))
         })
         .unwrap_or(("too large to run".into(), 0))

@@ -1,9 +1,9 @@
 //! The order in which the generic loops visit a step. It does not depend on the element type, so
 //! it is compiled once.
 
-use crate::cpu::axis::{Axis, sort};
+use crate::cpu::axis::{Axis, fuse, sort};
 
-/// The most elements in one piece of a row.
+/// The most elements in one piece of a row that is not dense.
 pub(super) const ROW: usize = 16;
 
 /// Offsets in the first operand, the second, and the destination.
@@ -16,18 +16,25 @@ pub(super) struct Rows<'a> {
     /// The kept axis that runs inside the loop over pieces.
     across: Axis,
     row: Axis,
+    /// The most elements in a piece.
+    piece: usize,
     summed: &'a [Axis],
 }
 
 impl<'a> Rows<'a> {
-    /// `None` if the destination is empty.
+    /// `None` if the destination is empty. A piece of a dense row has up to `longest` elements, [`ROW`] at least.
     #[inline(never)]
-    pub(super) fn new(mut kept: [&'a mut [Axis]; 3], summed: &'a mut [Axis]) -> Option<Self> {
+    pub(super) fn new(mut kept: [&'a mut [Axis]; 3], summed: &'a mut [Axis], longest: usize) -> Option<Self> {
         if kept.iter().any(|group| group.iter().any(|axis| axis.extent == 0)) {
             return None;
         }
         let operands = |axis: &Axis| axis.a.unsigned_abs().saturating_add(axis.b.unsigned_abs());
         sort(summed, |axis| if axis.extent > 1 { operands(axis) } else { usize::MAX });
+        for group in kept.iter_mut().filter(|group| group.len() > 1) {
+            sort(group, |axis| axis.c.unsigned_abs());
+            *group = fuse(core::mem::take(group));
+        }
+        let summed = if summed.len() > 1 { fuse(summed) } else { summed };
         let (row, across) = if summed.is_empty() {
             let row = take_least(&mut kept, |axis| axis.c.unsigned_abs());
             let transposes = row.a.unsigned_abs() > ROW;
@@ -38,23 +45,21 @@ impl<'a> Rows<'a> {
             let moved = |axis: &Axis| if row.a == 0 { axis.b } else { axis.a }.unsigned_abs();
             (row, take_least(&mut kept, moved))
         };
-        for group in &mut kept {
-            sort(group, |axis| axis.c.unsigned_abs());
-        }
-        Some(Self { kept: kept.map(|group| &*group), across, row, summed })
+        let piece = if (row.a | row.b) & !1 == 0 && row.c == 1 { longest } else { ROW };
+        Some(Self { kept: kept.map(|group| &*group), across, row, piece, summed })
     }
 
     pub(super) fn sum_is_empty(&self) -> bool {
         self.summed.iter().any(|axis| axis.extent == 0)
     }
 
-    /// Calls `visit` with the start of each piece and its axis, of at most [`ROW`] elements.
+    /// Calls `visit` with the start of each piece and its axis.
     #[inline(never)]
     pub(super) fn for_each(&self, visit: &mut dyn FnMut(Offsets, Axis)) {
         let [first, second, third] = self.kept;
         let mut pieces = |start: Offsets| {
-            for done in (0..self.row.extent).step_by(ROW) {
-                let piece = Axis { extent: ROW.min(self.row.extent - done), ..self.row };
+            for done in (0..self.row.extent).step_by(self.piece) {
+                let piece = Axis { extent: self.piece.min(self.row.extent - done), ..self.row };
                 for index in 0..self.across.extent {
                     visit(advance(advance(start, self.row, done), self.across, index), piece);
                 }
