@@ -208,7 +208,7 @@ tuning! {
     /// The least bytes in the three arrays of such a step.
     staged_step_bytes: Bytes = 512 << 10,
     /// With so many multiplications for each of their elements, packing is repaid and register tiles are faster.
-    staged_reuse: Count = 24,
+    staged_reuse: Count = 16,
     /// An array that is so many times smaller than the largest is not worth staging a streamed step for.
     slight_share: Count = 16,
     /// The buffers of a block, which stay in the second-level cache. Twice this with AVX-512.

@@ -165,11 +165,28 @@ fn home(model: &Model, axes: &[Axis], extents: &Extents, array: usize, lanes: La
         Distance::Near => run >= TUNING.stream_bytes,
         Distance::Far => run >= TUNING.foreseen_bytes && part / run <= TUNING.staged_streams,
     };
+    let is_foreseen = is_foreseen && !is_crowded(model, axes, extents, array);
     if is_dense && (model.bytes[array] <= TUNING.in_place_bytes || part == run || is_foreseen) {
         Home::InPlace
     } else {
         Home::Copied
     }
+}
+
+/// Whether the kernel reads a block of `array` several times, from lines that compete for the same sets of the cache.
+fn is_crowded(model: &Model, axes: &[Axis], extents: &Extents, array: usize) -> bool {
+    /// A common first-level cache has so many ways, of so many bytes.
+    const WAYS: usize = 8;
+    const WAY_BYTES: usize = 4096;
+    let (mut rivals, mut uses) = (1, 1);
+    for (axis, &extent) in axes.iter().zip(extents) {
+        match axis.stride(array).unsigned_abs() * model.sizes[array] {
+            0 => uses *= extent as usize,
+            bytes if bytes.is_multiple_of(WAY_BYTES) => rivals *= extent as usize,
+            _ => {}
+        }
+    }
+    array < 2 && rivals > WAYS && uses > 4
 }
 
 #[inline(never)]
