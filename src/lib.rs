@@ -183,6 +183,7 @@ pub mod __private {
         pub use einsmith_runtime::array::wrapped::{AsAnyDestination as _, AsAnyOperand as _};
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
         pub use einsmith_runtime::typed::number::AsScalar as _;
+        pub use einsmith_runtime::typed::result::StartsAsZeros as _;
     }
 }
 

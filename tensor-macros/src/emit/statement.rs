@@ -156,13 +156,21 @@ impl Emitter<'_> {
         let (executor, pick) = (&prologue.names.executor, prologue.pick_executor(None));
         let labels = tuple(prologue.result_axes());
         let is_all_axes = statement.is_all_axes(&statement.left);
+        // Under any other indices, a step would write only a part.
+        let is_blank = !statement.left.is_empty()
+            && !statement.needs_window(&statement.left)
+            && labels_of(&statement.left).len() == statement.left.len();
+        let [blank, finish] = [quote_spanned!(span=> .into_einsmith_blank()), code!(.into_einsmith_result())]
+            .map(|call| is_blank.then_some(call));
         let allocate = |result_type| {
-            prologue.unwrap(quote_spanned!(span=> Allocate::new_array(&#executor, #result_type, #labels)))
+            prologue.unwrap(quote_spanned!(span=> Allocate::new_array(&#executor, #result_type #blank, #labels)))
         };
         let (before, new) = match named_type {
             Some(_) => (None, allocate(code!(#result_type))),
             None if statement.is_number => (None, code!(#element.zero())),
-            None if is_all_axes => (None, prologue.unwrap(quote_spanned!(span=> zeros_like(first_array, #element)))),
+            None if is_all_axes => {
+                (None, prologue.unwrap(quote_spanned!(span=> blank_like(first_array, #element, #labels))))
+            }
             None => (
                 Some(if statement.extents.are_typed {
                     code!(let operand_types = operand_types(#operand_types);)
@@ -174,13 +182,7 @@ impl Emitter<'_> {
                 ),
             ),
         };
-        let (borrowed, axes) = (quote_spanned!(span=> result.as_einsmith_destination()), &prologue.names.all_axes);
-        let open = if is_all_axes {
-            let open = self.open_destination(&code!(&mut merged));
-            code!(let mut whole = #borrowed; let mut merged = #axes.merged(whole.as_einsmith_destination()); #open)
-        } else {
-            self.open_destination(&borrowed)
-        };
+        let open = self.open_destination(&quote_spanned!(span=> result.as_einsmith_destination()));
         let checks = named_type
             .map(|_| [self.check_destination(seen), prologue.check_groups(Array::Destination)])
             .into_iter()
@@ -189,7 +191,7 @@ impl Emitter<'_> {
         scope(
             &borrows,
             Some(private),
-            code!(#before #merge #operands #inferred #pick #find_element let mut result = #new; #open #(#checks)* #run result),
+            code!(#before #merge #operands #inferred #pick #find_element let mut result = #new; #open #(#checks)* #run result #finish),
         )
     }
 }

@@ -2,6 +2,7 @@
 
 use super::Array;
 use super::nested::Nested;
+use super::room::{NestedRoom, Room};
 use crate::scalar::Scalar;
 
 /// An operand whose type says what a new array with its axes is.
@@ -13,6 +14,8 @@ use crate::scalar::Scalar;
 pub trait Alike: Array {
     /// The new array of `T`s.
     type Of<T: Scalar>;
+    /// The same, before it is written.
+    type Room<T: Scalar>: Room<Element = T, Filled = Self::Of<T>>;
 
     /// Zeros, unless the allocator refuses. Their bytes fit `isize`.
     fn zeros<T: Scalar>(&self) -> Option<Self::Of<T>>;
@@ -20,6 +23,7 @@ pub trait Alike: Array {
 
 impl<X: Nested> Alike for X {
     type Of<T: Scalar> = X::With<T>;
+    type Room<T: Scalar> = NestedRoom<X, T>;
 
     #[inline]
     fn zeros<T: Scalar>(&self) -> Option<X::With<T>> {
@@ -30,7 +34,7 @@ impl<X: Nested> Alike for X {
 #[cfg(feature = "ndarray-0_17")]
 mod with_ndarray {
     use super::{Alike, Array, Nested, Scalar};
-    use crate::array::ndarray::{Axes, Ranked, try_zeros};
+    use crate::array::ndarray::{ArrayRoom, Axes, Ranked, try_zeros};
     use crate::array::shape::Prepend;
     use crate::array::wrapped::Wrapped;
     use crate::array::{Shaped, ShapedMut};
@@ -46,6 +50,7 @@ mod with_ndarray {
         ($([$($generics:tt)*] $type:ty => $dimension:ty $(where [$($bounds:tt)*])?;)*) => {$(
             impl<$($generics)*> Alike for $type $(where $($bounds)*)? {
                 type Of<T: Scalar> = ndarray::Array<T, $dimension>;
+                type Room<T: Scalar> = ArrayRoom<T, $dimension>;
 
                 #[inline]
                 fn zeros<T: Scalar>(&self) -> Option<Self::Of<T>> {

@@ -4,6 +4,8 @@ pub mod alike;
 pub mod extent;
 #[cfg(feature = "faer-0_24")]
 mod faer;
+#[cfg(feature = "alloc")]
+pub(crate) mod heap;
 #[cfg(feature = "mdarray-0_8")]
 mod mdarray;
 #[cfg(feature = "nalgebra-0_35")]
@@ -13,6 +15,7 @@ mod ndarray;
 pub(crate) mod nested;
 #[cfg(feature = "ndarray-0_17")]
 pub mod refusal;
+pub(crate) mod room;
 pub mod shape;
 mod shaped;
 pub mod tuples;
@@ -118,57 +121,14 @@ pub trait NewArray<const RANK: usize> {
 #[inline(never)]
 fn can_allocate(_bytes: usize) -> bool {
     #[cfg(feature = "alloc")]
-    return core::hint::black_box(try_filled(0, _bytes, 0u8)).is_some();
+    return core::hint::black_box(heap::try_with_capacity::<u8>(_bytes)).is_some();
     #[cfg(not(feature = "alloc"))]
     true
 }
 
-/// A vector of `len` copies of `value` with this capacity, unless the allocator refuses.
-#[cfg(feature = "alloc")]
-#[inline]
-fn try_filled<X: Clone>(len: usize, capacity: usize, value: X) -> Option<alloc::vec::Vec<X>> {
-    let mut elements = alloc::vec::Vec::new();
-    elements.try_reserve_exact(capacity).ok()?;
-    elements.resize(len, value);
-    Some(elements)
-}
-
-/// A vector of `len` copies of `zero`, which consists of nothing but zeros of `T`, unless the allocator refuses.
-#[cfg(feature = "alloc")]
-#[inline]
-fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<alloc::vec::Vec<X>> {
-    let layout = core::alloc::Layout::array::<X>(len).ok()?;
-    if T::NATIVE.float().is_none() || layout.size() == 0 {
-        return try_filled(len, len, zero);
-    }
-    // SAFETY: the layout is a vector's, and not empty. A float's zero has no bit set, and fresh pages need no writing.
-    unsafe {
-        let start = core::ptr::NonNull::new(alloc::alloc::alloc_zeroed(layout))?;
-        #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-        if layout.size() >= HUGE_PAGE_BYTES {
-            ask_for_huge_pages(start.as_ptr(), layout.size());
-        }
-        Some(alloc::vec::Vec::from_raw_parts(start.as_ptr().cast(), len, len))
-    }
-}
-
-/// A new array of this size asks Linux for huge pages, as NumPy's do.
-#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-const HUGE_PAGE_BYTES: usize = 4 << 20;
-
-/// Faults on small pages take longer than most formulas that fill them.
-#[cfg(all(feature = "std", target_os = "linux", not(miri)))]
-#[inline(never)]
-fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
-    const LARGEST_SMALL_PAGE: usize = 64 << 10;
-    let skipped = start.align_offset(LARGEST_SMALL_PAGE);
-    // SAFETY: this advice changes no contents, and a refusal does no harm.
-    unsafe { libc::madvise(start.wrapping_add(skipped).cast(), bytes - skipped, libc::MADV_HUGEPAGE) };
-}
-
 /// The product of the non-zero extents, if it fits `isize`.
 #[inline(always)]
-fn span(extents: impl IntoIterator<Item = usize>) -> Option<usize> {
+pub(crate) fn span(extents: impl IntoIterator<Item = usize>) -> Option<usize> {
     let span = extents.into_iter().try_fold(1usize, |span, extent| span.checked_mul(extent.max(1)))?;
     (span <= isize::MAX as usize).then_some(span)
 }

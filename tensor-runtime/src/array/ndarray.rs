@@ -1,9 +1,12 @@
 //! `ndarray`'s arrays and views, all of which dereference to `ArrayRef`.
 
+use super::room::{HasRoom, Room};
 use super::{Array, ArrayMut, NewArray};
 use crate::array::shape::{AnyRank, Shape};
 use crate::array::tuples::for_each_rank;
 use crate::scalar::Scalar;
+use alloc::vec::Vec;
+use core::mem::MaybeUninit;
 use ndarray::{ArrayRef, Dimension, Ix0, Ix1, Ix2, Ix3, Ix4, Ix5, Ix6, IxDyn};
 
 /// The shape that one of `ndarray`'s dimension types stands for.
@@ -104,9 +107,41 @@ impl<T: Scalar, D: Axes, const RANK: usize> NewArray<RANK> for ndarray::Array<T,
     }
 }
 
+impl<T: Scalar, D: Axes> HasRoom for ndarray::Array<T, D> {
+    type Room = ArrayRoom<T, D>;
+    type Shape = D::Shape;
+}
+
+/// The elements of a row-major array, and its shape.
+pub struct ArrayRoom<T, D>(Vec<MaybeUninit<T>>, D);
+
+// SAFETY: the array is made of the vector.
+unsafe impl<T: Scalar, D: Dimension> Room for ArrayRoom<T, D> {
+    type Element = T;
+    type Filled = ndarray::Array<T, D>;
+
+    #[inline]
+    fn new(extents: &[usize]) -> Option<Self> {
+        let shape = shape::<D>(extents);
+        super::span(extents.iter().copied())?;
+        Some(Self(Room::new(&[shape.size()])?, shape))
+    }
+
+    #[inline(always)]
+    fn elements(&mut self) -> &mut [MaybeUninit<T>] {
+        &mut self.0
+    }
+
+    #[inline]
+    unsafe fn assume_init(self) -> ndarray::Array<T, D> {
+        // SAFETY: the caller's contract, and `new` checked the shape and made an element for each index.
+        unsafe { ndarray::Array::from_shape_vec_unchecked(self.1, self.0.assume_init()) }
+    }
+}
+
 #[inline]
 pub(super) fn try_zeros<T: Scalar, D: Dimension>(shape: D) -> Option<ndarray::Array<T, D>> {
-    let elements = super::try_zeroed::<T, T>(shape.size_checked()?, T::zero())?;
+    let elements = super::heap::try_zeroed::<T, T>(shape.size_checked()?, T::zero())?;
     ndarray::Array::from_shape_vec(shape, elements).ok()
 }
 

@@ -231,6 +231,6 @@ where
     #[inline]
     fn try_zeros(extents: [usize; RANK]) -> Option<Self> {
         let [item] = <[X; 1]>::zeroed();
-        super::try_zeroed::<Self::Element, X>(extents[0], item)
+        super::heap::try_zeroed::<Self::Element, X>(extents[0], item)
     }
 }

@@ -1,7 +1,7 @@
 //! Runs all the steps of `einsum` or `ncon` on one block of an output label at a time, as `tensor!` does, so that large
 //! temporaries stay in the cache.
 
-use super::bound::{Bound, Destination, Writing, into_array, reserve_result};
+use super::bound::{Bound, Part, Parted};
 use super::labelling::{Labelling, Leg, Operand};
 use super::program::{Home, Kernels, Program};
 use super::slices::multiplications;
@@ -10,7 +10,7 @@ use crate::cpu::tuning::TUNING;
 use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use einsmith_plan::{Label, Sliced};
-use ndarray::{ArrayD, ArrayViewD, ArrayViewMutD, Axis, Slice};
+use ndarray::{ArrayD, ArrayViewD, Axis, Slice};
 
 /// Smaller temporaries stay in the last-level cache, and on Zen 4 gain nothing from blocks.
 const CACHED_BYTES: usize = 16 << 20;
@@ -50,7 +50,7 @@ impl Whole<'_> {
     /// The blocks with the smallest temporaries, if any pay.
     pub fn blocks(&self) -> Option<Blocks> {
         let (bytes, output) = (self.program.arena * self.element_bytes, &self.labelling.output);
-        // Blocks take one more pass over the result, to clear it.
+        // Beside a larger result, temporaries take little of the time.
         if bytes <= CACHED_BYTES || bytes <= self.labelling.result_bytes(self.element_bytes).ok()? {
             return None;
         }
@@ -109,11 +109,9 @@ impl Blocks {
             Program::new(&labelling, sliced, Kernels::of::<T>().element_bytes).map(|program| (labelling, program))
         };
         let (full, last) = (prepare(self.len)?, prepare(whole.extents[self.label.0] - (self.count - 1) * self.len)?);
-        let (mut elements, len) = reserve_result(whole)?;
-        elements.resize(len, T::zero());
-        let mut result = into_array(whole, elements);
+        let mut result = Parted::new(whole, self.axis, self.len)?;
 
-        let run_block = |context: &Context<'_>, (number, mut part): (usize, ArrayViewMutD<'_, T>)| {
+        let run_block = |context: &Context<'_>, (number, part): (usize, Part<'_, T>)| {
             let (labelling, program) = if number + 1 < self.count { &full } else { &last };
             let (first, mut views) = (number * self.len, operands.to_vec());
             for (view, operand) in views.iter_mut().zip(&whole.operands) {
@@ -123,13 +121,11 @@ impl Blocks {
                     }
                 }
             }
-            let destination = Destination::new(&mut part, Writing::Overwrite);
-            Bound::new(labelling, program, &views)?.write_to(context, None, destination)
+            Bound::new(labelling, program, &views)?.write_part(context, part)
         };
-        let mut parts = result.axis_chunks_iter_mut(Axis(self.axis), self.len).enumerate();
         #[cfg(feature = "rayon")]
         if self.count >= TUNING.batch_parallel_blocks {
-            let (parts, first_fault) = (std::sync::Mutex::new(parts), std::sync::OnceLock::new());
+            let (parts, first_fault) = (std::sync::Mutex::new(result.parts().enumerate()), std::sync::OnceLock::new());
             let threads = crate::cpu::threads::count(&Context::POOL, self.count.saturating_mul(self.temporaries));
             crate::cpu::threads::for_each(&Context::POOL, threads, self.count, &|context, _| {
                 let part = parts.lock().ok().and_then(|mut parts| parts.next());
@@ -137,9 +133,10 @@ impl Blocks {
                     first_fault.get_or_init(|| fault);
                 }
             });
-            return first_fault.into_inner().map_or(Ok(result), Err);
+            drop(parts);
+            return first_fault.into_inner().map_or_else(|| Ok(result.finish()), Err);
         }
-        parts.try_for_each(|part| run_block(&Context::POOL, part))?;
-        Ok(result)
+        result.parts().enumerate().try_for_each(|part| run_block(&Context::POOL, part))?;
+        Ok(result.finish())
     }
 }

@@ -2,6 +2,7 @@
 
 use super::labelling::{Labelling, Leg, shape};
 use super::program::{Home, Program};
+use crate::array::heap::try_with_capacity;
 use crate::array::shape::Dim;
 use crate::cpu::MAX_AXES;
 use crate::cpu::backend::Native;
@@ -19,7 +20,7 @@ use alloc::vec::Vec;
 use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 use einsmith_plan::steps::Place;
-use ndarray::{ArrayD, ArrayRef, ArrayViewD, Dimension, IxDyn};
+use ndarray::{ArrayD, ArrayRef, ArrayViewD, ArrayViewMutD, Axis, Dimension, IxDyn};
 
 /// Whether a result replaces its destination or is added to it.
 #[derive(Clone, Copy, PartialEq)]
@@ -116,6 +117,39 @@ impl<'a, T: Scalar> Destination<'a, T> {
     }
 }
 
+/// A new result that is written part by part, and never zeroed.
+pub(super) struct Parted<T> {
+    array: ArrayD<MaybeUninit<T>>,
+    axis: Axis,
+    /// The positions along `axis` in each part but the last.
+    len: usize,
+    is_written: Vec<bool>,
+}
+
+/// One part of a [`Parted`].
+pub(super) struct Part<'a, T>(ArrayViewMutD<'a, MaybeUninit<T>>, &'a mut bool);
+
+impl<T: Scalar> Parted<T> {
+    pub fn new(labelling: &Labelling, axis: usize, len: usize) -> Result<Self, Fault> {
+        let (mut elements, total) = reserve_result(labelling)?;
+        // SAFETY: there is room for them, and they need no value.
+        unsafe { elements.set_len(total) };
+        let is_written = alloc::vec![false; labelling.output[axis].extent.div_ceil(len)];
+        Ok(Self { array: into_array(labelling, elements), axis: Axis(axis), len, is_written })
+    }
+
+    pub fn parts(&mut self) -> impl Iterator<Item = Part<'_, T>> + Send {
+        let views = self.array.axis_chunks_iter_mut(self.axis, self.len);
+        views.zip(&mut self.is_written).map(|(view, is_written)| Part(view, is_written))
+    }
+
+    pub fn finish(self) -> ArrayD<T> {
+        assert!(self.is_written.iter().all(|&is_written| is_written));
+        // SAFETY: the parts cover the array.
+        unsafe { self.array.assume_init() }
+    }
+}
+
 /// Operands that have the shapes which `program` was made for.
 pub(super) struct Bound<'a, T> {
     labelling: &'a Labelling,
@@ -185,6 +219,16 @@ impl<'a, T: Scalar> Bound<'a, T> {
         let target = Target { start: to.start, strides: Some(to.strides), writing: to.writing, scale };
         // SAFETY: the arena has the program's size, and the destination its shape.
         unsafe { self.execute(context, arena.start(), 0, target) };
+        Ok(())
+    }
+
+    /// Runs an unsliced program into a part of a new array.
+    pub fn write_part(&self, context: &Context<'_>, Part(mut view, is_written): Part<'_, T>) -> Result<(), Fault> {
+        let start = view.as_mut_ptr().cast();
+        // What is overwritten is never read.
+        let to = Destination { start, shape: view.shape(), strides: view.strides(), writing: Writing::Overwrite };
+        self.write_to(context, None, to)?;
+        *is_written = true;
         Ok(())
     }
 
@@ -277,9 +321,8 @@ fn has_shape(legs: &[Leg], shape: &[usize]) -> bool {
 
 /// An empty vector with room for the result, and the number of its elements.
 pub(super) fn reserve_result<T>(labelling: &Labelling) -> Result<(Vec<T>, usize), Fault> {
-    let (mut elements, len) = (Vec::new(), labelling.result_bytes(1)?);
-    elements.try_reserve_exact(len).map_err(|_| Fault::OutOfMemory(len.saturating_mul(size_of::<T>())))?;
-    Ok((elements, len))
+    let len = labelling.result_bytes(1)?;
+    Ok((try_with_capacity(len).ok_or(Fault::OutOfMemory(len.saturating_mul(size_of::<T>())))?, len))
 }
 
 pub(super) fn into_array<T>(labelling: &Labelling, elements: Vec<T>) -> ArrayD<T> {

@@ -12,6 +12,7 @@ use crate::scalar::form::Form;
 use crate::typed::formula::indexed::Indexed;
 use crate::typed::formula::lookup::Gathers;
 use crate::typed::label::{Label, Labels, Tag, axes_with, label, summary};
+use crate::typed::target::Opened;
 use crate::typed::view::{Strided, View, ViewMut};
 
 /// A range of the label numbered `ID`.
@@ -273,25 +274,48 @@ impl<V: Views<ID>, const COSTLY: bool, const ID: usize> Views<ID> for OfFormula<
     }
 }
 
+/// A result, of which the size of a block depends only on the axes.
+pub trait HasAxes {
+    /// The statement's type.
+    type Scalar: Scalar;
+    /// The labels of the axes.
+    type Labels: Labels;
+
+    /// Their extents and strides.
+    fn dims(&self) -> <Self::Labels as Labels>::Dims;
+}
+
+impl<T: Scalar, F: Form, L: Labels> HasAxes for ViewMut<'_, T, F, L> {
+    type Scalar = T;
+    type Labels = L;
+
+    #[inline(always)]
+    fn dims(&self) -> L::Dims {
+        self.array.dims
+    }
+}
+
 /// The items in each block of the label numbered `ID`, and the elements in each item.
 #[inline(always)]
-fn block_size<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize>(
-    result: &ViewMut<'_, T, F, L>,
-    operands: V,
-) -> (usize, usize) {
+fn block_size<T: Scalar, L: Labels, V: Views<ID>, const ID: usize>(result: L::Dims, operands: V) -> (usize, usize) {
     let mut sizer = BlockSizer::default();
-    Views::<ID>::measure(&(&result.view(), operands), &mut sizer);
+    sizer.add(ID, Layout { labels: L::IDS, dims: result.as_ref() });
+    operands.measure(&mut sizer);
     (sizer.block_len(size_of::<T>(), &V::CENSUS), sizer.item)
 }
 
 /// The largest of the blocks that a term runs in.
 #[inline(always)]
-pub(super) fn first_block<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize, X: Extent>(
-    result: &ViewMut<'_, T, F, L>,
+pub(super) fn first_block<C: HasAxes, V: Views<ID>, const ID: usize, X: Extent>(
+    result: &C,
     batch: Label<ID, X>,
     operands: V,
 ) -> Block<ID, X> {
-    let len = if const { X::FIXED.is_some() || V::CENSUS.fuses::<L>() } { 1 } else { block_size(result, operands).0 };
+    let len = if const { X::FIXED.is_some() || V::CENSUS.fuses::<C::Labels>() } {
+        1
+    } else {
+        block_size::<C::Scalar, C::Labels, V, ID>(result.dims(), operands).0
+    };
     Block { first: 0, whole: batch, label: label(X::new(len.min(batch.extent()))) }
 }
 
@@ -309,43 +333,75 @@ where
 
     #[inline(always)]
     fn blocks(&self, result: &mut ViewMut<'_, T, F, L>, batch: Label<ID, X>, operands: V, steps: Steps) {
-        const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
-        let (extent, start, dims) = (batch.extent(), result.array.start, result.array.dims);
-        let run = |executor: Dense<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
-            let block = Block { first, whole: batch, label: label(X::new(len.min(extent - first))) };
-            let mut dims = dims;
-            let offset = block.cut::<L>(&mut dims);
-            // SAFETY: `cut` keeps a part of `result`, and no two blocks that run at once share an item.
-            steps(executor, block, unsafe { ViewMut::new(Strided { start: start.wrapping_offset(offset), dims }) });
-        };
-        if const { X::FIXED.is_some() } {
-            return run(*self, start, 0, extent);
+        // SAFETY: each block is a part of `result`, and no two that run at once share an item.
+        unsafe {
+            blocks::<T, F, L, _, _, _, _, _>(
+                self,
+                result.array,
+                batch,
+                operands,
+                #[inline(always)]
+                |executor, block, array| steps(executor, block, ViewMut::new(array)),
+            )
         }
-        if const { V::CENSUS.fuses::<L>() } {
-            // With one item to a block the steps fuse into one loop, and temporaries stay in registers.
-            let mut item = 0;
-            while item < extent {
-                run(*self, start, item, 1);
-                item += 1;
-            }
-            return;
+    }
+}
+
+/// Calls `steps` once for each block of `batch`, with that part of `result`.
+///
+/// # Safety
+/// `result` is borrowed exclusively, and may be written from any thread.
+#[inline(always)]
+pub(super) unsafe fn blocks<T, F, L, E, V, X, Steps, const ID: usize>(
+    executor: &Dense<'_, E>,
+    result: Opened<T, F, L>,
+    batch: Label<ID, X>,
+    operands: V,
+    steps: Steps,
+) where
+    T: Scalar,
+    F: Form,
+    L: Labels,
+    E: Backend,
+    V: Views<ID>,
+    X: Extent,
+    Steps: Fn(Dense<'_, E>, Block<ID, X>, Opened<T, F, L>) + Sync,
+{
+    const { assert!(axes_with(L::TAGS, ID) != 0, "blocks of a label that the result lacks would overlap") };
+    let (extent, start, dims) = (batch.extent(), result.start, result.dims);
+    let run = |executor: Dense<'_, E>, start: *mut F::Stored<T>, first: usize, len: usize| {
+        let block = Block { first, whole: batch, label: label(X::new(len.min(extent - first))) };
+        let mut dims = dims;
+        let offset = block.cut::<L>(&mut dims);
+        steps(executor, block, Strided { start: start.wrapping_offset(offset), dims });
+    };
+    if const { X::FIXED.is_some() } {
+        return run(*executor, start, 0, extent);
+    }
+    if const { V::CENSUS.fuses::<L>() } {
+        // With one item to a block the steps fuse into one loop, and temporaries stay in registers.
+        let mut item = 0;
+        while item < extent {
+            run(*executor, start, item, 1);
+            item += 1;
         }
-        let (len, item) = block_size(result, operands);
-        let count = extent.div_ceil(len);
-        if const { V::CENSUS.is_inlined() } {
-            // One call site, so that `steps` is inlined where its strides are constants.
-            return (0..count).for_each(|index| run(*self, start, index * len, len));
-        }
-        let may_split = count >= TUNING.batch_parallel_blocks && E::KIND != Kind::Loops;
-        match if may_split { threads::count(&self.context, item.saturating_mul(extent)) } else { 1 } {
-            1 => (0..count).for_each(|index| run(*self, start, index * len, len)),
-            threads => {
-                // SAFETY: each task writes its own block.
-                let start = unsafe { Shared::new(start) };
-                threads::for_each(&self.context, threads, count, &|context, index| {
-                    run(Dense::within(*context), *start.get(), index * len, len);
-                });
-            }
+        return;
+    }
+    let (len, item) = block_size::<T, L, V, ID>(dims, operands);
+    let count = extent.div_ceil(len);
+    if const { V::CENSUS.is_inlined() } {
+        // One call site, so that `steps` is inlined where its strides are constants.
+        return (0..count).for_each(|index| run(*executor, start, index * len, len));
+    }
+    let may_split = count >= TUNING.batch_parallel_blocks && E::KIND != Kind::Loops;
+    match if may_split { threads::count(&executor.context, item.saturating_mul(extent)) } else { 1 } {
+        1 => (0..count).for_each(|index| run(*executor, start, index * len, len)),
+        threads => {
+            // SAFETY: each task writes its own block.
+            let start = unsafe { Shared::new(start) };
+            threads::for_each(&executor.context, threads, count, &|context, index| {
+                run(Dense::within(*context), *start.get(), index * len, len);
+            });
         }
     }
 }

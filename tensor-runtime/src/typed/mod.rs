@@ -35,7 +35,7 @@ pub mod steps {
     pub use super::groups::Groups;
     pub use super::like::{like, plain};
     pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
-    pub use super::result::zeros_like;
+    pub use super::result::{blank_like, zeros_like};
     pub use super::target::{accumulate, overwrite};
     pub use crate::executor::resources::resources;
     pub use crate::executor::seam::*;

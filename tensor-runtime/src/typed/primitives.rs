@@ -184,7 +184,7 @@ pub(super) fn zeros<'s, T: Scalar, F: Form, L: Labels>(mut temporary: Temporary<
 /// # Safety
 /// `c` must be writable, with the labels `L`.
 #[inline(always)]
-unsafe fn write_zeros<T: Scalar, F: Form, L: Labels, Kept: Labels>(c: &Strided<F::Stored<T>, L::Dims>) {
+pub(super) unsafe fn write_zeros<T: Scalar, F: Form, L: Labels, Kept: Labels>(c: &Strided<F::Stored<T>, L::Dims>) {
     let (route, ids) = const { zero_route::<T, F, LabelsOf<(), (), L, (), Kept, (), ()>>() };
     // SAFETY: as in `gemm`.
     unsafe { route(&Context::SERIAL, ids, One, Untyped::NONE, Untyped::NONE, Untyped::of(c)) }

@@ -1,10 +1,10 @@
 //! Gives slots their memory before any step runs.
 
 use super::Like;
-use super::blocks::{Block, Views, first_block};
+use super::blocks::{Block, HasAxes, Views, first_block};
 use super::element::Element;
 use super::label::{Label, Labels};
-use super::view::{Slot, Temporary, ViewMut};
+use super::view::{Slot, Temporary};
 use crate::array::extent::Extent;
 use crate::error::{Checked, Fault};
 use crate::executor::binding::mismatch;
@@ -57,9 +57,9 @@ impl Reservation {
 
     /// The first of the blocks that a term with these arrays runs in.
     #[inline(always)]
-    pub fn first_block<T: Scalar, F: Form, L: Labels, V: Views<ID>, const ID: usize, X: Extent>(
+    pub fn first_block<V: Views<ID>, const ID: usize, X: Extent>(
         &self,
-        result: &ViewMut<'_, T, F, L>,
+        result: &impl HasAxes,
         batch: Label<ID, X>,
         operands: V,
     ) -> Block<ID, X> {

@@ -5,13 +5,15 @@ use crate::array::NewArray;
 use crate::array::alike::Alike;
 use crate::array::extent::Fixed;
 use crate::array::nested::Nested;
-use crate::array::shape::Dim;
-use crate::array::tuples::for_each_rank;
+use crate::array::room::{HasRoom, Room};
+use crate::array::shape::{AnyRank, Dim};
+use crate::array::tuples::{MAX_RANK, for_each_rank};
 use crate::error::{Checked, Fault};
 use crate::executor::seam::{Allocate, DefaultArray};
 use crate::scalar::Scalar;
 use crate::typed::element::{Element, HasElement};
 use crate::typed::label::{Label, Labels};
+use crate::typed::view::Blank;
 use core::marker::PhantomData;
 use core::ops::Deref;
 
@@ -86,18 +88,82 @@ impl<E, A: NewArray<RANK>, L: Labels<Dims = [Dim; RANK]>, const RANK: usize> All
 
     #[inline(always)]
     fn new_array(&self, _: ResultType<A, RANK>, labels: L) -> Checked<A> {
-        let (dims, mut extents, mut bytes) = (labels.dims(), [0; RANK], size_of::<A::Element>().max(1));
-        let mut axis = 0;
-        while axis < RANK {
-            (extents[axis], bytes) = (dims[axis].extent, bytes.saturating_mul(dims[axis].extent.max(1)));
-            axis += 1;
-        }
-        Checked(if bytes <= isize::MAX as usize {
-            A::try_zeros(extents).ok_or(Fault::NoResult(bytes))
-        } else {
-            Err(Fault::TooLarge)
-        })
+        allocate::<A::Element, _, RANK>(labels.dims(), A::try_zeros)
     }
+}
+
+/// What `make` gives for the extents of `dims`, if that many `T`s can be addressed.
+#[inline(always)]
+fn allocate<T, A, const RANK: usize>(dims: [Dim; RANK], make: impl FnOnce([usize; RANK]) -> Option<A>) -> Checked<A> {
+    let (mut extents, mut bytes, mut axis) = ([0; RANK], size_of::<T>().max(1), 0);
+    while axis < RANK {
+        (extents[axis], bytes) = (dims[axis].extent, bytes.saturating_mul(dims[axis].extent.max(1)));
+        axis += 1;
+    }
+    Checked(if bytes <= isize::MAX as usize {
+        make(extents).ok_or(Fault::NoResult(bytes))
+    } else {
+        Err(Fault::TooLarge)
+    })
+}
+
+/// The type `A` of a result that starts as a [`Blank`].
+pub struct BlankType<A, const RANK: usize>(PhantomData<fn() -> A>);
+
+impl<A: HasRoom, const RANK: usize> ResultType<A, RANK> {
+    /// The same, without its zeros. For other types of array, method lookup goes on to [`StartsAsZeros`].
+    #[inline(always)]
+    pub fn into_einsmith_blank(self) -> BlankType<A, RANK> {
+        BlankType(PhantomData)
+    }
+}
+
+/// What a result does that is never a [`Blank`].
+pub trait StartsAsZeros: Sized {
+    /// Its type, as it is.
+    #[inline(always)]
+    fn into_einsmith_blank(self) -> Self {
+        self
+    }
+
+    /// The array, as it is.
+    #[inline(always)]
+    fn into_einsmith_result(self) -> Self {
+        self
+    }
+}
+
+impl<Any> StartsAsZeros for Any {}
+
+impl<E, A: NewArray<RANK> + HasRoom, L: Labels<Dims = [Dim; RANK]>, const RANK: usize> Allocate<BlankType<A, RANK>, L>
+    for Dense<'_, E>
+{
+    type Output = Checked<Blank<A::Room, A::Shape, RANK>>;
+
+    #[inline(always)]
+    fn new_array(&self, _: BlankType<A, RANK>, labels: L) -> Self::Output {
+        allocate::<A::Element, _, RANK>(
+            labels.dims(),
+            #[inline(always)]
+            |asked| {
+                let extents = core::array::from_fn(|axis| A::fixed_extent(axis).unwrap_or(asked[axis]));
+                Blank::new(Room::new(&extents)?, extents)
+            },
+        )
+    }
+}
+
+/// A new array with the axes of `array`, which the statement has merged into `labels`.
+#[inline]
+pub fn blank_like<A: Alike + ?Sized, T: Scalar, const R: usize>(
+    array: &A,
+    _: Element<T>,
+    labels: impl Labels<Dims = [Dim; R]>,
+) -> Checked<Blank<A::Room<T>, AnyRank, R>> {
+    let mut axes = [0; MAX_RANK];
+    let axes = &mut axes[..array.rank()];
+    axes.iter_mut().enumerate().for_each(|(axis, extent)| *extent = array.extent(axis));
+    allocate::<T, _, R>(labels.dims(), |extents| Blank::new(Room::new(axes)?, extents))
 }
 
 /// A new array of zeros with the axes of `array`.

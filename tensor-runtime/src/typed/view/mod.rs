@@ -1,10 +1,12 @@
 //! Borrowed arrays with labelled axes, and the memory of temporaries.
 
+mod blank;
 #[cfg(feature = "faer-0_24")]
 mod conjugated;
 mod operand;
 mod slot;
 
+pub use blank::Blank;
 pub use operand::{Destination, Operand};
 pub use slot::{Slot, Temporary};
 

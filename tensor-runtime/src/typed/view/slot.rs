@@ -138,7 +138,7 @@ fn place_run_time<X>(slot: &mut Slot<'_>, labels: &[usize], dims: &mut [Dim]) ->
 }
 
 #[inline(never)]
-const fn is_distinct(labels: &[usize]) -> bool {
+pub(super) const fn is_distinct(labels: &[usize]) -> bool {
     let mut pair = 0;
     while pair < labels.len() * labels.len() {
         let (first, second) = (pair / labels.len(), pair % labels.len());
