@@ -111,7 +111,8 @@ def spoil(destination: Any) -> None:
 
 def label_extents(subscripts: str, operands: list[Any]) -> dict[str, int]:
     terms = subscripts.split("->")[0].split(",")
-    return {label: extent for term, x in zip(terms, operands) for label, extent in zip(term, x.shape)}
+    # Sorted, so that an extent of 1 gives way to the one that it is broadcast to.
+    return dict(sorted((label, extent) for term, x in zip(terms, operands) for label, extent in zip(term, x.shape)))
 
 
 def numpy_einsum(subscripts: str, operands: list[Any], out: Any) -> Call:

@@ -25,6 +25,7 @@ const SUITES: &[&str] = &[
     "batched",
     "hptt",
     "survey",
+    "awkward",
     "threads",
     "grad",
     "formulas",

@@ -12,11 +12,6 @@ pub struct Shape {
 }
 
 impl Shape {
-    pub fn new(subscripts: &str, extents: &[(char, usize)]) -> Self {
-        let terms = subscripts.split("->").flat_map(|side| side.split(',')).map(String::from).collect();
-        Self { terms, extents: extents.iter().copied().collect() }
-    }
-
     pub fn operands(&self) -> &[String] {
         &self.terms[..self.terms.len() - 1]
     }
