@@ -1,44 +1,24 @@
 //! Builds the suites, runs them one after another, and has them publish their tables.
 
 mod against;
+mod printed;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use einsmith_benchmarks::repository;
-use harness::{ISA_VARIABLE, Isa, Options};
+use harness::{ISA_VARIABLE, Isa, Options, SECTIONS, Source};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-const SUITES: &[&str] = &[
-    "dmrg",
-    "dmrg-sweep",
-    "tiny",
-    "first-call",
-    "gemm-small",
-    "gemm-large",
-    "mixed",
-    "matvec",
-    "tccg",
-    "einbench",
-    "batched",
-    "hptt",
-    "survey",
-    "awkward",
-    "threads",
-    "grad",
-    "formulas",
-    "compile-time",
-];
-
-/// Measures einsmith beside its peers, and rewrites docs/performance.md.
+/// Measures einsmith beside its peers, and rewrites their sections of results.md.
 ///
 /// A run with --filter, --quick or --alone only prints.
 #[derive(Parser)]
 struct Arguments {
-    /// The suites to run [default: all]
-    #[arg(value_parser = PossibleValuesParser::new(SUITES))]
+    /// The suites to run [default: all but planner, networks and search]
+    #[arg(value_parser = PossibleValuesParser::new(names(|source| source != Source::Revisions)))]
     suites: Vec<String>,
 
     /// A folder with tccg.json, einbench.json and hptt.json, to run instead of the built-in cases
@@ -53,12 +33,16 @@ struct Arguments {
     #[arg(long, default_value_t = 3, requires = "against")]
     rounds: u32,
 
-    /// Leave docs/performance.md as it is
+    /// Leave results.md as it is
     #[arg(long)]
     print_only: bool,
 
     #[command(flatten)]
     options: Options,
+}
+
+fn names(is_wanted: impl Fn(Source) -> bool) -> impl Iterator<Item = &'static str> {
+    SECTIONS.iter().filter(move |section| is_wanted(section.source)).map(|section| section.name)
 }
 
 fn run(command: &mut Command) -> Result<()> {
@@ -83,13 +67,22 @@ fn main() -> Result<()> {
     let Arguments { suites, cases, against, rounds, print_only, options } = Arguments::parse();
     ensure!(!cfg!(debug_assertions), "run the benchmarks with `cargo run --release`");
     let is_chosen = |suite: &&str| suites.is_empty() || suites.iter().any(|chosen| chosen == suite);
-    let chosen: Vec<_> = SUITES.iter().copied().filter(is_chosen).collect();
+    let chosen: Vec<_> = names(|source| source == Source::Suite).filter(is_chosen).collect();
     let this_program = std::env::current_exe()?;
-    let page = (options.is_complete() && !print_only).then_some(repository()?.join("docs/performance.md"));
+    let page = (options.is_complete() && !print_only).then_some(repository()?.join("benchmarks/results.md"));
     if let Some(revision) = against {
         let report = against::compare(&revision, &chosen, cases.as_deref(), &options, rounds)?;
         println!("{report}");
         return page.filter(|_| suites.is_empty()).map_or(Ok(()), |page| harness::publish(&page, "against", &report));
+    }
+    for section in SECTIONS.iter().filter(|section| suites.iter().any(|chosen| chosen == section.name)) {
+        if let Some(figures) = printed::figures(section.source, &options)? {
+            println!("{figures}\n");
+            page.as_ref().map_or(Ok(()), |page| harness::publish(page, section.name, &figures))?;
+        }
+    }
+    if chosen.is_empty() {
+        return Ok(());
     }
     build(&chosen, cases.as_deref(), None)?;
 

@@ -155,7 +155,7 @@ impl Bench {
         let tables: Vec<_> = tables.iter().filter(|table| !table.rows.is_empty()).collect();
         let mut section = String::new();
         let forced = self.isa != Isa::widest();
-        let name = if forced { format!("{}-{}", self.suite, self.isa.key()) } else { self.suite.to_owned() };
+        let name = if forced { format!("{}.{}", self.suite, self.isa.key()) } else { self.suite.to_owned() };
         for (number, table) in (1..).zip(&tables) {
             println!("{table}");
             section += &format!("{table}\n");

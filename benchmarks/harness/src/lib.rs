@@ -16,6 +16,7 @@ mod page;
 mod plot;
 pub mod python;
 mod race;
+mod sections;
 mod table;
 mod turns;
 
@@ -26,4 +27,5 @@ pub use options::Options;
 pub use outcome::Outcome;
 pub use page::publish;
 pub use race::{EINSMITH, Race, Role, Times};
+pub use sections::{SECTIONS, Section, Source};
 pub use table::{Row, Table, Unit};
