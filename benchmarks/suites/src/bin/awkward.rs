@@ -39,7 +39,8 @@ impl<T: Element + Scalar + Default + Add<Output = T> + Mul<Output = T>> Number f
 
 impl<T: Number> Case<'_, T> {
     fn race(&self, bench: &Bench, table: &mut Table) -> Result<()> {
-        let name = format!("{} `{}`, {}", T::NAME, self.subscripts, self.extents);
+        let call = if matches!(self.destination, Destination::New) { " by `einsum`" } else { "" };
+        let name = format!("{} `{}`{call}, {}", T::NAME, self.subscripts, self.extents);
         let (Some((&result, shapes)), true) = (self.shapes.split_last(), bench.wants(&name)) else { return Ok(()) };
         let mut data = Data::unaligned();
         let operands: Vec<ArrayD<T>> = shapes.iter().map(|&shape| data.random(shape)).collect();
@@ -68,14 +69,17 @@ impl<T: Number> Case<'_, T> {
 
 /// Races a case whose loops are the result's labels and then the summed ones, in the order written.
 macro_rules! nested {
-    ($bench:ident, $table:ident, $type:ty, [$($kept:ident)*] [$($summed:ident)*] = $([$($label:ident)*])*, $($name:ident = $extent:literal),*) => {{
+    (
+        $bench:ident, $table:ident, $destination:ident, $type:ty,
+        [$($kept:ident)*] [$($summed:ident)*] = $([$($label:ident)*])*, $($name:ident = $extent:literal),*
+    ) => {{
         struct Labels { $($name: usize),* }
         let extents = black_box(Labels { $($name: $extent),* });
         Case::<$type> {
             extents: &[$(concat!(stringify!($name), "=", $extent)),*].join(" "),
-            subscripts: &[&[$(concat!($(stringify!($label)),*)),*].join(","), concat!($(stringify!($kept)),*)].join("->"),
+            subscripts: &([$(concat!($(stringify!($label)),*)),*].join(",") + concat!("->", $(stringify!($kept)),*)),
             shapes: &[$(&[$(extents.$label),*],)* &[$(extents.$kept),*]],
-            destination: Destination::Existing,
+            destination: Destination::$destination,
             loops: &move |result, operands| nested!(@for extents [$($kept)*] {
                 let mut sum = <$type>::default();
                 nested!(@for extents [$($summed)*] {
@@ -153,8 +157,8 @@ fn broadcast_dots(bench: &Bench, table: &mut Table) -> Result<()> {
     };
     let shapes: &[&[usize]] =
         &[&[1, 1, 16, 2, 16, 2, 16, 2, 2, 2, 2], &[729, 1, 1, 2, 1, 2, 1, 2, 2, 2, 2], &[729, 1, 16, 2, 16, 2, 16, 2]];
-    for (extents, destination) in [("broadcast", Destination::Existing), ("into a new array", Destination::New)] {
-        Case { extents, subscripts: "abcdefghijk,abcdefghijk->abcdefgh", shapes, destination, loops }
+    for destination in [Destination::Existing, Destination::New] {
+        Case { extents: "broadcast", subscripts: "abcdefghijk,abcdefghijk->abcdefgh", shapes, destination, loops }
             .race(bench, table)?;
     }
     Ok(())
@@ -165,14 +169,14 @@ fn table(bench: &Bench) -> Result<Table> {
     macro_rules! race {
         ($($case:tt)*) => { nested!(bench, table, $($case)*) };
     }
-    race!(f32, [a b d] [c] = [a b c] [a c d], a = 230000, b = 2, c = 7, d = 2);
-    race!(Complex64, [a c] [e d] = [a e c d] [a e d], a = 63952, c = 3, d = 3, e = 7);
-    race!(f32, [e d c b] [a] = [b a d] [a e b c], a = 8, b = 1024, c = 16, d = 16, e = 8);
-    race!(f64, [c b d] [a] = [c a d] [b a d], a = 512, b = 1024, c = 64, d = 4);
-    race!(f64, [b e f a c] [d] = [f d a] [d f c e b], a = 2, b = 2, c = 1024, d = 2, e = 64, f = 16);
-    race!(f32, [n m x y] [c] = [n x y c] [m x y c], c = 3, m = 200, n = 100, x = 20, y = 20);
-    race!(Complex32, [c b a] [d] = [a b c d], a = 1024, b = 32, c = 32, d = 4);
-    race!(Complex64, [j m] [i k l] = [i j k l] [j m i k] [j m i l], i = 1166, j = 400, k = 3, l = 3, m = 6);
+    race!(Existing, f32, [a b d] [c] = [a b c] [a c d], a = 230000, b = 2, c = 7, d = 2);
+    race!(Existing, Complex64, [a c] [e d] = [a e c d] [a e d], a = 63952, c = 3, d = 3, e = 7);
+    race!(Existing, f32, [e d c b] [a] = [b a d] [a e b c], a = 8, b = 1024, c = 16, d = 16, e = 8);
+    race!(Existing, f64, [c b d] [a] = [c a d] [b a d], a = 512, b = 1024, c = 64, d = 4);
+    race!(Existing, f64, [b e f a c] [d] = [f d a] [d f c e b], a = 2, b = 2, c = 1024, d = 2, e = 64, f = 16);
+    race!(Existing, f32, [n m x y] [c] = [n x y c] [m x y c], c = 3, m = 200, n = 100, x = 20, y = 20);
+    race!(Existing, Complex32, [c b a] [d] = [a b c d], a = 1024, b = 32, c = 32, d = 4);
+    race!(New, Complex64, [j m] [i k l] = [i j k l] [j m i k] [j m i l], i = 1166, j = 400, k = 3, l = 3, m = 6);
     permutation(bench, &mut table)?;
     gate(bench, &mut table)?;
     broadcast_dots(bench, &mut table)?;

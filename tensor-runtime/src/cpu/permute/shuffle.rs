@@ -1,6 +1,6 @@
 //! Copies between any two layouts in the caches, a [`Square`] at a time. They do no arithmetic, so any bits survive.
 
-use super::square::{DESTINATION, Fit, SHARED, SOURCE, Square, stride};
+use super::square::{DESTINATION, SHARED, SOURCE, Square, stride};
 use crate::cpu::axis::{Axis, MAX_AXES, Offsets, Walk, fuse, sort};
 use crate::cpu::simd::{Isa, MAX_LANES, Words, prefetch_to_l2, transpose, with_vector};
 use crate::cpu::table::{Room, Table, uninit};
@@ -61,7 +61,7 @@ impl<'a> Shuffle<'a> {
     #[inline(never)]
     pub fn cycles(isa: Isa, axes: &[Axis], size: usize) -> f32 {
         let mut memory = uninit::<_, { MAX_AXES + 1 }>();
-        Square::choose(isa, in_words(Table::over(&mut memory), axes, size), size / 4, Fit::Any).cycles
+        Square::choose(isa, in_words(Table::over(&mut memory), axes, size), size / 4).cycles
     }
 
     /// The copy from `a` to `c` of elements of `size` bytes, which is 4, 8 or 16. No axis is empty.
@@ -70,18 +70,7 @@ impl<'a> Shuffle<'a> {
         let mut memory = uninit::<_, { MAX_AXES + 1 }>();
         let axes = in_words(Table::over(&mut memory), axes, size);
         let mut cover = Cover { pieces: room.table(PIECES), room, lead };
-        let (square, mut start) = (Square::choose(isa, axes, size / 4, Fit::Any), Offsets::default());
-        match (0..axes.len()).find(|&index| !axes[index].extent.is_multiple_of(square.part(SHARED, index))) {
-            None => cover.add(square, axes, start),
-            Some(index) => {
-                let rest = axes[index].extent % square.part(SHARED, index);
-                axes[index].extent -= rest;
-                cover.add(square, axes, start);
-                (start, axes[index].extent) = (axes[index].at(axes[index].extent), rest);
-                let axes = fuse(axes);
-                cover.add(Square::choose(isa, axes, 1, Fit::Exact), axes, start);
-            }
-        }
+        cover.add(Square::choose(isa, axes, size / 4), axes, Offsets::default());
         Self(cover.pieces.into_slice())
     }
 
@@ -107,7 +96,7 @@ struct Cover<'r, 'a> {
 }
 
 impl Cover<'_, '_> {
-    /// Covers `axes`, which the shared span divides, with the square and with shortened ones.
+    /// Covers `axes` with squares. Along an axis that they do not divide, the last moves back and copies some words again.
     fn add(&mut self, square: Square, axes: &mut [Axis], start: Offsets) {
         let Some(index) = (0..axes.len()).find(|&index| !axes[index].extent.is_multiple_of(square.positions(index)))
         else {
@@ -115,11 +104,10 @@ impl Cover<'_, '_> {
             return self.pieces.push(self.room.keep(piece));
         };
         let axis = axes[index];
-        let rest = axis.extent % square.positions(index);
-        axes[index].extent -= rest;
+        axes[index].extent -= axis.extent % square.positions(index);
         self.add(square, axes, start);
-        axes[index].extent = rest;
-        self.add(square.shortened(index, rest), axes, start + axis.at(axis.extent - rest));
+        axes[index].extent = square.positions(index);
+        self.add(square, axes, start + axis.at(axis.extent - square.positions(index)));
         axes[index] = axis;
     }
 }

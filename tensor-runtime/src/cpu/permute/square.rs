@@ -18,13 +18,6 @@ pub(super) const SHARED: usize = 2;
 /// More axes than can reach into the first vector of two dense arrays.
 const NEAR: usize = 10;
 
-/// Whether the shared span may leave a remainder of its slowest axis.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fit {
-    Exact,
-    Any,
-}
-
 #[derive(Clone, Copy)]
 pub(super) struct Square {
     pub isa: Isa,
@@ -42,7 +35,7 @@ pub(super) fn stride(axis: Axis, array: usize) -> isize {
 
 impl Square {
     /// The cheapest square for `axes`, which it sorts. They count words, and an element has `words` of them.
-    pub fn choose(isa: Isa, axes: &mut [Axis], words: usize, fit: Fit) -> Self {
+    pub fn choose(isa: Isa, axes: &mut [Axis], words: usize) -> Self {
         // Strides that are not positive sort last.
         sort(axes, |axis| !(axis.a.wrapping_sub(1) as usize).min(axis.c.wrapping_sub(1) as usize));
         let (near, far) = axes.split_at(axes.len().min(NEAR));
@@ -50,7 +43,7 @@ impl Square {
         for isa in [isa, isa.narrowed(32)].into_iter().take(1 + usize::from(isa.vector_bytes() > 32)) {
             let mut width = isa.vector_bytes() / 4;
             while width >= words {
-                let square = Self::widest(isa, width, near, fit);
+                let square = Self::widest(isa, width, near);
                 best = if square.cycles < best.cycles { square } else { best };
                 width /= 2;
             }
@@ -59,7 +52,7 @@ impl Square {
     }
 
     /// The square of this width that shares the most.
-    fn widest(isa: Isa, width: usize, axes: &[Axis], fit: Fit) -> Self {
+    fn widest(isa: Isa, width: usize, axes: &[Axis]) -> Self {
         let mut square = Self { isa, width, parts: [[1; NEAR]; 3], cycles: f32::INFINITY };
         let mut best = square.with_sides(axes);
         loop {
@@ -67,12 +60,7 @@ impl Square {
             let reach =
                 |index: usize| (axes[index].a.wrapping_sub(1) as usize).max(axes[index].c.wrapping_sub(1) as usize);
             let Some(index) = unshared.min_by_key(|&index| reach(index)) else { return best };
-            let (extent, room) = (axes[index].extent, width / square.length(SHARED));
-            let part = match fit {
-                Fit::Exact => (1..=room).rfind(|&part| extent.is_multiple_of(part)).unwrap_or(1),
-                Fit::Any if extent > 4 * room => room,
-                Fit::Any => extent.div_ceil(extent.div_ceil(room)),
-            };
+            let (extent, part) = (axes[index].extent, axes[index].extent.min(width / square.length(SHARED)));
             if part < 2 || reach(index) >= isa.vector_bytes() / 4 {
                 return best;
             }
@@ -145,12 +133,5 @@ impl Square {
 
     pub fn length(&self, span: usize) -> usize {
         self.parts[span].iter().map(|&part| usize::from(part)).product()
-    }
-
-    /// The same square for only so many `positions` of an axis that one of its sides has.
-    pub fn shortened(mut self, index: usize, positions: usize) -> Self {
-        let side = if self.part(SOURCE, index) > 1 { SOURCE } else { DESTINATION };
-        self.parts[side][index] = (positions / self.part(SHARED, index)) as u8;
-        self
     }
 }

@@ -69,7 +69,11 @@ pub(super) fn buffer_strides(
     for index in lanes.iter().filter(|&index| axes[index].stride(array) != 0) {
         (strides[index], next, follows) = (next as i32, next * extents[index] as usize, 0);
     }
-    for index in own_order(axes, extents, array).filter(|&index| lanes.iter().all(|lane| lane != index)) {
+    // Register tiles take one item of a batch at a time, so an operand's lines should hold no other.
+    let has_tiles = lanes.iter().any(|lane| matches!(Role::of(&axes[lane]), Role::Row | Role::Column));
+    let is_last = |index: usize| has_tiles && array < 2 && Role::of(&axes[index]) == Role::Batch;
+    let others = |last| own_order(axes, extents, array).filter(move |&index| is_last(index) == last);
+    for index in others(false).chain(others(true)).filter(|&index| lanes.iter().all(|lane| lane != index)) {
         // Rows a large power of two apart would compete for the same sets of the cache. A run is kept whole.
         if axes[index].stride(array) != follows && (next * size).is_multiple_of(8 * LINE_BYTES) {
             next += LINE_BYTES / size;

@@ -7,6 +7,7 @@ use crate::cpu::finish::parts;
 use crate::cpu::simd::{Isa, Lane, Vector, with_vector};
 use crate::cpu::step::{Array, Mode, Step};
 use crate::cpu::table::Room;
+use crate::cpu::traffic;
 use crate::cpu::tuning::TUNING;
 use crate::scalar::{FloatKind, Scalar};
 
@@ -94,7 +95,7 @@ fn dense_code(isa: Isa, a: FloatKind, b: FloatKind) -> unsafe fn(bool, usize, *m
     with_parts!((a, b), R, A, B => with_vector!(isa, R, V => Pair::<V, A, B>::dense))
 }
 
-/// Runs a block of one column and one step of depth, a row at a time.
+/// Runs a block of one column, a row at a time.
 ///
 /// # Safety
 /// The contract in [`super::kernels`].
@@ -148,7 +149,7 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
         }
     }
 
-    /// Runs a block of one column and one step of depth, `ROWS` rows at a time.
+    /// Runs a block of one column, `ROWS` rows at a time.
     ///
     /// # Safety
     /// The contract in [`super::kernels`]. If `SHARED`, rows do not move `b`.
@@ -158,7 +159,7 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
             V::enter(
                 #[inline(always)]
                 move || {
-                    let Block { lanes, rows, .. } = *block;
+                    let Block { lanes, rows, depth, .. } = *block;
                     let (signs, c) = (Self::signs(block.conjugates_a), block.c.start.cast::<V::Lane>());
                     let (by_vector, by_element) =
                         (block.finish.for_vectors::<V>(), block.finish.for_elements::<V::Lane>());
@@ -173,22 +174,31 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
                         } else {
                             pointers::<[V::Lane; B], ROWS>(block.b.start.cast(), rows[1], top)
                         };
-                        let (mut sums, mut lane) = ([Self::start(); ROWS], 0);
-                        macro_rules! add {
-                            ($edge:expr) => {
-                                let shared = Self::load(b[0].add(lane), $edge);
-                                for row in 0..ROWS {
-                                    let right = if SHARED { shared } else { Self::load(b[row].add(lane), $edge) };
-                                    Self::add_product(&mut sums[row], Self::load(a[row].add(lane), $edge), right);
-                                }
-                            };
-                        }
-                        while lane < whole {
-                            add!(None);
-                            lane += Self::COUNT;
-                        }
-                        if lane < lanes {
-                            add!(Some(edge));
+                        let mut sums = [Self::start(); ROWS];
+                        for (&i, &j) in depth[0].iter().zip(depth[1]) {
+                            a.iter().for_each(|a| traffic::fetch_ahead(a.offset(i), 1));
+                            let mut lane = 0;
+                            macro_rules! add {
+                                ($edge:expr) => {
+                                    let shared = Self::load(b[0].offset(j + lane), $edge);
+                                    for row in 0..ROWS {
+                                        let right =
+                                            if SHARED { shared } else { Self::load(b[row].offset(j + lane), $edge) };
+                                        Self::add_product(
+                                            &mut sums[row],
+                                            Self::load(a[row].offset(i + lane), $edge),
+                                            right,
+                                        );
+                                    }
+                                };
+                            }
+                            while lane < whole as isize {
+                                add!(None);
+                                lane += Self::COUNT as isize;
+                            }
+                            if whole < lanes {
+                                add!(Some(edge));
+                            }
                         }
                         let mut totals = [signs; ROWS];
                         for row in 0..ROWS {

@@ -3,13 +3,11 @@
 //! # Safety of every function here
 //! The CPU has the instruction set, and each element that a [`Block`] names is one of its array.
 
-use super::dot;
-use super::pair::{Edge, Pair, Sums, with_parts};
+use super::pair::{Edge, Pair, Sums};
 use crate::cpu::finish::{Finish, Finisher, Known};
-use crate::cpu::simd::{Isa, Vector, with_vector};
-use crate::cpu::step::{Array, Mode};
+use crate::cpu::simd::Vector;
+use crate::cpu::step::Array;
 use crate::cpu::traffic;
-use crate::cpu::tuning::TUNING;
 
 /// For each row and column, `c = finish(sum over depth of a * b)` in each of the lanes.
 ///
@@ -32,155 +30,8 @@ pub(super) struct Block<'a> {
     pub far: bool,
 }
 
-/// A way to run a [`Block`]. The lanes are dense in every array unless said, and `c` has the type
-/// of the products unless they are summed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Pattern {
-    /// A few vectors of one row and column at a time.
-    Line,
-    /// The same, where `b` is one element for all lanes.
-    ScaledLine,
-    /// The same for few lanes: one vector of a few rows at a time.
-    Stack,
-    /// The same for many lanes: a few steps of the depth at a time, from the first lane to the last.
-    Sweep,
-    /// One vector of a few rows and columns at a time. Rows do not move `b`.
-    Square,
-    /// The lanes are summed too, one row at a time.
-    Dot,
-    /// The same, a few rows at a time.
-    Dots,
-    /// The same, where rows do not move `b`.
-    SharedDots,
-}
-
-pub(super) type Code = unsafe fn(&Block<'_>);
-
-/// A [`Pattern`] for one instruction set and pair of types.
-#[derive(Clone, Copy)]
-pub(super) struct Kernel {
-    pub pattern: Pattern,
-    pub isa: Isa,
-    code: Code,
-}
-
-impl Kernel {
-    #[inline(always)]
-    pub unsafe fn run(self, block: &Block<'_>) {
-        // SAFETY: the contract of this module.
-        unsafe {
-            if self.pattern.sums_lanes()
-                && (self.pattern == Pattern::Dot || block.columns[0].len() * block.depth[0].len() > 1)
-            {
-                self.row_by_row(block);
-            } else {
-                (self.code)(block);
-            }
-        }
-    }
-
-    /// The code of dot products knows only of rows and lanes, which keeps short rows quick.
-    unsafe fn row_by_row(self, block: &Block<'_>) {
-        let height = if block.columns[0].len() > 1 { 8 } else { block.rows[0].len() };
-        for top in (0..block.rows[0].len()).step_by(height) {
-            let rows = block.rows.map(|offsets| &offsets[top..offsets.len().min(top + height)]);
-            for (&column_b, &column_c) in block.columns[0].iter().zip(block.columns[1]) {
-                let mut part = Block { rows, c: block.c.at(column_c), ..*block };
-                for (&i, &j) in block.depth[0].iter().zip(block.depth[1]) {
-                    (part.a, part.b) = (block.a.at(i), block.b.at(column_b + j));
-                    // SAFETY: the contract of this module.
-                    unsafe {
-                        if self.pattern == Pattern::Dot { dot::each_row(self.isa, &part) } else { (self.code)(&part) }
-                    };
-                    part.finish = part.finish.adding();
-                }
-            }
-        }
-    }
-}
-
-/// The vectors in a [`Pattern::Line`].
+/// The vectors in a line, and the rows in a stack.
 pub(super) const LINE: usize = 4;
-
-impl Pattern {
-    /// The way to sum lanes along `rows` that share `b`, or else along `all` rows.
-    #[inline(always)]
-    pub fn for_dots(rows: usize, all: usize) -> Self {
-        if rows >= TUNING.streams || rows == all && rows > TUNING.least_lanes {
-            Self::SharedDots
-        } else if all > 2 {
-            Self::Dots
-        } else {
-            Self::Dot
-        }
-    }
-
-    /// The way to sum `depth` multiples of lines of so many `bytes`, in each of so many `rows`.
-    #[inline(always)]
-    pub fn for_multiples(isa: Isa, bytes: usize, rows: usize, depth: usize) -> Self {
-        if bytes >= TUNING.stream_bytes && depth >= TUNING.streams {
-            Self::Sweep
-        } else if bytes < LINE * isa.vector_bytes() && rows >= LINE - 1 {
-            Self::Stack
-        } else {
-            Self::ScaledLine
-        }
-    }
-
-    /// Whether `b` is one element for all lanes.
-    #[inline(always)]
-    pub fn splats(self) -> bool {
-        matches!(self, Self::ScaledLine | Self::Stack | Self::Sweep)
-    }
-
-    #[inline(always)]
-    pub fn sums_lanes(self) -> bool {
-        matches!(self, Self::Dot | Self::Dots | Self::SharedDots)
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Line => "streamed vectors",
-            Self::ScaledLine => "streamed multiples",
-            Self::Stack => "streamed short multiples",
-            Self::Sweep => "streamed sweeps",
-            Self::Square => "streamed squares",
-            Self::Dot | Self::Dots => "streamed dots",
-            Self::SharedDots => "streamed dots with one vector",
-        }
-    }
-
-    /// The pattern for operands of these types.
-    #[inline(always)]
-    pub fn kernel(self, isa: Isa, mode: Mode) -> Kernel {
-        Kernel { pattern: self, isa, code: self.code(isa, mode) }
-    }
-
-    #[inline(never)]
-    fn code(self, isa: Isa, mode: Mode) -> Code {
-        let (a, b) = (mode.float(mode.a), mode.float(mode.b));
-        with_parts!((a, b), R, A, B => with_vector!(isa, R, V => match self {
-            // Every build would pay for more kernels in this set, which few CPUs need.
-            _ if const { matches!(V::ISA, Isa::Portable) } => match self {
-                Self::ScaledLine | Self::Stack | Self::Sweep => Pair::<V, A, B>::lines::<true, 1>,
-                Self::Dot | Self::Dots | Self::SharedDots => Pair::<V, A, B>::dots::<4, false>,
-                Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
-            },
-            Self::Stack if const { A >= B } => Pair::<V, A, B>::stacks,
-            Self::ScaledLine | Self::Stack if const { A + B < 4 } => Pair::<V, A, B>::lines::<true, 2>,
-            Self::ScaledLine | Self::Stack => Pair::<V, A, B>::lines::<true, 1>,
-            Self::Sweep if const { A + B < 4 } => Pair::<V, A, B>::sweeps::<8>,
-            Self::Sweep => Pair::<V, A, B>::sweeps::<4>,
-            Self::Dot | Self::Dots => Pair::<V, A, B>::dots::<4, false>,
-            Self::SharedDots if const { A + B == 4 } => Pair::<V, A, B>::dots::<4, true>,
-            Self::SharedDots => Pair::<V, A, B>::dots::<8, true>,
-            Self::Square if const { A + B == 2 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<4, 4>,
-            Self::Square if const { A + B == 2 || A + B == 4 && V::REGISTERS == 32 } => Pair::<V, A, B>::squares::<3, 3>,
-            Self::Square if const { A + B == 4 } => Pair::<V, A, B>::squares::<2, 2>,
-            Self::Line | Self::Square => Pair::<V, A, B>::lines::<false, 1>,
-        }))
-    }
-}
 
 /// The element at each of `N` offsets from `first` on. Past the last, that one is repeated.
 #[inline(always)]
@@ -249,7 +100,7 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
         }
     }
 
-    unsafe fn lines<const SPLAT: bool, const CHAINS: usize>(block: &Block<'_>) {
+    pub unsafe fn lines<const SPLAT: bool, const CHAINS: usize>(block: &Block<'_>) {
         // SAFETY: the contract of this module.
         unsafe {
             V::enter(
@@ -331,7 +182,7 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
         }
     }
 
-    unsafe fn stacks(block: &Block<'_>) {
+    pub unsafe fn stacks(block: &Block<'_>) {
         // SAFETY: the contract of this module.
         unsafe {
             V::enter(
@@ -351,6 +202,8 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
                                     (Self::edge(Self::COUNT.min(lanes - lane)), [Self::start(); LINE]);
                                 for (&i, &j) in depth[0].iter().zip(depth[1]) {
                                     for row in 0..LINE {
+                                        // The CPU does not foresee rows that are read in turns.
+                                        traffic::fetch_ahead(a[row].offset(lane as isize + i), 1);
                                         let left = Self::load(a[row].offset(lane as isize + i), Some(edge));
                                         Self::add_product(&mut sums[row], left, Self::splat(b[row].offset(j)));
                                     }
@@ -380,7 +233,7 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
     }
 
     /// Adds `STEPS` steps to the destination in each pass, and the last few one by one.
-    unsafe fn sweeps<const STEPS: usize>(block: &Block<'_>) {
+    pub unsafe fn sweeps<const STEPS: usize>(block: &Block<'_>) {
         // SAFETY: the contract of this module.
         unsafe {
             V::enter(
@@ -457,9 +310,10 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
         }
     }
 
-    /// Lanes beyond the last whole vector are left to [`Pair::lines`].
-    unsafe fn squares<const ROWS: usize, const COLUMNS: usize>(block: &Block<'_>) {
-        let whole = block.lanes / Self::COUNT * Self::COUNT;
+    /// When overwriting, the last vector moves back until it is full. Otherwise it is left to [`Pair::lines`].
+    pub unsafe fn squares<const ROWS: usize, const COLUMNS: usize>(block: &Block<'_>) {
+        let overlaps = !block.finish.accumulates && block.lanes >= Self::COUNT;
+        let whole = if overlaps { block.lanes } else { block.lanes / Self::COUNT * Self::COUNT };
         // SAFETY: the contract of this module.
         unsafe {
             V::enter(
@@ -471,24 +325,33 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
                         let (a, targets) = (pointers(a.start.cast(), rows[0], top), &rows[2][top..]);
                         for left in (0..columns[0].len()).step_by(COLUMNS) {
                             let (b, shifts) = (pointers(b.start.cast(), columns[0], left), &columns[1][left..]);
+                            let is_plain = block.finish.is_copy() && targets.len() >= ROWS && shifts.len() >= COLUMNS;
                             let mut lane = 0;
                             while lane < whole {
+                                lane = lane.min(whole - Self::COUNT);
                                 let [sums] = Self::sums::<ROWS, COLUMNS, 1, false, 1>(a, b, depth, [(lane, None)]);
+                                let to = |i: isize, j: isize| {
+                                    c.start.cast::<V::Lane>().offset((i + j + lane as isize) * Self::WIDTH as isize)
+                                };
+                                if is_plain {
+                                    for row in 0..ROWS {
+                                        for column in 0..COLUMNS {
+                                            Self::total(sums[row][column], signs)
+                                                .store(to(targets[row], shifts[column]));
+                                        }
+                                    }
+                                    lane += Self::COUNT;
+                                    continue;
+                                }
                                 let mut totals = [[signs; COLUMNS]; ROWS];
                                 for row in 0..ROWS {
                                     for column in 0..COLUMNS {
                                         totals[row][column] = Self::total(sums[row][column], signs);
                                     }
                                 }
-                                for (totals, i) in totals.iter().zip(targets) {
-                                    for (&total, j) in totals.iter().zip(shifts) {
-                                        let offset = (i + j + lane as isize) * Self::WIDTH as isize;
-                                        finish.store(
-                                            Self::WIDTH,
-                                            total,
-                                            c.start.cast::<V::Lane>().offset(offset),
-                                            None,
-                                        );
+                                for (totals, &i) in totals.iter().zip(targets) {
+                                    for (&total, &j) in totals.iter().zip(shifts) {
+                                        finish.store(Self::WIDTH, total, to(i, j), None);
                                     }
                                 }
                                 lane += Self::COUNT;

@@ -1,6 +1,7 @@
 //! Small products of at most three loops, which reach their kernels without being cut into blocks.
 
-use super::kernels::{Block, Kernel, Pattern};
+use super::kernels::Block;
+use super::pattern::{Kernel, Pattern};
 use crate::cpu::axis::Axis;
 use crate::cpu::context::Preparation;
 use crate::cpu::step::Step;

@@ -1,6 +1,6 @@
 //! Asking for the arrays' parts of the next block while this one is worked on.
 
-use super::kernels::Pattern;
+use super::pattern::Pattern;
 use super::sizing::Sizing;
 use crate::cpu::axis::{Axis, Offsets, Walk, sort, volume};
 use crate::cpu::nest::Cut;

@@ -11,6 +11,7 @@ mod lines;
 mod lookahead;
 mod pair;
 mod pass;
+mod pattern;
 mod sizing;
 mod tiny;
 

@@ -1,8 +1,9 @@
 //! Any product in one pass over its largest array, a block at a time.
 
-use super::kernels::{Block, Kernel, Pattern};
+use super::kernels::Block;
 use super::lanes::{self, Lie};
 use super::lookahead::Lookahead;
+use super::pattern::{Kernel, Pattern};
 use super::sizing::{COLUMNS, DEPTH, LANES, ROWS, Sizing, largest, pitch};
 use crate::cpu::axis::{Axis, Offsets, sort, volume};
 use crate::cpu::context::{Context, Preparation};

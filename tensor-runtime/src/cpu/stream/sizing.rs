@@ -3,8 +3,9 @@
 //! A block has [`LANES`], [`ROWS`], [`COLUMNS`] and [`DEPTH`]. An array in which the lanes are dense is used where it
 //! is. Another has its part of the block rearranged in the buffer.
 
-use super::kernels::{LINE, Pattern};
+use super::kernels::LINE;
 use super::lanes::{self, Lie, Outside, order};
+use super::pattern::Pattern;
 use super::sizes;
 use crate::cpu::axis::{Axis, MAX_AXES, volume};
 use crate::cpu::context::Preparation;
