@@ -34,6 +34,12 @@ impl Graph {
         self.inputs.len().saturating_mul(self.labels.len()) <= TREE_LIMIT
     }
 
+    /// A longer search of so few tensors finds nothing better.
+    pub(super) fn useful_work(&self) -> u64 {
+        let tensors = self.inputs.len() as u64;
+        2000 * tensors * tensors * tensors.min(64)
+    }
+
     /// The cheapest order found within about `work`, for `sizes` indexed by edge.
     pub(super) fn search(&self, sizes: &[f64], starts: &[Start], work: u64, random: &mut Random) -> Order {
         let tensors = self.inputs.len();
@@ -56,8 +62,7 @@ impl Graph {
         best.refine(8, work / 16, random);
 
         // More passes than tensors squared gain less than a fresh start does.
-        let steps = tensors as u64;
-        let work = work.min(2000 * steps * steps * steps.min(64));
+        let (steps, work) = (tensors as u64, work.min(self.useful_work()));
         let passes = work * 5 / 8 / (steps * scales.rotation_work());
         let trials = (passes / (steps * steps / 4)).clamp(starts.len() as u64, 64);
         for start in starts.iter().cycle().take(trials as usize) {

@@ -35,7 +35,8 @@ pub(super) struct Budget {
 
 impl Budget {
     pub fn new(reuse: Reuse, most: u64) -> Self {
-        Self { reuse, next: reuse.work_worth(0.0).max(LEAST_WORK), most }
+        let next = reuse.work_worth(0.0).max(LEAST_WORK);
+        Self { reuse, next, most: most.max(next) }
     }
 
     /// The work of one more search, if a contraction of so many `multiplications` repays it.

@@ -13,8 +13,8 @@ use alloc::vec::Vec;
 /// More slices than this would take years.
 pub const MOST_SLICES: u64 = 1 << 40;
 
-/// The longest search for an order that suits the slices.
-const MOST_SLICING_WORK: u64 = 4 * MOST_WORK;
+/// The search for an order that suits the slices may be so many times longer than that for an order alone.
+const SLICING_FACTOR: u64 = 4;
 
 /// How many slices it is worth fitting at once, what that may cost, and the multiplications that each must keep.
 const ROOM: f64 = 16.0;
@@ -92,7 +92,7 @@ impl Slicer<'_> {
         // A merged tensor is a temporary, so it must be small beside the limit too.
         let simplified = Simplified::new(&self.graph, &self.sizes(whole), self.cost(whole).min(self.limit));
         let Simplified { graph, sizes, .. } = &simplified;
-        let mut budget = Budget::new(Reuse::Often, MOST_SLICING_WORK);
+        let mut budget = Budget::new(Reuse::Often, SLICING_FACTOR * graph.useful_work().min(MOST_WORK));
         while graph.inputs.len() > 2 {
             let known = best.as_ref().unwrap_or(whole);
             let Some(work) = budget.next_for(self.cost(known)) else { break };
