@@ -98,7 +98,8 @@ impl Slicer<'_> {
             let Some(work) = budget.next_for(self.cost(known)) else { break };
             let need = Survey::new(&self.graph, &known.order, &self.sizes(known)).need;
             let room = (need * self.limit / (self.peak)(known)).max(1.0).min(self.limit);
-            let found = Confined { graph, sizes, room }.tournament(&simplified.restrict(&known.order), work);
+            let orders = [simplified.restrict(&whole.order), simplified.restrict(&known.order)];
+            let found = Confined { graph, sizes, room }.tournament(&orders, work);
 
             let mut plan = Sliced { order: simplified.expand(&found.order), labels: Vec::new() };
             for edge in (0..sizes.len()).filter(|&edge| found.sizes[edge] != sizes[edge]) {

@@ -22,17 +22,17 @@ const FIRST_COLDNESS: [f64; 2] = [2.0, 6.0];
 const SLACK: f64 = 16.0;
 
 impl Confined<'_> {
-    /// The best candidate found within about `work`. One entrant has the `known` order.
-    pub fn tournament(&self, known: &Order, work: u64) -> Candidate {
-        let (random, rounds) = (&mut Random(0), work / self.round_work());
+    /// The best candidate found within about `work`. The first entrants have the `known` orders.
+    pub fn tournament(&self, known: &[Order], work: u64) -> Candidate {
+        let (random, rounds) = (&mut Random(work), work / self.round_work());
         let mut stages = MOST_STAGES;
         while stages > 1 && (rounds / stages) >> (stages - 1) < LEAST_ROUNDS {
             stages -= 1;
         }
         let (mut field, mut ranking) = (Vec::new(), Vec::new());
         for entrant in 0..1 << (stages - 1) {
-            let fresh = if entrant > 0 { self.fresh(entrant, (work / stages) >> (stages - 1), random) } else { None };
-            let order = fresh.unwrap_or_else(|| known.clone());
+            let fresh = || self.fresh(entrant, (work / stages) >> (stages - 1), random);
+            let order = known.get(entrant).cloned().or_else(fresh).unwrap_or_else(|| known[0].clone());
             field.push(Candidate { order, sizes: self.sizes.to_vec(), cost: f64::INFINITY });
             ranking.push(entrant);
         }
@@ -48,10 +48,10 @@ impl Confined<'_> {
     }
 
     fn fresh(&self, entrant: usize, work: u64, random: &mut Random) -> Option<Order> {
-        let drawn = (STARTS[entrant % STARTS.len()].draw)(self.graph, self.sizes, work / 8, random)?;
+        let drawn = (STARTS[entrant % STARTS.len()].draw)(self.graph, self.sizes, work / 2, random)?;
         let scales = Scales::new(self.sizes, Toll::NONE);
         let mut tree = Tree::new(self.graph, &drawn, &scales);
-        tree.anneal(work / 4 / self.pass_work(), FIRST_COLDNESS, random);
+        tree.anneal(work / 2 / self.pass_work(), FIRST_COLDNESS, random);
         Some(tree.order())
     }
 }
