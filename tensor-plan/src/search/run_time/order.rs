@@ -48,6 +48,7 @@ impl Graph {
                 let scales = Scales::new(sizes, Toll::NONE);
                 let mut tree = Tree::new(self, &order, &scales);
                 tree.refine(8, work / 8, random);
+                tree.refine(10, work / 16, random);
                 order = tree.order();
             }
             let found = self.cost(&order, sizes);
