@@ -2,7 +2,7 @@
 #![cfg(all(feature = "ndarray-0_17", feature = "rayon"))]
 
 use einsmith::Workspace;
-use einsmith::network::{Network, Plan};
+use einsmith::network::{Network, Plan, Run};
 use ndarray::{ArrayD, ArrayViewD};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
@@ -61,7 +61,13 @@ fn peak_bytes_covers_every_kind_of_step() {
         let arrays: Vec<_> = shapes.iter().map(|shape| ArrayD::<f64>::ones(&shape[..])).collect();
         let operands: Vec<_> = arrays.iter().map(|array| array.view()).collect();
         let plan = Network::from_subscripts(subscripts, shapes).plan::<f64>().unwrap();
-        let peak = measured(|| plan.run(&operands).serial().workspace(&mut Workspace::new()).to_array().unwrap()).1;
+        // A scale may need a buffer that a plain copy does not.
+        let peaks = [None, Some(2.0)].map(|scale| {
+            let mut workspace = Workspace::new();
+            let run = scale.into_iter().fold(plan.run(&operands).serial().workspace(&mut workspace), Run::scale);
+            measured(|| run.to_array().unwrap()).1
+        });
+        let peak = peaks[0].max(peaks[1]);
         assert!(
             peak <= plan.peak_bytes() && plan.peak_bytes() < peak + 4096,
             "{subscripts}: {peak} bytes for {plan:?}"

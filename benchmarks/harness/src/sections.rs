@@ -99,7 +99,8 @@ pub const SECTIONS: &[Section] = &[
     suite(
         "survey",
         "Random steps",
-        "Seeded random steps of each family, in all four float types, beside their limits. `--seed` draws others.",
+        "Seeded random steps of each family, in all four float types, beside their limits. Here the limit is the \
+         longer of the arithmetic at the FMA peak and a copy that moves as many bytes. `--seed` draws other steps.",
     ),
     suite(
         "awkward",
