@@ -85,8 +85,9 @@ fn route<'a>(step: &mut Preparation<'_, 'a>, mut groups: Groups<'_>) -> Route<'a
 fn large<'a>(step: &mut Preparation<'_, 'a>, groups: &Groups<'_>, work: usize) -> Route<'a> {
     let mut memory = uninit();
     let axes = listed(&mut memory, groups);
-    let elements = stream::sizes(axes).into_iter().fold(0, usize::saturating_add);
-    if work / elements < TUNING.staged_reuse && Staged::takes(step, axes) {
+    let sizes = stream::sizes(axes);
+    let reuse = work / sizes.into_iter().fold(0, usize::saturating_add);
+    if reuse < TUNING.staged_reuse && !stream::may_split_sums(step.mode, sizes[2]) && Staged::takes(step, axes) {
         Route::Staged(Staged::new(step, axes))
     } else {
         Route::Blocking(Blocking::new(step, groups))

@@ -168,6 +168,8 @@ tuning! {
     lines_bytes: Bytes = 1 << 20,
     /// Shorter dot products that are added up take more time in reductions than in multiplications.
     least_dot: Count = 32,
+    /// Dot products of at most this size are added up in their vectors, and reduced only once.
+    short_dot_bytes: Bytes = 256,
     /// The most cycles in a product that runs element by element.
     by_element_cycles: Count = 256,
     /// Those that each of its results takes. A term takes one.

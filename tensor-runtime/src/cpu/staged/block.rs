@@ -89,6 +89,7 @@ impl Model {
             Role::Batch => {
                 runs * (vectors * (depth * term + 3.0) + if vectors < 4.0 { 2.0 * depth + 8.0 } else { 8.0 })
             }
+            Role::Summed if batch == 1.0 => runs * depth * (vectors * term + 10.0),
             Role::Summed => runs * (depth * (vectors * term + 2.0) + 8.0 * lanes as f32),
         }
     }

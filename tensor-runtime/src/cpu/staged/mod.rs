@@ -61,8 +61,6 @@ impl<'a> Staged<'a> {
         step.host.has_heap
             && if multiplies { !step.mode.widens() } else { sizes[0] == sizes[2] }
             && bytes.into_iter().fold(0, usize::saturating_add) >= TUNING.staged_step_bytes
-            // Threads share the destination here. A small one is better shared by splitting its sums.
-            && bytes[2] > TUNING.split_result_bytes
             && axes.iter().any(|axis| axis.c.unsigned_abs() == 1)
     }
 

@@ -152,14 +152,15 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
     /// Runs a block of one column, `ROWS` rows at a time.
     ///
     /// # Safety
-    /// The contract in [`super::kernels`]. If `SHARED`, rows do not move `b`.
+    /// The contract in [`super::kernels`]. If `SHARED`, rows do not move `b`, and the depth is ignored.
     pub unsafe fn dots<const ROWS: usize, const SHARED: bool>(block: &Block<'_>) {
         // SAFETY: the caller's contract.
         unsafe {
             V::enter(
                 #[inline(always)]
                 move || {
-                    let Block { lanes, rows, depth, .. } = *block;
+                    let Block { lanes, rows, .. } = *block;
+                    let depth = if SHARED { [&[0][..]; 2] } else { block.depth };
                     let (signs, c) = (Self::signs(block.conjugates_a), block.c.start.cast::<V::Lane>());
                     let (by_vector, by_element) =
                         (block.finish.for_vectors::<V>(), block.finish.for_elements::<V::Lane>());
@@ -176,7 +177,9 @@ impl<V: Vector, const A: usize, const B: usize> Pair<V, A, B> {
                         };
                         let mut sums = [Self::start(); ROWS];
                         for (&i, &j) in depth[0].iter().zip(depth[1]) {
-                            a.iter().for_each(|a| traffic::fetch_ahead(a.offset(i), 1));
+                            if depth[0].len() > 1 {
+                                a.iter().for_each(|a| traffic::fetch_ahead(a.offset(i), 1));
+                            }
                             let mut lane = 0;
                             macro_rules! add {
                                 ($edge:expr) => {

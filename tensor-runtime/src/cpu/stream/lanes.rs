@@ -93,7 +93,8 @@ fn cost(length: usize, [a, b, c]: [Lie; 3], outside: Outside, width: usize) -> f
     // A vector outside a whole line waits for its own multiplications.
     let slow = (vectors - (length >> width.trailing_zeros()) / LINE * LINE).div_ceil(2);
     let overhead = match c {
-        Lie::Still if outside.rows.max(outside.columns) * outside.batch > 2 => 1.0 + 3.0 * share(outside.depth),
+        Lie::Still if outside.batch > 2 => 1.0 + 3.0 * share(outside.depth),
+        Lie::Still if outside.rows.max(outside.columns) * outside.batch > 2 => 4.0,
         Lie::Still => 30.0,
         _ => slow as f32 + (6 + 2 * vectors) as f32 * share(outside.depth),
     };

@@ -21,9 +21,17 @@ pub(super) use tiny::Tiny;
 pub(crate) use tiny::has_kernels as has_tiny_kernels;
 
 use super::axis::Axis;
+use super::step::Mode;
+use super::tuning::TUNING;
 
 /// The most that a [`Pass`] takes of its room, which is when all three arrays are buffered.
 pub(super) const PASS_ROOM_BYTES: usize = 25 << 10;
+
+/// Whether a destination of so few elements is shared among threads by splitting its sums, which stages cannot do.
+#[inline]
+pub(super) fn may_split_sums(mode: Mode, results: usize) -> bool {
+    results.saturating_mul(mode.float(mode.c).size()) <= TUNING.split_result_bytes
+}
 
 /// How many elements of `a`, `b` and `c` the axes visit.
 #[inline]

@@ -57,9 +57,10 @@ impl<'a> Pass<'a> {
         let (sizes, element) = (super::sizes(axes), step.mode.term().size());
         let (lane_axes, lies) = lanes::choose(axes, step.host.isa.vector_bytes() / element);
         let is_slight = |array: usize| sizes[array] <= sizes[largest(sizes)] / TUNING.slight_share;
-        volume(&axes[..lane_axes]) * element >= 2 * LINE_BYTES
-            && (0..2).all(|array| lies[array] != Lie::Scattered || is_slight(array))
-            && is_slight(2)
+        let is_dense = (0..2).all(|array| lies[array] != Lie::Scattered || is_slight(array));
+        let is_one_read = is_slight(2) && volume(axes) == sizes[largest(sizes)];
+        let is_long = volume(&axes[..lane_axes]) * element >= LINE_BYTES;
+        is_dense && (is_one_read && is_long || super::may_split_sums(step.mode, sizes[2]))
     }
 
     /// No axis has extent 0 or 1.
@@ -71,7 +72,7 @@ impl<'a> Pass<'a> {
         if cfg!(feature = "rayon")
             && step.host.has_heap
             && work >= TUNING.split_work
-            && result_bytes <= TUNING.split_result_bytes
+            && super::may_split_sums(step.mode, sizes[2])
         {
             pieces =
                 (work / (TUNING.split_work / 4)).min(TUNING.split_pieces).min(TUNING.stack_buffer_bytes / result_bytes);
@@ -88,6 +89,11 @@ impl<'a> Pass<'a> {
         let (mode, room) = (step.mode, &mut *step.room);
         let nest = sizing.cut(room, axes, pieces);
         pieces = pieces.min(nest.counts()[1]);
+        if sizing.buffered[2] {
+            // Each piece empties the buffer, an element at a time.
+            let buffered = nest.counts()[0] * nest.lengths[..DEPTH].iter().product::<usize>();
+            pieces = pieces.min(work / buffered / TUNING.span).max(1);
+        }
 
         // A buffered `b` moves along the rows or the columns, never both.
         let b_span = if sizing.buffered[1] && nest.moves(ROWS, 1) { ROWS } else { COLUMNS };

@@ -47,12 +47,21 @@ impl Kernel {
     pub unsafe fn run(self, block: &Block<'_>) {
         // SAFETY: the contract of this module.
         unsafe {
-            if self.pattern == Pattern::Dot || self.pattern.sums_lanes() && block.columns[0].len() > 1 {
+            let is_one_step = matches!(block.depth, [[0], [0]]);
+            if self.pattern == Pattern::Dot
+                || self.pattern.sums_lanes() && (block.columns[0].len() > 1 || !is_one_step && !self.takes_depth(block))
+            {
                 self.row_by_row(block);
             } else {
                 (self.code)(block);
             }
         }
+    }
+
+    /// Whether the code of dot products walks the depth itself. Longer lanes are better read in order.
+    #[inline(always)]
+    fn takes_depth(self, block: &Block<'_>) -> bool {
+        self.pattern == Pattern::Dots && block.lanes * block.a.size() <= TUNING.short_dot_bytes
     }
 
     /// The code of dot products knows nothing of columns, which keeps short rows quick.
@@ -62,15 +71,17 @@ impl Kernel {
             let rows = block.rows.map(|offsets| &offsets[top..offsets.len().min(top + height)]);
             for (&column_b, &column_c) in block.columns[0].iter().zip(block.columns[1]) {
                 let mut part = Block { rows, b: block.b.at(column_b), c: block.c.at(column_c), ..*block };
-                if self.pattern != Pattern::Dot {
+                if self.takes_depth(block) {
                     // SAFETY: the contract of this module.
                     unsafe { (self.code)(&part) };
                     continue;
                 }
                 for (&i, &j) in block.depth[0].iter().zip(block.depth[1]) {
-                    (part.a, part.b) = (block.a.at(i), block.b.at(column_b + j));
+                    (part.a, part.b, part.depth) = (block.a.at(i), block.b.at(column_b + j), [&[0][..]; 2]);
                     // SAFETY: the contract of this module.
-                    unsafe { dot::each_row(self.isa, &part) };
+                    unsafe {
+                        if self.pattern == Pattern::Dot { dot::each_row(self.isa, &part) } else { (self.code)(&part) }
+                    };
                     part.finish = part.finish.adding();
                 }
             }
