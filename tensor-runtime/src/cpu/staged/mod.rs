@@ -39,8 +39,8 @@ pub(super) struct Staged<'a> {
     isa: Isa,
     model: Model,
     layout: Layout,
-    /// The bytes in the buffers of `a`, `b`, the kernel's result, and that in the destination's order.
-    buffers: [usize; 4],
+    /// The bytes in the buffers of `a`, `b`, the kernel's result, that in the destination's order, and the kernel's own.
+    buffers: [usize; 5],
     /// The most that the stages of one kind of block take.
     stage_bytes: usize,
     pub needs: Needs,
@@ -92,7 +92,9 @@ impl<'a> Staged<'a> {
             home_c != Home::InPlace,
             home_c == Home::Rearranged && !model.writes_directly,
         ];
-        let buffers = [0, 1, 2, 3].map(|index| if is_used[index] { buffer_bytes([a, b, c, c][index]) } else { 0 });
+        let [a, b, sums, ordered] =
+            [0, 1, 2, 3].map(|index| if is_used[index] { buffer_bytes([a, b, c, c][index]) } else { 0 });
+        let buffers = [a, b, sums, ordered, if model.multiplies { TUNING.stack_buffer_bytes } else { 0 }];
         let [_, rows, columns, depth] = Model::volumes(axes, &extents).map(|volume| volume as usize);
         let lanes: usize = layout.lanes.iter().map(|index| extents[index] as usize).product();
         // A short block may have few lanes left, but no more runs.
@@ -168,7 +170,7 @@ impl<'a> Staged<'a> {
     /// That of [`Staged::run`], and `buffer` is as its needs describe it.
     #[inline(never)]
     unsafe fn run_tasks(&self, step: &Step, mut buffer: *mut u8, tasks: Range<usize>) {
-        let [buffer_a, buffer_b, sums, ordered] = self.buffers.map(|bytes| {
+        let [buffer_a, buffer_b, sums, ordered, for_kernel] = self.buffers.map(|bytes| {
             buffer = buffer.wrapping_add(bytes);
             buffer.wrapping_sub(bytes)
         });
@@ -204,7 +206,7 @@ impl<'a> Staged<'a> {
             }
             // SAFETY: as above. The kernel has written all of `sums` by the last block of a task.
             unsafe {
-                stages.kernel.run(&block);
+                stages.kernel.run(&block, for_kernel);
                 if (position + 1).is_multiple_of(depth) {
                     let target = if stages.runs.is_some() { ordered } else { destination.start };
                     let start =

@@ -5,7 +5,7 @@ use super::block::{Extents, Role};
 use super::layout::{Home, Lanes, buffer_strides, copy_loops};
 use super::runs::Runs;
 use crate::cpu::axis::{Axis, Groups, MAX_AXES, fuse, sort};
-use crate::cpu::context::{Context, Host, Preparation};
+use crate::cpu::context::{Host, Preparation};
 use crate::cpu::gemm::Small;
 use crate::cpu::permute::shuffle::{Lead, Shuffle};
 use crate::cpu::step::{Mode, Step};
@@ -114,16 +114,15 @@ impl<'a> Kernel<'a> {
     }
 
     /// # Safety
-    /// The contract in [`crate::cpu`], for the arrays of a block at their homes.
-    pub unsafe fn run(&self, step: &Step) {
+    /// The contract in [`crate::cpu`], for the arrays of a block at their homes, and that of [`Pass::run_with`].
+    pub unsafe fn run(&self, step: &Step, buffer: *mut u8) {
         // SAFETY: the caller's contract.
         unsafe {
             match *self {
                 Self::None => {}
                 Self::Tiles(tiles) => tiles.run(step),
                 Self::Streamed { pass, swapped } => {
-                    let outcome = pass.run(&Context::SERIAL, &if swapped { step.swapped() } else { *step });
-                    outcome.expect("a step that was prepared for no heap asks for none");
+                    pass.run_with(&if swapped { step.swapped() } else { *step }, buffer)
                 }
             }
         }

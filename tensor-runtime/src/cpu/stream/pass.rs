@@ -117,17 +117,36 @@ impl<'a> Pass<'a> {
         [self.kernel.pattern.name(), if self.results.is_empty() { " in blocks" } else { ", with split sums" }]
     }
 
+    /// The work on the operands of `step`, with this destination and finish.
+    #[inline(always)]
+    fn job(&self, step: &Step, c: Array, finish: Finish) -> Job<'_> {
+        let ([a, b, _], start, conjugates_a) = (step.arrays(), self.start, super::pair::finish(step).0);
+        let finish = if self.sizing.sums_lanes { finish.adding() } else { finish };
+        Job { pass: self, arrays: [a.at(start.a), b.at(start.b), c.at(start.c)], conjugates_a, finish }
+    }
+
+    /// Runs a pass that was prepared for no heap on this thread, with `buffer` in place of the stack's.
+    ///
+    /// # Safety
+    /// That of [`Pass::run`], and `buffer` is as large and as aligned as the stack's.
+    pub unsafe fn run_with(&self, step: &Step, buffer: *mut u8) {
+        let job = self.job(step, step.arrays()[2], super::pair::finish(step).1);
+        // SAFETY: the caller's contract, and without a heap no sum is split.
+        unsafe {
+            self.zeros.iter().for_each(|zeros| zeros.run(job.arrays[2]));
+            job.run(&self.nest, 0..self.nest.counts()[0], buffer);
+        }
+    }
+
     /// # Safety
     /// That of [`Prepared::run`](crate::cpu::Prepared::run).
     #[inline(never)]
     pub unsafe fn run(&self, context: &Context<'_>, step: &Step) -> Result<(), Refused> {
-        let (team, (conjugates_a, finish)) = (Team::gather(context, self.needs)?, super::pair::finish(step));
-        let ([a, b, c], start, team) = (step.arrays(), self.start, core::cell::Cell::new(Some(team)));
+        let (team, (_, finish)) = (Team::gather(context, self.needs)?, super::pair::finish(step));
+        let ([.., c], start, team) = (step.arrays(), self.start, core::cell::Cell::new(Some(team)));
         let run = |c: Array, finish: Finish| {
-            let finish = if self.sizing.sums_lanes { finish.adding() } else { finish };
-            let job = Job { pass: self, arrays: [a.at(start.a), b.at(start.b), c.at(start.c)], conjugates_a, finish };
             // SAFETY: the caller's contract.
-            team.take().into_iter().for_each(|team| unsafe { job.share(team) });
+            team.take().into_iter().for_each(|team| unsafe { self.job(step, c, finish).share(team) });
         };
         // SAFETY: the caller's contract, and `new` saw that the pieces fit the stack's buffer.
         unsafe {
