@@ -17,7 +17,7 @@ use std::time::Instant;
 /// A run with --filter, --quick or --alone only prints.
 #[derive(Parser)]
 struct Arguments {
-    /// The suites to run [default: all but planner, networks and search]
+    /// The suites to run [default: all but planner, networks, search and orders]
     #[arg(value_parser = PossibleValuesParser::new(names(|source| source != Source::Revisions)))]
     suites: Vec<String>,
 
@@ -76,7 +76,7 @@ fn main() -> Result<()> {
         return page.filter(|_| suites.is_empty()).map_or(Ok(()), |page| harness::publish(&page, "against", &report));
     }
     for section in SECTIONS.iter().filter(|section| suites.iter().any(|chosen| chosen == section.name)) {
-        if let Some(figures) = printed::figures(section.source, &options)? {
+        if let Some(figures) = printed::figures(section.source, cases.as_deref(), &options)? {
             println!("{figures}\n");
             page.as_ref().map_or(Ok(()), |page| harness::publish(page, section.name, &figures))?;
         }

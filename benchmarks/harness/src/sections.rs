@@ -9,6 +9,8 @@ pub enum Source {
     PlannerExample(&'static str),
     /// A script in `networks/` that prints tables.
     NetworkScript(&'static str),
+    /// The program in `networks/` that plans the folder `orders` of the cases.
+    Orders,
     /// Every suite, built against two revisions.
     Revisions,
 }
@@ -160,6 +162,14 @@ pub const SECTIONS: &[Section] = &[
         heading: "Orders of large networks",
         about: "The cost of the default search's order, in multiplications, over that of cotengra's. In a fraction of \
                 a second cotengra finishes only a trial or two, so the last column is the fairer one.",
+    },
+    Section {
+        name: "orders",
+        source: Source::Orders,
+        heading: "Orders beside published costs",
+        about: "The default plan in `Complex64`, without a limit and within each that it exceeds. Costs in \
+                multiplications, bytes and slices are given as log2. The networks with a published cost are those of \
+                github.com/TensorBFS/OMEinsumContractionOrdersBenchmark, and `sycamore_simplified` is cotengra's.",
     },
     Section {
         name: "against",

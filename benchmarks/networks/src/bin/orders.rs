@@ -1,17 +1,14 @@
-//! Prints the cost of the default plan for each network named, in `Complex64`, with and without memory limits.
+//! Prints the cost of the default plan for each network in a folder, in `Complex64`, with and without memory limits.
 //! Costs, bytes and slices are binary logarithms.
-//!
-//! An argument is `FILE` or `FILE:GIB,GIB,..`. A file is JSON: `labels` for each tensor, `output`, one `extent` for all
-//! labels, and perhaps `best`, the binary logarithm of the lowest published cost.
 
 use einsmith::network::Network;
 use num_complex::Complex64;
 use serde::Deserialize;
 use std::error::Error;
-use std::path::Path;
 use std::time::Instant;
 
-const GIB: f64 = (1u64 << 30) as f64;
+/// A network is also planned within each of these that it exceeds.
+const LIMITS_GIB: [usize; 4] = [64, 16, 4, 1];
 
 #[derive(Deserialize)]
 struct Case {
@@ -21,36 +18,34 @@ struct Case {
     best: Option<f64>,
 }
 
-/// The last five cells of a row.
-fn figures(network: &Network) -> String {
+/// The last five cells of a row, and the plan's bytes.
+fn figures(network: &Network) -> (String, usize) {
     let start = Instant::now();
     let plan = network.plan::<Complex64>();
     let seconds = start.elapsed().as_secs_f64();
-    let plan = match plan {
-        Ok(plan) => plan,
-        Err(error) => return format!("Refused: {error} | | | | {seconds:.1}"),
-    };
+    let Ok(plan) = plan else { return (format!("Refused | | | | {seconds:.1}"), usize::MAX) };
     let cost = plan.explain().multiplications();
     let [unsliced, cost, bytes, slices] =
         [cost / plan.slicing_overhead(), cost, plan.peak_bytes() as f64, plan.slices() as f64].map(f64::log2);
-    format!("{unsliced:.2} | {cost:.2} | {bytes:.1} | {slices:.0} | {seconds:.1}")
+    (format!("{unsliced:.2} | {cost:.2} | {bytes:.1} | {slices:.0} | {seconds:.1}"), plan.peak_bytes())
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    println!("| Network | Tensors | Limit, GiB | Published | Unsliced | Cost | Bytes | Slices | Seconds |");
+    let folder = std::env::args_os().nth(1).ok_or("name a folder of networks")?;
+    let mut files = std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    files.sort();
+    println!("| Network | Tensors | Published | Limit, GiB | Unsliced | Cost | Bytes | Slices | Seconds |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    for argument in std::env::args().skip(1) {
-        let (file, limits) = argument.rsplit_once(':').unwrap_or((&argument, ""));
-        let case: Case = serde_json::from_str(&std::fs::read_to_string(file)?)?;
-        let name = Path::new(file).file_stem().ok_or("a file needs a name")?.display();
+    for file in files {
+        let case: Case = serde_json::from_str(&std::fs::read_to_string(&file)?)?;
+        let name = file.file_stem().ok_or("a file needs a name")?.display();
         let published = case.best.map_or(String::new(), |best| format!("{best:.2}"));
         let shapes: Vec<_> = case.labels.iter().map(|labels| vec![case.extent; labels.len()]).collect();
-        for limit in limits.split(',') {
-            let mut network = Network::new(&shapes, &case.labels, &case.output);
-            if !limit.is_empty() {
-                network = network.memory_limit((limit.parse::<f64>()? * GIB) as usize);
-            }
-            println!("| `{name}` | {} | {limit} | {published} | {} |", shapes.len(), figures(&network));
+        let network = Network::new(&shapes, &case.labels, &case.output);
+        let (cells, bytes) = figures(&network);
+        println!("| `{name}` | {} | {published} | | {cells} |", shapes.len());
+        for limit in LIMITS_GIB.into_iter().filter(|limit| bytes > limit << 30) {
+            println!("| | | | {limit} | {} |", figures(&network.clone().memory_limit(limit << 30)).0);
         }
     }
     Ok(())
