@@ -45,9 +45,13 @@ pub fn compare(
     let programs = std::env::current_exe()?.with_file_name("");
     let folder = programs.join("against");
     let library = check_out(revision, &folder)?;
-    build(suites, cases, Some(&library))?;
+    // A suite may use what the earlier revision lacks.
+    let (suites, newer): (Vec<&str>, Vec<_>) =
+        suites.iter().partition(|&&suite| build(&[suite], cases, Some(&library)).is_ok());
+    ensure!(!suites.is_empty(), "no suite builds against `{revision}`");
+    newer.iter().for_each(|suite| eprintln!("`{suite}` does not build against `{revision}`, and is left out."));
     suites.iter().try_for_each(|suite| fs::copy(programs.join(suite), folder.join(suite)).map(drop))?;
-    build(suites, cases, None)?;
+    build(&suites, cases, None)?;
 
     let mut means = Table::new(
         format!("Each suite beside `{revision}`: geometric mean of its cases"),
@@ -55,7 +59,7 @@ pub fn compare(
         Unit::Ratio,
     );
     let mut builds = Table::new(format!("Release builds beside `{revision}`"), "Time over the earlier", Unit::Ratio);
-    for &suite in suites {
+    for suite in suites {
         let (mut best, files) =
             ([Times::new(), Times::new()], ["earlier.json", "today.json"].map(|name| folder.join(name)));
         for _ in 0..rounds {
@@ -101,5 +105,5 @@ pub fn compare(
             means.push(row);
         }
     }
-    Ok(format!("{means}\n{builds}\n{}, {}. The best of {rounds} runs.", harness::cpu_name(), Isa::in_use()?))
+    Ok(format!("{means}\n{builds}\n{}, {}. Runs of each suite: {rounds}, with the best time kept.", harness::cpu_name(), Isa::in_use()?))
 }

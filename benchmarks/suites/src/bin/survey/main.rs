@@ -4,7 +4,7 @@ mod families;
 mod measure;
 mod shape;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use families::Family;
 use harness::data::Element;
 use harness::{Bench, Cores, Row, Table, Unit};
@@ -32,7 +32,10 @@ where
         let shape = family.draw(random, size_of::<T>());
         let case = format!("{} {shape}", T::NAME);
         if bench.wants(&format!("{}: {case}", family.name())) {
-            let measurement = pool.measure::<T>(bench, &shape)?;
+            let mut measured = None;
+            bench
+                .in_turns(|turn| turn == 0, |_| pool.measure::<T>(bench, &shape).map(|found| measured = Some(found)))?;
+            let measurement = measured.context("the step had no turn")?;
             eprintln!("  {case}: {}, {:.2}x", Unit::Seconds.show(measurement.seconds), measurement.over_limit());
             bench.record(&case, measurement.seconds);
             results.push((case, measurement));
