@@ -212,7 +212,7 @@ tuning! {
     /// With so many multiplications for each of their elements, packing is repaid and register tiles are faster.
     staged_reuse: Count = 16,
     /// An array that is so many times smaller than the largest is not worth staging a streamed step for.
-    slight_share: Count = 16,
+    slight_share: Count = 4,
     /// The buffers of a block, which stay in the second-level cache. Twice this with AVX-512.
     staged_bytes: Bytes = 280 << 10,
     /// Lanes of this size are long enough, and take no further axis.

@@ -84,7 +84,9 @@ impl Model {
             Role::Row | Role::Column => {
                 let starts = if other > 1.0 { 40.0 * batch } else { 12.0 * runs };
                 let stalls = (2.0 / (volumes[role as usize] / lanes as f32 * vectors)).max(1.0);
-                runs * vectors * (depth * term * stalls + 3.0) + starts
+                // Part of a vector is stored in pieces.
+                let store = if lanes * element < self.vector_bytes { 7.0 } else { 3.0 };
+                runs * vectors * (depth * term * stalls + store) + starts
             }
             Role::Batch => {
                 runs * (vectors * (depth * term + 3.0) + if vectors < 4.0 { 2.0 * depth + 8.0 } else { 8.0 })

@@ -9,7 +9,7 @@ mod layout;
 mod runs;
 mod stages;
 
-use super::axis::{Axis, MAX_AXES, Offsets, sort};
+use super::axis::{Axis, MAX_AXES, Offsets, sort, volume};
 use super::context::{Context, Preparation};
 use super::finish::Finish;
 use super::gemm::Small;
@@ -21,6 +21,7 @@ use super::table::{Room, Table};
 use super::threads::{Needs, Refused, Team};
 use super::traffic::{self, Distance};
 use super::tuning::TUNING;
+use crate::scalar::FloatKind;
 use block::{Extents, Model, Role};
 use core::ops::Range;
 use layout::{Home, Layout, buffer_bytes};
@@ -55,8 +56,14 @@ struct Place {
 
 impl<'a> Staged<'a> {
     /// Whether a step with these loops can be staged, and is large enough to gain by it.
-    #[inline(never)]
+    #[inline(always)]
     pub fn takes(step: &Preparation<'_, '_>, axes: &[Axis]) -> bool {
+        // A small step's first call should not wait for the code here to load.
+        volume(axes) >= TUNING.staged_step_bytes / (3 * FloatKind::C64.size()) && Self::takes_large(step, axes)
+    }
+
+    #[inline(never)]
+    fn takes_large(step: &Preparation<'_, '_>, axes: &[Axis]) -> bool {
         let Model { bytes, sizes, multiplies, .. } = Model::new(step.mode, axes, step.host.isa.vector_bytes());
         step.host.has_heap
             && if multiplies { !step.mode.widens() } else { sizes[0] == sizes[2] }
