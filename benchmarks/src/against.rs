@@ -105,5 +105,9 @@ pub fn compare(
             means.push(row);
         }
     }
-    Ok(format!("{means}\n{builds}\n{}, {}. Runs of each suite: {rounds}, with the best time kept.", harness::cpu_name(), Isa::in_use()?))
+    Ok(format!(
+        "{means}\n{builds}\n{}, {}. Runs of each suite: {rounds}, with the best time kept.",
+        harness::cpu_name(),
+        Isa::in_use()?
+    ))
 }
