@@ -9,16 +9,18 @@ pub(super) const LINE_BYTES: usize = 64;
 /// Asks for each line that holds one of `bytes` bytes from `start` on.
 #[inline(always)]
 pub(super) fn fetch(start: *const u8, bytes: usize) {
-    each_line(start, bytes, prefetch_to_l2);
-}
-
-#[inline(always)]
-pub(super) fn each_line(start: *const u8, bytes: usize, visit: impl Fn(*const u8)) {
     let mut line = start.map_addr(|address| address & !(LINE_BYTES - 1));
     while line < start.wrapping_add(bytes) {
-        visit(line);
+        prefetch_to_l2(line);
         line = line.wrapping_add(LINE_BYTES);
     }
+}
+
+/// Asks for the only lines that [`send`] must read: those at the ends, which other memory shares.
+#[inline(always)]
+pub(super) fn fetch_ends(start: *const u8, bytes: usize) {
+    prefetch_to_l2(start);
+    prefetch_to_l2(start.wrapping_add(bytes - 1));
 }
 
 /// Asks for the `bytes` bytes that a stream now at `address` will need shortly.

@@ -5,7 +5,7 @@ use crate::cpu::axis::{Axis, MAX_AXES, volume};
 use crate::cpu::context::Preparation;
 use crate::cpu::finish::Finish;
 use crate::cpu::nest::{Cursor, Cut, Cutting};
-use crate::cpu::simd::{Isa, prefetch_to_l2};
+use crate::cpu::simd::Isa;
 use crate::cpu::step::Array;
 use crate::cpu::table::{Table, uninit};
 use crate::cpu::threads::Needs;
@@ -152,7 +152,7 @@ unsafe fn far_runs(isa: Isa, patch: &Patch<'_>, run: Run, finish: &Finish, next:
     let (bytes, sends) = (inner.to.len() * run.length * to.size(), !finish.accumulates);
     let sends = sends && from.start != to.start && bytes >= 8 * LINE_BYTES;
     let mut row = uninit::<u128, { TUNING.far_row_bytes / 16 }>();
-    let staged = Array { start: row.as_mut_ptr().cast(), ..to };
+    let buffer = Array { start: row.as_mut_ptr().cast(), ..to };
     for index in 0..outer.to.len() {
         let coming = match (outer.from.get(index + 1), outer.to.get(index + 1)) {
             (Some(&a), Some(&c)) => (from.at(a), to.at(c)),
@@ -165,11 +165,9 @@ unsafe fn far_runs(isa: Isa, patch: &Patch<'_>, run: Run, finish: &Finish, next:
         // SAFETY: the caller's contract.
         unsafe {
             if sends {
-                // Only the lines at the ends are shared with other rows, and so must be read.
-                prefetch_to_l2(coming.1.start);
-                prefetch_to_l2(coming.1.start.wrapping_add(bytes - 1));
-                Patch { to: staged, ..line }.runs(isa, run, finish);
-                traffic::send(staged.start, line.to.start, bytes);
+                traffic::fetch_ends(coming.1.start, bytes);
+                Patch { to: buffer, ..line }.runs(isa, run, finish);
+                traffic::send(buffer.start, line.to.start, bytes);
             } else {
                 traffic::fetch(coming.1.start, bytes);
                 line.runs(isa, run, finish);

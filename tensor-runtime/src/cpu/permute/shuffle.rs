@@ -35,8 +35,8 @@ struct Piece<'a> {
     outer: &'a [Axis],
     /// The offsets of the vectors that are loaded, and of those that are stored. The last stands in for any beyond.
     rows: [[isize; MAX_LANES]; 2],
-    row_counts: [usize; 2],
-    /// The words in each of those.
+    stored_rows: usize,
+    /// The words in each vector that is loaded, and in each that is stored.
     lengths: [usize; 2],
     /// Where each lane comes from before the transposition, and after it, unless it stays.
     orders: [Option<[u32; MAX_LANES]>; 2],
@@ -74,7 +74,7 @@ impl<'a> Shuffle<'a> {
         Self(cover.pieces.into_slice())
     }
 
-    /// Copies, and asks for the source's memory so many bytes `ahead`, unless that is zero.
+    /// Copies, and asks for the source's memory so many bytes `ahead`.
     ///
     /// # Safety
     /// The CPU has the instruction set, the axes walk both arrays, and those are disjoint.
@@ -96,7 +96,7 @@ struct Cover<'r, 'a> {
 }
 
 impl Cover<'_, '_> {
-    /// Covers `axes` with squares. Along an axis that they do not divide, the last moves back and copies some words again.
+    /// Covers `axes` with squares. Along an axis that they do not divide, the last overlaps the one before.
     fn add(&mut self, square: Square, axes: &mut [Axis], start: Offsets) {
         let Some(index) = (0..axes.len()).find(|&index| !axes[index].extent.is_multiple_of(square.positions(index)))
         else {
@@ -161,14 +161,15 @@ impl<'a> Piece<'a> {
         let mut listed = room.table(offsets.len());
         listed.extend(offsets.iter().map(|at| [at.a, at.c]));
         let lengths = [along_source.len() * shared.len(), along_destination.len() * shared.len()];
+        let (is_whole, width) = (lengths == [square.rows() * square.width; 2], square.width);
         Self {
-            code: with_vector!(square.isa, f32, V => if lengths == [size_of::<V>() / 4; 2] { code::<V, true>(square.width) } else { code::<V, false>(square.width) }),
+            code: with_vector!(square.isa, f32, V => if is_whole { code::<V, true>(width) } else { code::<V, false>(width) }),
             start,
             listed: listed.into_slice(),
             line,
             outer,
             rows,
-            row_counts: [along_destination.len(), along_source.len()],
+            stored_rows: along_source.len(),
             lengths,
             orders: orders.map(|order| (order != unmoved).then_some(order)),
         }
@@ -200,7 +201,7 @@ unsafe fn squares<V: Words, const WIDTH: usize, const WHOLE: bool>(
         V::enter(
             #[inline(always)]
             move || {
-                let Piece { listed, line, rows: [sources, targets], row_counts, lengths, orders, .. } = *piece;
+                let Piece { listed, line, rows: [sources, targets], stored_rows, lengths, orders, .. } = *piece;
                 let (loaded, stored, rows) =
                     (V::first(lengths[SOURCE]), V::first(lengths[DESTINATION]), V::LANES / WIDTH);
                 // The first line of a run is the last of its neighbour, so it is the end of each row that is asked for.
@@ -221,7 +222,7 @@ unsafe fn squares<V: Words, const WIDTH: usize, const WHOLE: bool>(
                             let to = if row == 0 { to } else { to.offset(targets[row]) };
                             if WHOLE {
                                 vectors[row].store(to);
-                            } else if row < row_counts[DESTINATION] {
+                            } else if row < stored_rows {
                                 vectors[row].store_masked(to, stored);
                             }
                         }

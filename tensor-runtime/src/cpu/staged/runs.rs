@@ -3,7 +3,7 @@
 use crate::cpu::axis::{Axis, Walk, fuse, sort};
 use crate::cpu::finish::Finish;
 use crate::cpu::permute::copy::{Patch, Run, Side};
-use crate::cpu::simd::{Isa, prefetch_to_l2};
+use crate::cpu::simd::Isa;
 use crate::cpu::step::Array;
 use crate::cpu::table::Room;
 use crate::cpu::traffic::{self, Distance};
@@ -40,10 +40,7 @@ impl<'a> Runs<'a> {
             let (from, to) = (buffer.at(at.a), destination.at(at.c));
             let line = Patch { from, to, outer: Side::POINT, inner: Side::POINT };
             match coming.next().map(|at| destination.at(at.c).start) {
-                // Only the lines at the ends are shared with other runs, and so must be read.
-                Some(start) if sends => {
-                    [0, bytes - 1].into_iter().for_each(|end| prefetch_to_l2(start.wrapping_add(end)))
-                }
+                Some(start) if sends => traffic::fetch_ends(start, bytes),
                 Some(start) if bytes < TUNING.foreseen_bytes => traffic::fetch(start, bytes),
                 _ => {}
             }
