@@ -9,6 +9,8 @@
 #![no_std]
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "linalg")]
+pub use einsmith_linalg::Truncation;
 #[cfg(feature = "alloc")]
 pub use einsmith_runtime::Explanation;
 /// Implement this to use a type of your own as an operand.

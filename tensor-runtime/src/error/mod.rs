@@ -1,11 +1,13 @@
 //! What can go wrong at run time.
 
 mod index;
+mod matrix;
 #[cfg(feature = "ndarray-0_17")]
 pub(crate) mod network;
 
 use core::fmt;
 pub use index::{GroupFault, IndexFault};
+pub use matrix::MatrixFault;
 #[cfg(feature = "ndarray-0_17")]
 use network::NetworkFault;
 
@@ -102,6 +104,8 @@ pub enum Fault {
     },
     /// An index of a formula, or a label that stands in one, does not fit.
     Index(IndexFault),
+    /// A factorisation or a matrix function refuses its argument.
+    Matrix(MatrixFault),
     /// A new array would have more bytes than an address can count.
     TooLarge,
     /// The allocator has refused a new array of so many bytes.
@@ -138,6 +142,7 @@ impl fmt::Display for Fault {
                 "position {position} is out of range in `{operand}` (axis {axis}), whose extent is {extent}"
             ),
             Self::Index(fault) => fault.fmt(formatter),
+            Self::Matrix(fault) => fault.fmt(formatter),
             Self::Length { needed, length } => {
                 write!(formatter, "the extents multiply to {needed}, but the slice has length {length}")
             }
