@@ -136,7 +136,7 @@ pub(crate) fn span(extents: impl IntoIterator<Item = usize>) -> Option<usize> {
 /// Refuses extents that [`Array`] does not allow. Other crates allow them in empty and repeating views.
 #[cfg(any(feature = "faer-0_24", feature = "mdarray-0_8", feature = "nalgebra-0_35"))]
 #[inline(always)]
-fn check_addressable(extents: impl IntoIterator<Item = usize>) {
+pub(crate) fn check_addressable(extents: impl IntoIterator<Item = usize>) {
     assert!(span(extents).is_some(), "the product of an array's non-zero extents must fit `isize`");
 }
 

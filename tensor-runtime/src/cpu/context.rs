@@ -25,9 +25,9 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     /// The calling thread's scratch, and no other thread.
-    pub(crate) const SERIAL: Self = Self { scratch: Scratch::THREAD, threads: Threads::SERIAL };
+    pub const SERIAL: Self = Self { scratch: Scratch::THREAD, threads: Threads::SERIAL };
     /// That of a statement with no attributes.
-    pub(crate) const POOL: Self = Self { scratch: Scratch::THREAD, threads: Threads::POOL };
+    pub const POOL: Self = Self { scratch: Scratch::THREAD, threads: Threads::POOL };
 }
 
 /// What a step is prepared for.

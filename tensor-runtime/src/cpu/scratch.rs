@@ -26,7 +26,17 @@ impl Shelf {
     /// The buffer of a statement's temporaries in slot `index`.
     #[inline]
     pub(crate) const fn temporary(index: u16) -> Self {
-        Self(1 + index as usize)
+        Self(1 + 2 * index as usize)
+    }
+
+    /// The buffer of a factorisation's work array. These alternate with the temporaries', as neither has a fixed count.
+    const fn work(index: u32) -> Self {
+        Self(2 + 2 * index as usize)
+    }
+
+    /// The bit that marks this shelf in [`Pool::busy`], if it has one.
+    fn bit(self) -> u64 {
+        if self.0 > 0 && self.0.is_multiple_of(2) { 1u64.unbounded_shl((self.0 / 2 - 1) as u32) } else { 0 }
     }
 }
 
@@ -48,6 +58,8 @@ struct Pool {
     #[cfg(feature = "alloc")]
     shelves: alloc::vec::Vec<Buffer>,
     bytes: usize,
+    /// One bit for each shelf of work arrays that is lent.
+    busy: u64,
 }
 
 #[cfg(feature = "alloc")]
@@ -82,7 +94,8 @@ impl Pool {
 
 #[cfg(feature = "std")]
 std::thread_local! {
-    static THREAD_POOL: RefCell<Pool> = const { RefCell::new(Pool { shelves: alloc::vec::Vec::new(), bytes: 0 }) };
+    static THREAD_POOL: RefCell<Pool> =
+        const { RefCell::new(Pool { shelves: alloc::vec::Vec::new(), bytes: 0, busy: 0 }) };
 }
 
 /// Memory for the temporaries of statements marked `#[workspace(&mut ws)]`.
@@ -150,6 +163,15 @@ impl<'a> Scratch<'a> {
         Some(Lease { buffer, shelf, scratch: self })
     }
 
+    /// The same from the first shelf of work arrays that is not lent, so that a repeated call finds each buffer again.
+    #[cfg(feature = "alloc")]
+    pub(crate) fn lease_for_work(self, bytes: usize) -> Option<WorkLease<'a>> {
+        let shelf = Shelf::work(self.with_pool(|pool, _| pool.busy.trailing_ones()).unwrap_or_default());
+        let lease = self.lease(shelf, bytes)?;
+        self.with_pool(|pool, _| pool.busy |= shelf.bit());
+        Some(WorkLease(lease))
+    }
+
     #[cfg(not(feature = "alloc"))]
     pub(crate) fn lease(self, _: Shelf, _: usize) -> Option<Lease<'a>> {
         None
@@ -190,5 +212,16 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         let buffer = core::mem::take(&mut self.buffer);
         self.scratch.with_pool(|pool, limit| pool.put(self.shelf, buffer, limit));
+    }
+}
+
+/// A lease that keeps other work arrays off its shelf.
+#[cfg(feature = "alloc")]
+pub(crate) struct WorkLease<'a>(pub Lease<'a>);
+
+#[cfg(feature = "alloc")]
+impl Drop for WorkLease<'_> {
+    fn drop(&mut self) {
+        self.0.scratch.with_pool(|pool, _| pool.busy &= !self.0.shelf.bit());
     }
 }

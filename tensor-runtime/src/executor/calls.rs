@@ -30,7 +30,7 @@ pub(crate) type Call<S> = unsafe fn(&Context<'_>, S, &Arrays<'_>);
 /// # Safety
 /// That of a [`Call`].
 #[inline(never)]
-unsafe fn run(context: &Context<'_>, arrays: &[Layout<'_>; 3], step: &Step) {
+pub(super) unsafe fn run(context: &Context<'_>, arrays: &[Layout<'_>; 3], step: &Step) {
     // SAFETY: the caller's contract, and `gather` checks that its loops walk exactly the arrays.
     unsafe {
         #[cfg(feature = "std")]

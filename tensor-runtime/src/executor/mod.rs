@@ -7,5 +7,7 @@ pub(crate) mod binding;
 #[cfg(feature = "std")]
 mod cache;
 pub(crate) mod calls;
+#[cfg(feature = "faer-0_24")]
+pub mod matrix;
 pub mod resources;
 pub mod seam;
