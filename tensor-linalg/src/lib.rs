@@ -6,11 +6,14 @@
 mod eigh;
 mod element;
 mod factors;
+mod functions;
 mod product;
+mod pullback;
 mod qr;
 mod results;
 mod scratch;
 mod svd;
 mod truncation;
+mod wide;
 
 pub use truncation::Truncation;
