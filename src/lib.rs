@@ -47,6 +47,14 @@ pub use einsmith_runtime::ndarray;
 pub use einsmith_runtime::num_complex;
 pub use einsmith_runtime::scalar::float::Float;
 pub use einsmith_runtime::scalar::{Field, FromFloat, FromInteger, Scalar};
+#[cfg(feature = "alloc")]
+pub use einsmith_runtime::tape::{Gradients, Tape, Var};
+
+#[cfg(feature = "alloc")]
+/// Gradients.
+pub mod tape {
+    pub use einsmith_runtime::tape::{Value, Vars};
+}
 
 /// The back ends that `#[backend(...)]` selects.
 pub mod backend {
@@ -162,19 +170,45 @@ macro_rules! grad {
     };
 }
 
+/// The first block with the feature `linalg`, and the second without.
+#[cfg(feature = "linalg")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_linalg {
+    ($with:tt else $without:tt) => {
+        $with
+    };
+}
+
+#[cfg(not(feature = "linalg"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_linalg {
+    ($with:tt else $without:tt) => {
+        $without
+    };
+}
+
 /// What expansions call. It changes without notice.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__einsmith_if_linalg as if_linalg;
+    #[cfg(feature = "linalg")]
+    pub use einsmith_linalg::{EIGH, LIBRARY, QR, SVD};
     pub use einsmith_macros as macros;
     pub use einsmith_runtime::error::{Error, NO_AXIS};
     pub use einsmith_runtime::scalar::form::{Conj, Plain};
     pub use einsmith_runtime::scalar::scale::One;
     pub use einsmith_runtime::scalar::write::{Accumulate, Finishing, Overwrite};
-    pub use einsmith_runtime::typed::element::{LITERALS, element_of};
+    #[cfg(feature = "alloc")]
+    pub use einsmith_runtime::tape::operand::{Held, Taped, refuse_var};
+    pub use einsmith_runtime::typed::element::{LITERALS, element_of, element_of_array};
     pub use einsmith_runtime::typed::label::{POSITION, label};
     pub use einsmith_runtime::typed::number::{float, integer, one};
     pub use einsmith_runtime::typed::result::{MixedOperands, Rank, named_type, operand_types};
     pub use einsmith_runtime::typed::scales::{Then, minus, over};
+    #[cfg(not(feature = "linalg"))]
+    pub use einsmith_runtime::typed::steps::NO_LIBRARY as LIBRARY;
     pub use einsmith_runtime::typed::steps::*;
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
@@ -186,6 +220,12 @@ pub mod __private {
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
         pub use einsmith_runtime::typed::number::AsScalar as _;
         pub use einsmith_runtime::typed::result::StartsAsZeros as _;
+    }
+
+    /// The same, for a statement on a tape. Without these, a `Var` is no operand.
+    #[cfg(feature = "alloc")]
+    pub mod tape_methods {
+        pub use einsmith_runtime::tape::operand::{AsTapedOperand as _, AsTapedScalar as _};
     }
 }
 

@@ -1,6 +1,6 @@
-//! `grad!` against central differences of `tensor!`.
+//! `grad!` and the tape against central differences of `tensor!`.
 
-use einsmith::{Field, grad, tensor};
+use einsmith::{Field, Tape, grad, tensor};
 use ndarray::{Array, ArrayD, Dimension, IntoDimension};
 use num_complex::Complex64;
 
@@ -97,9 +97,21 @@ macro_rules! check {
         let error = value - check!(@value $statements);
         let norm = |x| einsmith::Scalar::real(x * einsmith::Scalar::conj(x));
         assert!(norm(error) <= 1e-24 * norm(value));
-        $(compare(stringify!($variable), &$variable, $gradient, |$variable| einsmith::Scalar::real(check!(@value $statements)));)*
+        let (recorded, $($variable),*) = {
+            let tape = Tape::new();
+            $(let $variable = tape.variable($variable.clone());)*
+            let loss = check!(@tape tape $statements);
+            let gradients = tape.gradients(&loss);
+            (*loss.value(), $(($variable.value().clone(), gradients.of(&$variable).clone())),*)
+        };
+        assert!(norm(recorded - value) <= 1e-24 * norm(value));
+        $(let ($variable, $gradient) = ($variable.0, [$gradient, $variable.1]);)*
+        $(for gradient in $gradient {
+            compare(stringify!($variable), &$variable, gradient, |$variable| einsmith::Scalar::real(check!(@value $statements)));
+        })*
     }};
     (@grad { $($statements:tt)* } $($variable:ident),*) => { grad!($($statements)*; $($variable),*) };
+    (@tape $tape:ident { $($statements:tt)* }) => { tensor!(#![tape(&$tape)] $($statements)*) };
     (@value { $($statements:tt)* }) => { tensor!($($statements)*) };
 }
 

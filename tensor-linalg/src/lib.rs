@@ -3,10 +3,14 @@
 //! Depend on `einsmith` instead: this crate's interface changes without notice.
 #![forbid(unsafe_code)]
 
+mod dense;
 mod eigh;
 mod element;
 mod factors;
 mod functions;
+mod kernels;
+mod library;
+mod method;
 mod product;
 mod pullback;
 mod qr;
@@ -16,4 +20,6 @@ mod svd;
 mod truncation;
 mod wide;
 
+pub use library::LIBRARY;
+pub use method::{EIGH, QR, SVD};
 pub use truncation::Truncation;

@@ -3,7 +3,7 @@
 use crate::rust::Rust;
 use einsmith_plan::Size;
 pub(crate) use einsmith_plan::steps::Literal;
-use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
+use einsmith_plan::steps::{MatrixFunction, Operation, Reduction, Sides};
 use proc_macro2::{Ident, Span, TokenStream};
 
 /// The input of one macro call.
@@ -11,6 +11,8 @@ pub(crate) struct Block {
     /// From `#![...]`.
     pub attributes: Attributes,
     pub statements: Vec<Statement>,
+    /// The variables whose tuple is the macro's value, if it ends in a factorisation without names.
+    pub tuple: Option<Vec<Ident>>,
 }
 
 pub(crate) struct Statement {
@@ -21,6 +23,8 @@ pub(crate) struct Statement {
     pub right: Sum,
     /// The first token after the attributes.
     pub span: Span,
+    /// Whether it only puts the axes of a factorisation's result in the order written, so that no hint is meant for it.
+    pub rearranges: bool,
 }
 
 #[derive(Clone)]
@@ -31,6 +35,75 @@ pub(crate) enum Target {
     Let { mutability: Option<Ident>, name: Ident, named_type: Option<TokenStream> },
     /// `[i]: Type = ...`, or a bare right side.
     Value { named_type: Option<TokenStream> },
+    /// `let (u[a,k], s[k], v[k,b]) = svd(...)`. The statement's indices and right side are those of the argument.
+    Factors(Factorisation),
+}
+
+impl Target {
+    /// The type that it names for a new array.
+    pub(crate) fn named_type(&self) -> Option<&TokenStream> {
+        match self {
+            Self::Let { named_type, .. } | Self::Value { named_type } => named_type.as_ref(),
+            _ => None,
+        }
+    }
+
+    /// The variables that it binds.
+    pub(crate) fn names(&self) -> Vec<&Ident> {
+        match self {
+            Self::Let { name, .. } => vec![name],
+            Self::Factors(factorisation) => factorisation.results.iter().map(|result| &result.name).collect(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Factorisation {
+    pub method: Method,
+    pub span: Span,
+    pub sides: Sides<Name>,
+    pub truncation: Option<Rust>,
+    pub results: Vec<Binding>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Method {
+    Svd,
+    Qr,
+    Eigh,
+}
+
+impl Method {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Svd => "svd",
+            Self::Qr => "qr",
+            Self::Eigh => "eigh",
+        }
+    }
+}
+
+/// One result of a factorisation.
+#[derive(Clone)]
+pub(crate) struct Binding {
+    pub part: Part,
+    pub mutability: Option<Ident>,
+    pub name: Ident,
+}
+
+/// What a factorisation can give. The axes of the batch come first.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    /// The rows, and then the new label.
+    Left,
+    Values,
+    /// The new label, and then the columns.
+    Right,
+    /// The discarded weight of the whole batch, a number.
+    Discarded,
+    /// That of each matrix.
+    EachDiscarded,
 }
 
 #[derive(Clone, Copy)]
@@ -182,7 +255,7 @@ pub(crate) enum Atom {
     Reduction(Reduction, Span, Vec<Name>, Sum),
     Symbol(Symbol, Span, Vec<Name>),
     /// With the labels of the rows and the columns.
-    Matrix(MatrixFunction, Span, [Name; 2], Sum),
+    Matrix(MatrixFunction, Span, Sides<Name>, Sum),
 }
 
 impl Atom {
@@ -201,7 +274,8 @@ impl Atom {
             Self::Operand(_, indices) => names(indices),
             Self::Counter(name) => vec![name],
             Self::Symbol(.., labels) => labels.iter().collect(),
-            Self::Matrix(MatrixFunction::Inverse, _, labels, _) => labels.iter().collect(),
+            Self::Matrix(MatrixFunction::Determinant, ..) => Vec::new(),
+            Self::Matrix(_, _, sides, _) => sides.labels.iter().collect(),
             _ => Vec::new(),
         }
     }
@@ -210,7 +284,7 @@ impl Atom {
     pub(crate) fn scoped(&self) -> &[Name] {
         match self {
             Self::Group(Grouping::SumOver(labels), _) | Self::Reduction(_, _, labels, _) => labels,
-            Self::Matrix(_, _, labels, _) => labels,
+            Self::Matrix(_, _, sides, _) => &sides.labels,
             _ => &[],
         }
     }
@@ -253,6 +327,8 @@ pub(crate) enum Role {
     Offset,
     /// The power in `powi`.
     Exponent,
+    /// What a factorisation keeps.
+    Truncation,
     /// An argument of the user's Rust.
     Argument,
     /// A function, a receiver or a range.
@@ -276,6 +352,7 @@ pub(crate) struct Attributes {
     pub order: Option<Vec<Name>>,
     pub sizes: Option<Vec<SizeHint>>,
     pub workspace: Option<Rust>,
+    pub tape: Option<Rust>,
     pub backend: Option<Rust>,
     pub serial: bool,
     pub extents: Option<Vec<(Name, Rust)>>,

@@ -3,18 +3,25 @@
 use crate::ast::{self, Assignment, Ends, Name, Piece, Role, Symbol, Target};
 use crate::rust::Rust;
 pub(crate) use einsmith_plan::steps::{Leaf, Leaves, Region};
-use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
+use einsmith_plan::steps::{MatrixFunction, Operation, Reduction, Sides};
 use einsmith_plan::{Label, Size};
-use proc_macro2::Span;
+use proc_macro2::{Ident, Span};
 
 pub(crate) type Affine = ast::Affine<Label, usize>;
 pub(crate) type Number = einsmith_plan::steps::Number<Span>;
 pub(crate) type Stage = einsmith_plan::steps::Stage<Span>;
 
+/// The input of one macro call.
+pub(crate) struct Block {
+    pub statements: Vec<Statement>,
+    /// The variables whose tuple is the macro's value, if it ends in a factorisation without names.
+    pub tuple: Option<Vec<Ident>>,
+}
+
 pub(crate) struct Statement {
     pub span: Span,
     pub target: Target,
-    /// The axes of the destination.
+    /// The axes of the destination, or of a factorisation's argument.
     pub left: Vec<Axis>,
     /// Whether the left side has no brackets.
     pub is_number: bool,
@@ -32,9 +39,18 @@ pub(crate) struct Statement {
     pub extents: Extents,
     pub hints: Hints,
     pub resources: Resources,
+    /// The tape that records it.
+    pub tape: Option<Rust>,
 }
 
 impl Statement {
+    /// Whether it cannot do without the feature `linalg`.
+    pub(crate) fn needs_linalg(&self) -> bool {
+        let has_no_closed_form = |factor: &Factor| matches!(factor, Factor::Matrix(function, _, sides, _) if !has_closed_form(*function, sides));
+        matches!(self.target, Target::Factors(_))
+            || self.terms.iter().flat_map(|term| all_factors(&term.factors)).any(has_no_closed_form)
+    }
+
     pub(crate) fn axes(&self, array: Array) -> &[Axis] {
         match array {
             Array::Operand(index) => &self.operands[index].axes,
@@ -70,6 +86,11 @@ impl Statement {
     pub(crate) fn scatters(&self) -> bool {
         self.left.iter().any(|axis| !axis.is_view() || axis.may_repeat())
     }
+}
+
+/// Whether small extents spare this function the library.
+pub(crate) fn has_closed_form(function: MatrixFunction, sides: &Sides<Label>) -> bool {
+    function.name() != "expm" && sides.matrix().len() == 2
 }
 
 /// The user's Rust that runs for each element. Its constants are places in [`Statement::constants`].
@@ -139,8 +160,8 @@ pub(crate) struct Extents {
     pub interior: Vec<(Label, Vec<Site>)>,
     /// The labels that may not be empty, each with its reduction.
     pub filled: Vec<(Label, Reduction)>,
-    /// The rows of matrices.
-    pub small: Vec<Label>,
+    /// The matrices that functions are taken of.
+    pub square: Vec<(MatrixFunction, Sides<Label>)>,
     /// Whether nested operands fix every extent of a new array.
     pub are_typed: bool,
 }
@@ -215,7 +236,7 @@ pub(crate) enum Factor {
     Reduction(Reduction, Span, Vec<Label>, Vec<Product>),
     Symbol(Symbol, Span, Vec<Label>),
     /// With the labels of the rows and the columns.
-    Matrix(MatrixFunction, Span, [Label; 2], Vec<Product>),
+    Matrix(MatrixFunction, Span, Sides<Label>, Vec<Product>),
 }
 
 impl Factor {
@@ -296,13 +317,11 @@ pub(crate) fn labels_in(factors: &[Factor], of_leaf: &dyn Fn(usize) -> Vec<Label
         Factor::Leaf(leaf) => of_leaf(leaf.index),
         Factor::Stage(_) => Vec::new(),
         Factor::Group(inner) => labels_in(inner, of_leaf),
-        Factor::Sum(terms) | Factor::Over(_, terms) | Factor::Matrix(MatrixFunction::Inverse, _, _, terms) => {
-            open_labels(terms)
-        }
+        Factor::Matrix(MatrixFunction::Determinant, _, sides, terms) => without(terms, &sides.labels),
+        Factor::Sum(terms) | Factor::Over(_, terms) | Factor::Matrix(.., terms) => open_labels(terms),
         Factor::Apply(.., arguments) => arguments.iter().flat_map(|terms| open_labels(terms)).collect(),
         Factor::Counter(label) => vec![*label],
         Factor::Symbol(.., labels) => labels.clone(),
         Factor::Reduction(_, _, labels, terms) => without(terms, labels),
-        Factor::Matrix(_, _, labels, terms) => without(terms, labels),
     }))
 }

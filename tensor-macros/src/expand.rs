@@ -38,12 +38,13 @@ pub(crate) fn tensor(input: TokenStream) -> TokenStream {
 
 pub(crate) fn try_tensor(input: TokenStream) -> TokenStream {
     run(input, binds_nothing, |input| {
-        let statement = sole_statement(input, "try_tensor")?;
-        if let Target::Let { .. } = statement.target {
+        let block = sole_statement(input, "try_tensor")?;
+        let statement = &block.statements[0];
+        if matches!(statement.target, Target::Let { .. } | Target::Factors(_)) && block.tuple.is_none() {
             let message = "`try_tensor!` cannot bind a variable: write `let c = try_tensor!([i,j] = ...)?;`";
             return Err(Error::new(statement.span, message));
         }
-        emit::try_tensor(&statement, &input.private)
+        emit::try_tensor(&block, &input.private)
     })
 }
 
@@ -53,7 +54,10 @@ pub(crate) fn einsum(input: TokenStream) -> TokenStream {
 
 pub(crate) fn explain(input: TokenStream) -> TokenStream {
     run(input, binds_nothing, |input| {
-        let statement = sole_statement(input, "explain")?;
+        let statement = sole_statement(input, "explain")?.statements.remove(0);
+        if let Some(tape) = &statement.tape {
+            return Err(tape.error("`explain!` records nothing: remove the tape, and give it each `Var`'s `.value()`"));
+        }
         Ok(emit::explain(&statement, &lower::statement(&statement, lower::Purpose::Value)?, &input.private))
     })
 }
@@ -61,7 +65,7 @@ pub(crate) fn explain(input: TokenStream) -> TokenStream {
 pub(crate) fn grad(input: TokenStream) -> TokenStream {
     run(input, binds_nothing, |input| {
         let (block, variables, separator) = parse::gradient(&input.tokens)?;
-        let statements = check::block(&block)?;
+        let statements = check::block(&block)?.statements;
         emit::gradient(&statements, &check::activities(&statements, &variables, separator)?, &variables, &input.private)
     })
 }
@@ -70,13 +74,14 @@ fn binds_nothing(_: &[TokenTree]) -> Vec<proc_macro2::Ident> {
     Vec::new()
 }
 
-fn sole_statement(input: &Input, name: &str) -> Result<checked::Statement> {
+fn sole_statement(input: &Input, name: &str) -> Result<checked::Block> {
     let block = parse::block(&input.tokens)?;
-    if block.statements.len() != 1 {
-        let span = block.statements.get(1).map_or(Span::call_site(), |second| second.span);
+    let written: Vec<_> = block.statements.iter().filter(|statement| !statement.rearranges).collect();
+    if written.len() != 1 {
+        let span = written.get(1).map_or(Span::call_site(), |second| second.span);
         return Err(Error::new(span, format!("`{name}!` takes one statement: call it once for each")));
     }
-    Ok(check::block(&block)?.remove(0))
+    check::block(&block)
 }
 
 #[cfg(test)]

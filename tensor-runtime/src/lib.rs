@@ -27,6 +27,8 @@ pub mod executor;
 #[cfg(feature = "ndarray-0_17")]
 pub mod network;
 pub mod scalar;
+#[cfg(feature = "alloc")]
+pub mod tape;
 #[allow(unsafe_code)]
 pub mod typed;
 

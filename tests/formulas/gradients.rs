@@ -1,50 +1,10 @@
-//! `grad!` through formulas, against central differences of `tensor!`.
+//! `grad!` and the tape through formulas, against central differences of `tensor!`.
 
+use crate::slopes::{COMPLEX, REAL, check};
 use crate::support::{complex, real};
-use einsmith::{grad, tensor};
-use ndarray::{Array, Dimension, array};
-use num_complex::{Complex64, ComplexFloat};
-
-/// Compares `gradient` with the slopes of `value` along each real direction.
-#[track_caller]
-fn assert_slopes<T, D: Dimension>(
-    x: &Array<T, D>,
-    gradient: &Array<T, D>,
-    units: &[T],
-    value: impl Fn(&Array<T, D>) -> f64,
-) where
-    T: ComplexFloat<Real = f64> + std::ops::Mul<f64, Output = T>,
-{
-    assert_eq!(x.shape(), gradient.shape());
-    for (place, &slope) in gradient.iter().enumerate() {
-        for &unit in units {
-            let moved = |step: f64| {
-                let mut x = x.clone();
-                x.iter_mut().skip(place).take(1).for_each(|element| *element = *element + unit * step);
-                value(&x)
-            };
-            let (expected, got) = ((moved(1e-6) - moved(-1e-6)) / 2e-6, (slope * unit.conj()).re());
-            assert!((got - expected).abs() < 1e-6 * (1.0 + expected.abs()), "element {place}: {got} is not {expected}");
-        }
-    }
-}
-
-/// Gives a closure the type of its argument.
-fn closure<X, F: Fn(&X) -> f64>(_: &X, closure: F) -> F {
-    closure
-}
-
-macro_rules! check {
-    ($x:ident, $units:expr, $($statements:tt)*) => {{
-        let (value, gradient) = grad!($($statements)*; $x);
-        let plain = closure(&$x, |$x| Complex64::from(tensor!($($statements)*)).re);
-        assert_slopes(&$x, &gradient, &$units, plain);
-        assert!((Complex64::from(value).re - plain(&$x)).abs() < 1e-10);
-    }};
-}
-
-const REAL: [f64; 1] = [1.0];
-const COMPLEX: [Complex64; 2] = [Complex64::ONE, Complex64::I];
+use einsmith::grad;
+use ndarray::array;
+use num_complex::Complex64;
 
 #[test]
 fn through_functions_divisions_and_branches() {

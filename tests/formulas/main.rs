@@ -7,6 +7,7 @@ mod gradients;
 mod indices;
 mod plans;
 mod reductions;
+mod slopes;
 mod spellings;
 #[path = "../notation/support.rs"]
 mod support;

@@ -21,6 +21,7 @@ pub(super) fn check(statement: &Statement) -> Result<()> {
             };
             refuse(&|axis| statement.overlaps() && is_indexed(axis), OVERLAP)
         }
+        Target::Factors(_) => Ok(()),
         Target::Let { named_type, .. } | Target::Value { named_type } => {
             let position =
                 "a new array cannot have a position: give this axis a label, or write into an existing array";

@@ -1,10 +1,10 @@
 //! Decides where each label's extent comes from.
 
 use super::{axes, mistakes};
-use crate::ast::{Attributes, Ends, Role, Symbol, Target};
+use crate::ast::{Attributes, Ends, Factorisation, Method, Role, Symbol, Target};
 use crate::checked::{Array, Axis, Extents, Factor, Given, Rule, Site, Statement, all_factors, labels_of};
 use einsmith_plan::Label;
-use einsmith_plan::steps::{MatrixFunction, Reduction};
+use einsmith_plan::steps::Reduction;
 use std::collections::{BTreeMap, BTreeSet};
 use syn::{Error, Result};
 
@@ -21,15 +21,24 @@ pub(super) fn resolve(statement: &mut Statement, own: &Attributes, block: &Attri
                 used.extend(labels);
                 equal.push((labels[0], labels[1], "#delta"));
             }
-            Factor::Matrix(function, _, [row, column], _) => {
-                extents.small.push(*row);
-                equal.push((*row, *column, if *function == MatrixFunction::Inverse { "inv" } else { "det" }));
+            Factor::Matrix(function, _, sides, _) => {
+                used.extend(&sides.labels);
+                extents.square.push((*function, sides.clone()));
+                if let [row, column] = *sides.matrix() {
+                    equal.push((row, column, function.name()));
+                }
             }
             Factor::Reduction(reduction, _, labels, _) if *reduction != Reduction::Prod => {
                 extents.filled.extend(labels.iter().map(|&label| (label, *reduction)));
             }
             _ => {}
         }
+    }
+    if let Target::Factors(Factorisation { method: Method::Eigh, sides, .. }) = &statement.target
+        && sides.rows().len() == sides.columns().len()
+    {
+        let sides = sides.with(labels_of(&statement.left));
+        equal.extend(sides.rows().iter().zip(sides.columns()).map(|(&row, &column)| (row, column, "eigh")));
     }
     let exists = matches!(statement.target, Target::Existing(..));
     let arrays = (0..statement.operands.len())

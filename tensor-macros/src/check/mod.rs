@@ -16,13 +16,13 @@ use crate::limits::{MAX_FACTORS, MAX_OPERANDS, MAX_RANK};
 use crate::parse::all;
 use proc_macro2::Span;
 use syn::{Error, Result};
-pub(crate) use variables::{Active, Activity, activities};
+pub(crate) use variables::{Active, Activity, activities, inside_calls};
 
 /// Checks each statement, and reports the first mistake in each.
-pub(crate) fn block(block: &ast::Block) -> Result<Vec<checked::Statement>> {
+pub(crate) fn block(block: &ast::Block) -> Result<checked::Block> {
     let statements = all(block.statements.iter().map(|parsed| statement(parsed, &block.attributes)))?;
     hints::check_all_match(&block.attributes, statements.iter().flat_map(|statement| &statement.labels))?;
-    Ok(statements)
+    Ok(checked::Block { statements, tuple: block.tuple.clone() })
 }
 
 fn statement(parsed: &ast::Statement, block: &ast::Attributes) -> Result<checked::Statement> {
@@ -36,6 +36,14 @@ fn statement(parsed: &ast::Statement, block: &ast::Attributes) -> Result<checked
     };
     rust_indices::check(parsed, &left)?;
     let mut statement = resolve::statement(parsed, &left, resources)?;
+    statement.tape = own.tape.as_ref().or(block.tape.as_ref()).cloned();
+    if let (Some(_), Target::Existing(place, _)) = (&statement.tape, &statement.target) {
+        return Err(place.error(
+            "a tape cannot record a write to an existing array or number: bind a new one with `let`, \
+             or assign the macro's value, as in `v = tensor!(#![tape(&tape)] [i] = ...)`",
+        ));
+    }
+    let block = if parsed.rearranges { &ast::Attributes::default() } else { block };
     statement.hints = hints::resolve(own, block, &statement.labels)?;
     alias::classify(&mut statement);
     axes::check(&statement)?;

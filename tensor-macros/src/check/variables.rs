@@ -14,8 +14,8 @@ use syn::{Error, Result};
 pub(crate) enum Active {
     /// By its place in the variable list.
     Variable(usize),
-    /// A `let` that depends on a variable, by the place of its statement.
-    Let(usize),
+    /// A `let` that depends on a variable, by the places of its statement and of its name there.
+    Let(usize, usize),
 }
 
 /// What each operand and scalar of a statement is, if it is not a constant.
@@ -65,7 +65,7 @@ pub(crate) fn activities(statements: &[Statement], variables: &[Rust], end: Span
     let mut activities = Vec::new();
     for (place, statement) in statements.iter().enumerate() {
         let activity = activity(statement, &in_scope)?;
-        if let Target::Let { name, .. } = &statement.target {
+        for (own, name) in statement.target.names().into_iter().enumerate() {
             let path = Path { names: vec![unraw(name)], span: name.span() };
             if in_scope.iter().any(|(other, active)| matches!(active, Active::Variable(_)) && other.overlaps(&path)) {
                 let message = format!(
@@ -74,7 +74,7 @@ pub(crate) fn activities(statements: &[Statement], variables: &[Rust], end: Span
                 return Err(Error::new(name.span(), message));
             }
             in_scope.retain(|(other, _)| !other.overlaps(&path));
-            in_scope.extend(activity.all().next().map(|_| (path, Active::Let(place))));
+            in_scope.extend(activity.all().next().map(|_| (path, Active::Let(place, own))));
         }
         activities.push(activity);
     }
@@ -90,6 +90,9 @@ fn check_forms(statements: &[Statement], end: Span) -> Result<()> {
         let message =
             "`grad!` cannot differentiate through a write to an existing array or number: bind a new one with `let`";
         return Err(Error::new(writes.span, message));
+    }
+    if let Some(tape) = statements.iter().find_map(|statement| statement.tape.as_ref()) {
+        return Err(tape.error("`grad!` needs no tape: remove this, or write `tensor!` and then `tape.gradients(...)`"));
     }
     match statements.last() {
         Some(last @ Statement { target: Target::Value { .. }, .. }) if !last.is_number => Err(Error::new(
@@ -120,43 +123,46 @@ fn activity(statement: &Statement, in_scope: &[(Path, Active)]) -> Result<Activi
         operands: statement.operands.iter().map(|operand| leaf(&operand.rust)).collect::<Result<_>>()?,
         scalars: statement.scalars.iter().map(|scalar| leaf(&scalar.0)).collect::<Result<_>>()?,
     };
-    statement.terms.iter().try_for_each(|term| check_calls(&term.factors, statement, &activity)).map(|()| activity)
+    match inside_calls(statement).into_iter().find(|&(variable, _)| activity.of(variable).is_some()) {
+        Some((_, span)) => {
+            let fix = "write it with the built-in functions and `if`, or compute it before `grad!` if it is meant to be constant";
+            Err(Error::new(
+                span,
+                format!("`grad!` cannot differentiate through your own function, method or cast: {fix}"),
+            ))
+        }
+        None => Ok(activity),
+    }
 }
 
-/// Refuses a number that the user's Rust makes from a variable. A condition or a position is constant.
-fn check_calls(factors: &[Factor], statement: &Statement, activity: &Activity) -> Result<()> {
+/// What the user's Rust makes a number from, and where. A condition or a position is constant.
+pub(crate) fn inside_calls(statement: &Statement) -> Vec<(Variable, Span)> {
     let is_constant = |factor: &Factor| match factor {
         Factor::Apply(Operation::Call(call), ..) => statement.calls[*call].region.is_none(),
         other => {
             matches!(other, Factor::Reduction(Reduction::Position(_), ..) | Factor::Apply(Operation::Compare(_), ..))
         }
     };
-    let is_active = |factor: &Factor| match factor {
-        Factor::Leaf(leaf) => activity.operands[leaf.index].is_some(),
-        Factor::Stage(_) => {
-            leaves_in(std::slice::from_ref(factor)).scalars.iter().any(|&scalar| activity.scalars[scalar].is_some())
-        }
-        _ => false,
+    let variables = |factor: &Factor| match factor {
+        Factor::Leaf(leaf) => vec![Variable::Operand(leaf.index)],
+        Factor::Stage(_) => leaves_in(std::slice::from_ref(factor)).scalars.into_iter().map(Variable::Scalar).collect(),
+        _ => Vec::new(),
     };
-    for factor in factors_until(factors, &is_constant) {
-        if let Factor::Apply(Operation::Call(_), span, _) = factor
-            && factors_until(std::slice::from_ref(factor), &is_constant).into_iter().any(is_active)
-        {
-            let fix = "write it with the built-in functions and `if`, or compute it before `grad!` if it is meant to be constant";
-            return Err(Error::new(
-                *span,
-                format!("`grad!` cannot differentiate through your own function, method or cast: {fix}"),
-            ));
+    let mut found = Vec::new();
+    for factor in statement.terms.iter().flat_map(|term| factors_until(&term.factors, &is_constant)) {
+        if let Factor::Apply(Operation::Call(_), span, _) = factor {
+            let inside = factors_until(std::slice::from_ref(factor), &is_constant).into_iter().flat_map(variables);
+            found.extend(inside.map(|variable| (variable, *span)));
         }
     }
-    Ok(())
+    found
 }
 
 fn hidden_in_rust(span: Span, path: &Path, active: Active) -> Error {
     let name = path.spelling();
     let what = match active {
         Active::Variable(_) => format!("the variable `{name}`"),
-        Active::Let(_) => format!("`{name}`, which depends on a variable,"),
+        Active::Let(..) => format!("`{name}`, which depends on a variable,"),
     };
     Error::new(
         span,

@@ -3,6 +3,7 @@
 use super::branches::Table;
 use super::formula::{inputs, weight};
 use super::indices::Repeats;
+use super::matrices::require_linalg;
 use super::names::{Namer, Names, at};
 use super::number::is_one;
 use super::prologue::{Access, OnFault, Prologue};
@@ -14,7 +15,7 @@ use crate::program::{
     BlockKind, Formula, Groups, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Write,
 };
 use einsmith_plan::description::Obstacle;
-use einsmith_plan::steps::{MatrixFunction, Operation, Reduction};
+use einsmith_plan::steps::{Operation, Reduction};
 use einsmith_plan::{Label, Network};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote_spanned;
@@ -57,8 +58,8 @@ pub(crate) fn explain(
                 code!(#bind plan.#note(#number, #spelling, &#view); #scattered),
             )
         }
-        Target::Let { named_type, .. } | Target::Value { named_type } => {
-            let named: Option<(Ident, _)> = named_type.as_ref().map(|named| prologue.named_type(named));
+        target => {
+            let named: Option<(Ident, _)> = target.named_type().map(|named| prologue.named_type(named));
             let (result_type, merge) = (named.as_ref().map(|named| &named.0), prologue.merge_all_axes(None));
             let (operands, inferred) = (prologue.check_operands(seen), prologue.infer_extents(result_type, seen));
             let element = prologue.find_elements(program, result_type);
@@ -88,7 +89,10 @@ pub(crate) fn explain(
     let copy = (program.result != program.destination).then(|| {
         let output = Output { tensor: program.destination, write: crate::lower::assignment(statement).0 };
         let copy = Formula::Read(Input::plain(program.result));
-        match statement.target {
+        match &statement.target {
+            Target::Factors(factorisation) => {
+                notes.fused(factorisation.method.name(), output, &labels_of(&statement.left), &copy)
+            }
             Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)) => {
                 notes.fused("map", output, &labels_of(&statement.left), &copy)
             }
@@ -104,7 +108,8 @@ pub(crate) fn explain(
         recorder.finish()
     };
     let body = scope(&borrows, Some(private), body);
-    code!({ use #private::methods::*; #scalars let plan = #body; plan })
+    let code = code!({ use #private::methods::*; #scalars let plan = #body; plan });
+    require_linalg(std::slice::from_ref(statement), private, code)
 }
 
 /// The recorder's method for an array with these axes.
@@ -159,10 +164,10 @@ impl Notes<'_> {
             Step::Map { output, loops, reduction, formula } => {
                 self.fused(reduction.map_or("map", |reduction| Reduction::name(reduction.0)), *output, loops, formula)
             }
-            Step::Matrices { output, function, labels, inputs } => {
-                let primitive = if function.0 == MatrixFunction::Inverse { "inv" } else { "det" };
+            Step::Matrices { output, function, sides, inputs } => {
+                let primitive = function.0.name();
                 let (created, result, input, labels) =
-                    (self.created(*output), output.tensor.0, inputs[0].tensor.0, numbers(labels));
+                    (self.created(*output), output.tensor.0, inputs[0].tensor.0, numbers(&sides.labels));
                 code!(#created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, Weight::Sparse);)
             }
             Step::Contract { output, scale, first, second } => {
@@ -218,12 +223,13 @@ impl Notes<'_> {
                     BlockKind::Formula => code!(Formula),
                     BlockKind::CostlyFormula => code!(CostlyFormula),
                 };
-                let (destination, element, steps) =
+                let (destination, element, notes) =
                     (self.program.destination.0, &self.prologue.names.elements[0], self.steps(steps));
-                code! {
+                let blocked = code! {
                     plan.enter(#element);
-                    plan.blocks(#label, Chain::#chain, &[#destination, #(#operands),*], &[#(#planned),*], |plan| { #steps });
-                }
+                    plan.blocks(#label, Chain::#chain, &[#destination, #(#operands),*], &[#(#planned),*], |plan| { #notes });
+                };
+                self.prologue.unless_large(steps, blocked, || notes)
             }
         }
     }

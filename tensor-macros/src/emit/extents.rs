@@ -96,8 +96,11 @@ impl Prologue<'_> {
             let (name, reduction, text) = (&labels[label.0], reduction.name(), statement.labels[label.0].text());
             code!(#name.check_filled(&(#reduction, #text)))
         });
-        let small = statement.extents.small.iter().map(|label| &labels[label.0]).map(|name| code!(#name.check_small()));
-        let checks = filled.chain(small).map(|check| self.unwrap(check));
+        let square = statement.extents.square.iter().map(|(function, sides)| {
+            let (name, sides) = (function.name(), self.sides(sides));
+            code!(#sides.check_square(#name, LIBRARY))
+        });
+        let checks = filled.chain(square).map(|check| self.unwrap(check));
         code!(#code #(#checks;)*)
     }
 

@@ -6,9 +6,9 @@ use super::steps::Steps;
 use super::{list, tuple};
 use crate::ast::Piece;
 use crate::checked::{Call, Region, distinct};
-use crate::program::{Formula, Input, Output, Source, TensorId, Write};
+use crate::program::{Formula, Output, Source, TensorId, Write};
 use einsmith_plan::Label;
-use einsmith_plan::steps::{Exponent, Extreme, Function, MatrixFunction, Operation, Reduction};
+use einsmith_plan::steps::{Exponent, Extreme, Function, Operation, Reduction};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote_spanned};
 use std::collections::BTreeSet;
@@ -107,25 +107,6 @@ impl Steps<'_> {
         }
         let ((binding, target), rest) = (self.target(output), rest(values, body));
         code!(#binding Map::map(&#executor, #target, #rest);)
-    }
-
-    pub(crate) fn matrices(
-        &self,
-        output: Output,
-        (function, span): (MatrixFunction, Span),
-        labels: &[Label],
-        inputs: &[Input],
-    ) -> TokenStream {
-        let (executor, labels, (binding, target)) =
-            (&self.prologue.names.executor, self.prologue.tuple(labels), self.target(output));
-        let function = match function {
-            MatrixFunction::Determinant => quote_spanned!(at(span)=> Determinant),
-            MatrixFunction::Inverse => quote_spanned!(at(span)=> Inverse),
-            MatrixFunction::Cofactors => quote_spanned!(at(span)=> Cofactors),
-            MatrixFunction::InverseAdjoint => quote_spanned!(at(span)=> InverseAdjoint),
-        };
-        let inputs = list(inputs.iter().map(|&input| self.input(input)).collect());
-        quote_spanned!(at(span)=> #binding Matrices::matrices(&#executor, #target, #function, #labels, #inputs);)
     }
 
     fn counter(&self, label: Label) -> TokenStream {

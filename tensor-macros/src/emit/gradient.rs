@@ -3,19 +3,20 @@
 //! A `let` that depends on no variable is an ordinary statement. The others are never Rust
 //! variables: their values and adjoints live in slots, so that only the results are allocated.
 
+use super::backward::Passes;
+use super::factorisation::{self, factorise};
+use super::matrices::require_linalg;
 use super::names::{Namer, Names, at};
 use super::prologue::{Access, OnFault, Prologue};
-use super::steps::Steps;
 use super::{in_sequence, scope, tuple};
-use crate::ast::Target;
+use crate::ast::{Factorisation, Target};
 use crate::check::{Active, Activity};
 use crate::checked::Statement;
-use crate::lower::{self, Purpose};
-use crate::program::{Program, Slots, Variable};
+use crate::program::{Program, Variable};
 use crate::rust::Rust;
-use einsmith_plan::steps::Differentiation;
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote_spanned;
+use quote::{ToTokens, quote_spanned};
+use std::collections::BTreeSet;
 use syn::Result;
 
 pub(crate) fn gradient(
@@ -28,25 +29,25 @@ pub(crate) fn gradient(
     let gradients: Vec<_> = variables.iter().map(|variable| namer.after("d", variable)).collect();
     let mut emitter =
         Emitter { namer, gradients, unallocated: vec![true; variables.len()], stores: Vec::new(), slots: 1 };
-    let reaches_value = reaches_value(activities);
+    let reaching = reaching_value(activities);
     let (mut outside, mut forward, mut backward) = (Vec::new(), Vec::new(), Vec::new());
     let mut workspace = None;
     for (place, (statement, activity)) in statements.iter().zip(activities).enumerate() {
-        emitter.add_store(statement);
-        if activity.all().next().is_none() && matches!(statement.target, Target::Let { .. }) {
-            outside.push((in_sequence(statement, private)?, Vec::new()));
+        emitter.add_stores(statement);
+        if activity.all().next().is_none() && !matches!(statement.target, Target::Value { .. }) {
+            outside.push((in_sequence(statement, private, OnFault::Panic)?, Vec::new()));
             continue;
         }
         let names = Names::new(statement, &mut emitter.namer);
         let prologue = Prologue { statement, names, private, on_fault: OnFault::Panic };
         let (borrows, scalars, inner) = emitter.borrows(&prologue, activity);
         outside.push((scalars, borrows));
-        let passes = emitter.passes(&prologue, activity, reaches_value[place])?;
+        let passes = emitter.passes(&prologue, activity, |own| reaching.contains(&(place, own)))?;
         forward.extend([inner, passes.0]);
         backward.insert(0, passes.1);
         workspace = workspace.or(statement.resources.workspace.as_ref());
     }
-    let (value, gradients) = (&emitter.stores[statements.len() - 1].value, &emitter.gradients);
+    let (value, gradients) = (&emitter.stores[statements.len() - 1][0].value, &emitter.gradients);
     let body = code!(#(#forward)* #(#backward)* (#value, #(#gradients),*));
     let workspace = workspace.map(|rust| quote_spanned!(at(rust.span())=> .workspace(#rust)));
     let shared = (Ident::new("shared_cx", proc_macro2::Span::mixed_site()), code!(#private::resources() #workspace));
@@ -55,21 +56,19 @@ pub(crate) fn gradient(
         let inner = if borrows.is_empty() { code } else { scope(&borrows, None, code) };
         code = code!({ #before let results = #inner; results });
     }
-    Ok(code!({ use #private::methods::*; #code }))
+    Ok(require_linalg(statements, private, code!({ use #private::methods::*; #code })))
 }
 
-/// Whether the closed expression depends on each statement. Only those need backward steps.
-fn reaches_value(activities: &[Activity]) -> Vec<bool> {
-    let mut reaches = vec![false; activities.len()];
+/// The results that the closed expression depends on, by statement and place. Only those need backward steps.
+fn reaching_value(activities: &[Activity]) -> BTreeSet<(usize, usize)> {
+    let mut reaching = BTreeSet::from([(activities.len() - 1, 0)]);
     for (place, activity) in activities.iter().enumerate().rev() {
-        reaches[place] |= place + 1 == activities.len();
-        for active in activity.all() {
-            if let Active::Let(earlier) = active {
-                reaches[earlier] |= reaches[place];
-            }
+        if reaching.iter().any(|result| result.0 == place) {
+            let earlier = |active| if let Active::Let(statement, own) = active { Some((statement, own)) } else { None };
+            reaching.extend(activity.all().filter_map(earlier));
         }
     }
-    reaches
+    reaching
 }
 
 /// The variables that hold a statement's result, and that result's adjoint.
@@ -84,20 +83,22 @@ struct Emitter {
     gradients: Vec<Ident>,
     /// Which gradients wait for their variable's first use, which gives their type and extents.
     unallocated: Vec<bool>,
-    /// One for each statement so far.
-    stores: Vec<Store>,
+    /// One for each result of each statement so far.
+    stores: Vec<Vec<Store>>,
     /// The number of slots so far. Each has its own shelf, since all are held at once.
     slots: u16,
 }
 
 impl Emitter {
-    fn add_store(&mut self, statement: &Statement) {
-        let word = match &statement.target {
-            Target::Let { name, .. } => crate::rust::unraw(name),
-            _ => String::new(),
+    fn add_stores(&mut self, statement: &Statement) {
+        let mut words: Vec<_> = statement.target.names().into_iter().map(crate::rust::unraw).collect();
+        words.extend(matches!(statement.target, Target::Value { .. }).then(String::new));
+        let store = |word: &String| {
+            let [value, adjoint] = ["value", "adjoint"].map(|prefix| self.namer.fresh(prefix, word, statement.span));
+            Store { value, adjoint }
         };
-        let [value, adjoint] = ["value", "adjoint"].map(|prefix| self.namer.fresh(prefix, &word, statement.span));
-        self.stores.push(Store { value, adjoint });
+        let stores = words.iter().map(store).collect();
+        self.stores.push(stores);
     }
 
     /// The user's expressions to borrow, the user's scalars to evaluate before those, and the
@@ -108,7 +109,7 @@ impl Emitter {
         activity: &Activity,
     ) -> (Vec<(Ident, TokenStream)>, TokenStream, TokenStream) {
         let store = |active: Option<Active>| match active? {
-            Active::Let(statement) => Some(&self.stores[statement].value),
+            Active::Let(statement, own) => Some(&self.stores[statement][own].value),
             Active::Variable(_) => None,
         };
         let (mut borrows, mut inner) = (Vec::new(), TokenStream::new());
@@ -136,67 +137,76 @@ impl Emitter {
         (borrows, prologue.evaluate_scalars_where(|scalar| store(activity.scalars[scalar]).is_none()), inner)
     }
 
-    /// The forward and the backward code of the last statement that was added.
+    /// The forward and the backward code of the last statement that was added. `reaches_value` takes a result's place.
     fn passes(
         &mut self,
         prologue: &Prologue<'_>,
         activity: &Activity,
-        reaches_value: bool,
+        reaches_value: impl Fn(usize) -> bool,
     ) -> Result<(TokenStream, TokenStream)> {
         let (statement, names) = (prologue.statement, &prologue.names);
-        let (mut program, regions) = lower::statement(statement, Purpose::Gradient)?;
-        let names_type = matches!(statement.target, Target::Let { named_type: Some(_), .. });
-        let named = names_type.then_some(&names.destination);
-        let element = prologue.find_elements(&program, named);
-        let differentiation = Differentiation {
-            activity: &|variable| activity.of(variable).is_some(),
-            repeats: &|operand| lower::may_repeat(&statement.operands[operand].axes),
-            place: statement.span,
-        };
-        let backward = einsmith_plan::steps::backward(&mut program, differentiation);
-        let backward = if reaches_value { backward } else { Vec::new() };
-        let slots = Slots::for_gradient(&program.steps, &backward, &mut self.slots);
-
+        let passes = Passes::new(statement, &|variable| activity.of(variable).is_some(), &mut self.slots)?;
+        let (program, named) = (&passes.program, statement.target.named_type().map(|_| &names.destination));
         let (result_types, gradients) = self.allocate_gradients(prologue, activity);
         let (seen, merge) = (&mut prologue.nothing_seen(), prologue.merge_all_axes(None));
         let (operands, inferred) = (prologue.check_operands(seen), prologue.infer_extents(named, seen));
-        let (stores, values) = (self.allocate_stores(prologue, &program), prologue.bind_values());
-        let Store { value, adjoint } = self.stores.last().expect("its own store");
-        let (destination, rank) = (&names.destination, statement.left.len());
+        let (pick, element) = (prologue.pick_executor(None), prologue.find_elements(program, named));
 
-        let steps = Steps::with_slots(prologue, &program.tensors, &regions, &program.steps, slots.clone());
+        let (values, steps) = (prologue.bind_values(), passes.emitter(prologue, &program.steps));
         let (kept, forward) = (steps.declare_slots(&program.steps), steps.emit(&program.steps));
-        let open = |access, array: &Ident| {
-            if !statement.is_all_axes(&statement.left) {
-                let borrowed = if access == Access::Write { code!(&mut #array) } else { code!(&#array) };
-                return prologue.open(access, destination, &borrowed, rank, "");
-            }
-            let (axes, borrow) = (
-                &names.all_axes,
-                if access == Access::Write { code!(as_einsmith_destination) } else { code!(as_einsmith_operand) },
-            );
-            let open = prologue.open(
-                access,
-                destination,
-                &if access == Access::Write { code!(&mut merged) } else { code!(&merged) },
-                rank,
-                "",
-            );
-            code!(let mut whole = #array.#borrow(); let mut merged = #axes.merged(whole.#borrow()); #open)
+        let is_differentiated = (0..self.own_stores().len()).any(&reaches_value);
+        let (forward, open) = if let Target::Factors(factorisation) = &statement.target {
+            let call = factorise(&steps, program, factorisation, &code!(#is_differentiated));
+            let (stores, adjoint) = self.factors(prologue, factorisation, code!({ #forward #call }), reaches_value);
+            let open = prologue.open_as_result(Access::Read, &code!(adjoint));
+            (code!(#values #kept #stores), code!(let adjoint = #adjoint; #open))
+        } else {
+            let (stores, bind) = (self.allocate_stores(prologue, program), prologue.bind_destination(program, None));
+            let Store { value, adjoint } = &self.own_stores()[0];
+            let write = prologue.open_as_result(Access::Write, &code!(#value));
+            (
+                code!(#stores #values #kept { #write #bind #forward }),
+                prologue.open_as_result(Access::Read, &code!(#adjoint)),
+            )
         };
-        let (write, bind) = (open(Access::Write, value), prologue.bind_destination(&program, None));
-        let (executor, pick) = (&names.executor, prologue.pick_executor(None));
-        let forward = code!(#result_types #merge #operands #inferred #pick #element #gradients #stores #values #kept { #write #bind #forward });
+        let forward = code!(#result_types #merge #operands #inferred #pick #element #gradients #forward);
 
         let gradient_of = |variable: Variable| match activity.of(variable).expect("only a variable has a gradient") {
-            Active::Variable(place) => self.gradients[place].clone(),
-            Active::Let(statement) => self.stores[statement].adjoint.clone(),
+            Active::Variable(place) => self.gradients[place].to_token_stream(),
+            Active::Let(statement, own) => self.stores[statement][own].adjoint.to_token_stream(),
         };
-        let mut steps = Steps::with_slots(prologue, &program.tensors, &regions, &backward, slots);
+        let mut steps = passes.emitter(prologue, &passes.backward);
         steps.gradient_of = Some(&gradient_of);
-        let (scratch, backward) = (steps.declare_slots(&backward), steps.emit(&backward));
-        let open = open(Access::Read, adjoint);
-        Ok((forward, code!({ #open #bind let mut spare_slot = Executor::slot(&#executor, 0); #scratch #backward })))
+        let backward = passes.run_backward(&steps);
+        Ok((forward, if is_differentiated { code!({ #open #backward }) } else { code!() }))
+    }
+
+    fn own_stores(&self) -> &[Store] {
+        self.stores.last().expect("its own stores")
+    }
+
+    /// The code that stores the results of `call` beside adjoints of zeros, and the expression for the argument's adjoint.
+    fn factors(
+        &mut self,
+        prologue: &Prologue<'_>,
+        factorisation: &Factorisation,
+        call: TokenStream,
+        reaches_value: impl Fn(usize) -> bool,
+    ) -> (TokenStream, TokenStream) {
+        let factors = self.namer.fresh("factors", "", factorisation.span).to_token_stream();
+        let (mut stores, mut adjoints) = (code!(let mut #factors = #call;), Vec::new());
+        for (place, (result, Store { value, adjoint })) in
+            factorisation.results.iter().zip(self.own_stores()).enumerate()
+        {
+            let part = factorisation::part(prologue, &factors, result.part);
+            stores.extend(code!(let #value = #part;));
+            if reaches_value(place) {
+                let zeros = prologue.unwrap(code!(zeros_like(array, element_of_array(array))));
+                stores.extend(code!(let mut #adjoint = { let array = #value.as_einsmith_operand().as_einsmith_operand(); #zeros };));
+                adjoints.push((result.part, code!(::core::option::Option::Some(&#adjoint))));
+            }
+        }
+        (stores, prologue.unwrap(factorisation::adjoint(&factors, &code!(shared_cx), adjoints)))
     }
 
     /// Zeros for each variable that occurs for the first time: the code that goes before its
@@ -239,7 +249,7 @@ impl Emitter {
     fn allocate_stores(&mut self, prologue: &Prologue<'_>, program: &Program) -> TokenStream {
         let (statement, element, executor) =
             (prologue.statement, prologue.result_element(program), &prologue.names.executor);
-        let Store { value, adjoint } = self.stores.last().expect("its own store");
+        let Store { value, adjoint } = &self.stores[self.stores.len() - 1][0];
         if matches!(statement.target, Target::Value { .. }) {
             return code!(let mut #value = #element.zero(); let #adjoint = one(#element).get(););
         }

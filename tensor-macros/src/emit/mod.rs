@@ -7,23 +7,26 @@ macro_rules! code {
     };
 }
 
+mod backward;
 mod branches;
 mod elements;
 mod explain;
 mod extents;
+mod factorisation;
 mod formula;
 mod gradient;
 mod indices;
+mod matrices;
 mod names;
 mod number;
 mod prologue;
 mod reservation;
 mod statement;
 mod steps;
+mod tape;
 
-use crate::ast::Target;
-use crate::checked::Statement;
-use crate::lower::{self, Purpose};
+use crate::ast::{Binding, Target};
+use crate::checked::{Block, Statement};
 use crate::parse::all;
 pub(crate) use explain::explain;
 pub(crate) use gradient::gradient;
@@ -34,30 +37,45 @@ use syn::Result;
 
 /// The statements of a `tensor!`: bare, so that their `let`s stay visible, unless there is none
 /// or they end in a value.
-pub(crate) fn tensor(statements: &[Statement], private: &TokenStream) -> Result<TokenStream> {
-    let code = all(statements.iter().map(|statement| in_sequence(statement, private)))?;
-    let binds = statements.iter().any(|statement| matches!(statement.target, Target::Let { .. }));
-    let has_value = statements.last().is_some_and(|last| matches!(last.target, Target::Value { .. }));
-    Ok(if binds && !has_value { code!(#(#code)*) } else { code!({ #(#code)* }) })
+pub(crate) fn tensor(block: &Block, private: &TokenStream) -> Result<TokenStream> {
+    let code = sequence(block, private, OnFault::Panic)?;
+    let binds = block.statements.iter().any(|statement| !matches!(statement.target, Target::Existing(..)));
+    let has_value = block.statements.last().is_some_and(|last| matches!(last.target, Target::Value { .. }));
+    Ok(if binds && !has_value && block.tuple.is_none() { code } else { code!({ #code }) })
+}
+
+pub(crate) fn try_tensor(block: &Block, private: &TokenStream) -> Result<TokenStream> {
+    let code = sequence(block, private, OnFault::Return)?;
+    Ok(code!({
+        let outcome: ::core::result::Result<_, #private::Error> = 'statement: { ::core::result::Result::Ok({ #code }) };
+        outcome
+    }))
+}
+
+fn sequence(block: &Block, private: &TokenStream, on_fault: OnFault) -> Result<TokenStream> {
+    let code = all(block.statements.iter().map(|statement| in_sequence(statement, private, on_fault)))?;
+    let value = block.tuple.as_ref().map(tuple);
+    Ok(code!(#(#code)* #value))
 }
 
 /// A statement as Rust writes it in a block.
-fn in_sequence(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
-    let block = statement::block(statement, &lower::statement(statement, Purpose::Value)?, private, OnFault::Panic);
+fn in_sequence(statement: &Statement, private: &TokenStream, on_fault: OnFault) -> Result<TokenStream> {
+    let block = match statement.tape {
+        Some(_) => tape::block(statement, private, on_fault)?,
+        None => statement::block(statement, private, on_fault)?,
+    };
+    let block = matrices::require_linalg(std::slice::from_ref(statement), private, block);
     Ok(match &statement.target {
         Target::Existing(..) => code!(#block;),
         Target::Let { mutability, name, .. } => code!(let #mutability #name = #block;),
         // The value gets a name so that no temporary outlives the block's own variables.
         Target::Value { .. } => code!(let value = #block; value),
+        Target::Factors(factorisation) => {
+            let names =
+                tuple(factorisation.results.iter().map(|Binding { mutability, name, .. }| code!(#mutability #name)));
+            code!(let #names = #block;)
+        }
     })
-}
-
-pub(crate) fn try_tensor(statement: &Statement, private: &TokenStream) -> Result<TokenStream> {
-    let block = statement::block(statement, &lower::statement(statement, Purpose::Value)?, private, OnFault::Return);
-    Ok(code!({
-        let outcome: ::core::result::Result<_, #private::Error> = 'statement: { ::core::result::Result::Ok(#block) };
-        outcome
-    }))
 }
 
 /// Runs `body` with the values of the user's expressions, whose temporaries a `match` keeps alive.

@@ -13,6 +13,11 @@ pub(crate) fn at(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
 
+/// Another variable that goes with `name`.
+pub(crate) fn prefixed(prefix: &str, name: &Ident) -> Ident {
+    quote::format_ident!("{prefix}_{name}", span = name.span())
+}
+
 /// Hands out each name once. The prefixes keep names clear of the user's constants.
 #[derive(Clone, Default)]
 pub(crate) struct Namer(BTreeSet<String>);

@@ -61,7 +61,7 @@ impl Prologue<'_> {
     }
 
     /// A panic reports the place of the call only if the call's tokens are the user's.
-    fn or_panic(&self, mut checked: TokenStream) -> TokenStream {
+    pub(crate) fn or_panic(&self, mut checked: TokenStream) -> TokenStream {
         let mut call: [TokenTree; 3] = [
             Punct::new('.', Spacing::Alone).into(),
             Ident::new("or_panic", self.statement.span).into(),
@@ -93,7 +93,7 @@ impl Prologue<'_> {
                 Role::Position => code!(let #name: ::core::primitive::usize = #rust;),
                 Role::Exponent => code!(let #name: ::core::primitive::i32 = #rust;),
                 Role::Offset => quote_spanned!(name.span()=> let #name = #private::offset(#rust);),
-                Role::Argument => code!(let #name = #rust;),
+                Role::Argument | Role::Truncation => code!(let #name = #rust;),
                 Role::Borrowed => code!(let #name = &#rust;),
             });
         scalars.chain(constants).collect()
@@ -146,7 +146,7 @@ impl Prologue<'_> {
         match &self.statement.target {
             Target::Existing(place, _) => place.spelling(),
             Target::Let { name, .. } => crate::rust::unraw(name),
-            Target::Value { .. } => "the result".to_owned(),
+            Target::Value { .. } | Target::Factors(_) => "the result".to_owned(),
         }
     }
 

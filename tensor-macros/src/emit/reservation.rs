@@ -60,7 +60,10 @@ impl Requests<'_> {
             (Step::Blocks { label, kind, steps }, _) => {
                 let (list, body) = emitter.in_block(*label, *kind, steps, || self.of(steps));
                 let (destination, batch) = (&prologue.names.destination, &prologue.names.labels[label.0]);
-                code!({ let block = reservation.first_block(&#destination, #batch, #list); #body })
+                let blocked = code!({ let block = reservation.first_block(&#destination, #batch, #list); #body });
+                prologue.unless_large(steps, blocked, || {
+                    [emitter.declare_slots(steps), self.of(steps)].into_iter().collect()
+                })
             }
             _ => code!(),
         }

@@ -1,45 +1,43 @@
 //! One statement as one block expression.
 
 use super::elements::may_be_real;
+use super::factorisation::{factorise, part};
 use super::names::{Namer, Names, at};
 use super::prologue::{Access, OnFault, Prologue, Seen};
 use super::reservation::reservation;
 use super::steps::Steps;
 use super::{list, scope, tuple};
-use crate::ast::{Assignment, Target};
+use crate::ast::{Assignment, Factorisation, Target};
 use crate::checked::{Array, Statement, labels_of};
-use crate::program::{Program, Regions};
+use crate::lower::{self, Purpose};
+use crate::program::Program;
 use crate::rust::Rust;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote_spanned;
+use syn::Result;
 
-/// A block whose value is the new array or number, if the statement makes one.
-pub(crate) fn block(
-    statement: &Statement,
-    (program, regions): &(Program, Regions),
-    private: &TokenStream,
-    on_fault: OnFault,
-) -> TokenStream {
-    let prologue = Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault };
-    let steps = Steps::new(&prologue, &program.tensors, regions, &program.steps);
-    let emitter = Emitter { prologue: &prologue, program, steps };
+/// A block whose value is what the statement makes, if anything.
+pub(super) fn block(statement: &Statement, private: &TokenStream, on_fault: OnFault) -> Result<TokenStream> {
+    let (program, regions) = &lower::statement(statement, Purpose::Value)?;
+    let prologue = &Prologue { statement, names: Names::new(statement, &mut Namer::default()), private, on_fault };
+    let emitter = Emitter { prologue, program, steps: Steps::new(prologue, &program.tensors, regions, &program.steps) };
     let body = match &statement.target {
         Target::Existing(place, assignment) if statement.overlaps() => emitter.overlapping(place, *assignment),
         Target::Existing(place, _) => emitter.existing(place),
-        Target::Let { named_type, .. } | Target::Value { named_type } => emitter.new_result(named_type.as_ref()),
+        _ => emitter.making(code!(), &code!(false), |result| result),
     };
     let scalars = prologue.evaluate_scalars();
-    code! {{
+    Ok(code! {{
         use #private::methods::*;
         #scalars
         #body
-    }}
+    }})
 }
 
-struct Emitter<'a> {
-    prologue: &'a Prologue<'a>,
-    program: &'a Program,
-    steps: Steps<'a>,
+pub(super) struct Emitter<'a> {
+    pub prologue: &'a Prologue<'a>,
+    pub program: &'a Program,
+    pub steps: Steps<'a>,
 }
 
 impl Emitter<'_> {
@@ -138,17 +136,55 @@ impl Emitter<'_> {
         )
     }
 
-    fn new_result(&self, named_type: Option<&TokenStream>) -> TokenStream {
+    /// A statement that makes new arrays or numbers. `first` comes once the operands are borrowed, and `last` takes the
+    /// expression for what is made. A factorisation can be differentiated if `is_differentiated` holds.
+    pub(super) fn making(
+        &self,
+        first: TokenStream,
+        is_differentiated: &TokenStream,
+        last: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> TokenStream {
         let prologue = self.prologue;
-        let (statement, private, seen) = (prologue.statement, prologue.private, &mut prologue.nothing_seen());
-        let (element, rank) = (prologue.result_element(self.program), Literal::usize_unsuffixed(statement.left.len()));
-        let named = named_type.map(|named| prologue.named_type(named));
-        let result_type = named.as_ref().map(|named| &named.0);
-        let span = prologue.names.destination.span();
         let mut borrows = prologue.operand_borrows();
-        let operand_types = list(borrows.iter().map(|(name, _)| code!(#name)).collect());
         borrows.push(prologue.resources());
-        borrows.extend(named.clone());
+        let (body, result) = match &prologue.statement.target {
+            Target::Factors(factorisation) => self.factors(factorisation, is_differentiated),
+            target => {
+                let named = target.named_type().map(|named| prologue.named_type(named));
+                let made = self.new_result(named.as_ref().map(|named| &named.0));
+                borrows.extend(named);
+                made
+            }
+        };
+        let last = last(result);
+        scope(&borrows, Some(prologue.private), code!(#first #body #last))
+    }
+
+    /// The code, and the tuple of the results.
+    fn factors(&self, factorisation: &Factorisation, is_differentiated: &TokenStream) -> (TokenStream, TokenStream) {
+        let (prologue, program) = (self.prologue, self.program);
+        let (merge, seen) = (prologue.merge_all_axes(None), &mut prologue.nothing_seen());
+        let (operands, inferred) = (prologue.check_operands(seen), prologue.infer_extents(None, seen));
+        let (pick, element, values) =
+            (prologue.pick_executor(None), prologue.find_elements(program, None), prologue.bind_values());
+        let (slots, steps) = (self.steps.declare_slots(&program.steps), self.steps.emit(&program.steps));
+        let (reservation, call) = (
+            reservation(&self.steps, program, false),
+            factorise(&self.steps, program, factorisation, is_differentiated),
+        );
+        (
+            code!(#merge #operands #inferred #pick #element #values #slots #reservation #steps let mut factors = #call;),
+            tuple(factorisation.results.iter().map(|result| part(prologue, &code!(factors), result.part))),
+        )
+    }
+
+    /// The code, and the expression for the result. `result_type` stands for the type that it names.
+    fn new_result(&self, result_type: Option<&Ident>) -> (TokenStream, TokenStream) {
+        let prologue = self.prologue;
+        let (statement, seen) = (prologue.statement, &mut prologue.nothing_seen());
+        let (element, rank) = (prologue.result_element(self.program), Literal::usize_unsuffixed(statement.left.len()));
+        let span = prologue.names.destination.span();
+        let operand_types = list(prologue.borrowed_operands().map(|(_, name)| code!(#name)).collect());
 
         let (merge, operands, inferred) =
             (prologue.merge_all_axes(None), prologue.check_operands(seen), prologue.infer_extents(result_type, seen));
@@ -165,7 +201,7 @@ impl Emitter<'_> {
         let allocate = |result_type| {
             prologue.unwrap(quote_spanned!(span=> Allocate::new_array(&#executor, #result_type #blank, #labels)))
         };
-        let (before, new) = match named_type {
+        let (before, new) = match result_type {
             Some(_) => (None, allocate(code!(#result_type))),
             None if statement.is_number => (None, code!(#element.zero())),
             None if is_all_axes => {
@@ -183,15 +219,14 @@ impl Emitter<'_> {
             ),
         };
         let open = self.open_destination(&quote_spanned!(span=> result.as_einsmith_destination()));
-        let checks = named_type
+        let checks = result_type
             .map(|_| [self.check_destination(seen), prologue.check_groups(Array::Destination)])
             .into_iter()
             .flatten();
         let run = self.bind_and_run();
-        scope(
-            &borrows,
-            Some(private),
-            code!(#before #merge #operands #inferred #pick #find_element let mut result = #new; #open #(#checks)* #run result #finish),
+        (
+            code!(#before #merge #operands #inferred #pick #find_element let mut result = #new; #open #(#checks)* #run),
+            code!(result #finish),
         )
     }
 }

@@ -3,7 +3,7 @@
 use super::branches::Table;
 use super::indices::Repeats;
 use super::list;
-use super::names::{Namer, label_word};
+use super::names::{Namer, label_word, prefixed};
 use super::number::{number, place_of_call, scale};
 use super::prologue::{Access, Prologue};
 use crate::checked::{Alias, Array, Stage};
@@ -30,7 +30,9 @@ pub(crate) struct Steps<'a> {
     /// Whether steps read the destination, so that each borrows it anew.
     pub shares_destination: bool,
     /// In a backward pass: the array that holds each gradient.
-    pub gradient_of: Option<&'a dyn Fn(Variable) -> Ident>,
+    pub gradient_of: Option<&'a dyn Fn(Variable) -> TokenStream>,
+    /// In a tape's backward pass: whether any gradient needs a tensor. Each is then a `Held`, which may be empty.
+    pub is_needed: Option<&'a dyn Fn(TensorId) -> TokenStream>,
 }
 
 impl<'a> Steps<'a> {
@@ -51,6 +53,7 @@ impl<'a> Steps<'a> {
             regions,
             slots,
             gradient_of: None,
+            is_needed: None,
             temporaries: BTreeMap::new(),
             writable: BTreeSet::new(),
             blocked: Cell::new(None),
@@ -109,14 +112,38 @@ impl<'a> Steps<'a> {
     }
 
     pub(crate) fn emit(&self, steps: &[Step]) -> TokenStream {
-        steps.iter().map(|step| self.step(step)).collect()
+        steps.iter().map(|step| self.if_needed(step, self.step(step))).collect()
+    }
+
+    /// Only the run tells which of a tape's operands are constants.
+    fn if_needed(&self, step: &Step, code: TokenStream) -> TokenStream {
+        let made = if let Step::Recall(tensor, _) = step { Some(*tensor) } else { step.creates() };
+        let Some((is_needed, tensor)) = self.is_needed.zip(made.or(step.writes())) else { return code };
+        let is_needed = is_needed(tensor);
+        match made.map(|tensor| self.temporary(tensor)) {
+            Some(name) => code!(let mut #name = if #is_needed { #code Held::new(#name) } else { Held::NOTHING };),
+            None => code!(if #is_needed { #code }),
+        }
+    }
+
+    /// The variable that holds a tensor's view.
+    fn holder(&self, tensor: TensorId) -> TokenStream {
+        let name = self.value_name(tensor);
+        match self.tensors[tensor].source {
+            Source::Operand(_) if self.is_needed.is_some() => {
+                let name = prefixed("held", name);
+                code!((*#name))
+            }
+            Source::Temporary if self.is_needed.is_some() => code!((*#name)),
+            _ => code!(#name),
+        }
     }
 
     fn step(&self, step: &Step) -> TokenStream {
         let executor = &self.prologue.names.executor;
         match step {
             Step::Map { output, loops, reduction, formula } => self.map(*output, loops, *reduction, formula),
-            Step::Matrices { output, function, labels, inputs } => self.matrices(*output, *function, labels, inputs),
+            Step::Matrices { output, function, sides, inputs } => self.matrices(*output, *function, sides, inputs),
             Step::Contract { output, scale: stages, first, second } => self.contract(*output, stages, *first, *second),
             Step::Update { output, scale: stages, conjugated } => {
                 let write = if output.write == Write::Accumulate { code!(Accumulate) } else { code!(Overwrite) };
@@ -246,7 +273,11 @@ impl<'a> Steps<'a> {
         let shared = self.tensors.read_by(steps).into_iter().filter(|tensor| self.writable.contains(tensor));
         let shared = shared.map(|tensor| self.temporary(tensor)).map(|name| code!(let #name = #name.view();));
         let inlined = (kind == BlockKind::Formula).then(|| code!(#[inline(always)]));
-        code!(#(#shared)* Blocks::blocks(&#executor, &mut #destination, #batch, #list, #inlined |#executor, block, mut #destination| { #body });)
+        let blocked = code!(Blocks::blocks(&#executor, &mut #destination, #batch, #list, #inlined |#executor, block, mut #destination| { #body }););
+        let run = self
+            .prologue
+            .unless_large(steps, blocked, || [self.declare_slots(steps), self.emit(steps)].into_iter().collect());
+        code!(#(#shared)* #run)
     }
 
     /// The operands of `steps`, and the temporaries that each block of a formula makes.
@@ -328,7 +359,7 @@ impl<'a> Steps<'a> {
             let value = number(value, &self.prologue.names, self.element(tensor));
             return code!(#value.view());
         }
-        let name = self.value_name(tensor);
+        let name = self.holder(tensor);
         match self.same_operand(tensor) {
             Some(index) => self.prologue.reborrow_destination(Access::Read, Array::Operand(index)),
             None if self.writable.contains(&tensor) => code!(#name.view()),
@@ -355,7 +386,7 @@ impl<'a> Steps<'a> {
             }
             Source::Destination => quote::ToTokens::to_token_stream(&self.prologue.names.destination),
             Source::Gradient(variable) => self.gradient(variable),
-            _ => quote::ToTokens::to_token_stream(self.temporary(tensor)),
+            _ => self.holder(tensor),
         };
         code!(&mut #view)
     }

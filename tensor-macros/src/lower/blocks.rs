@@ -1,6 +1,7 @@
 //! Runs a formula's steps on one block of a label at a time, so that its temporaries stay in the cache.
 
 use super::Lowering;
+use crate::checked::has_closed_form;
 use crate::program::{BlockKind, Step, TensorId};
 use einsmith_plan::Label;
 use std::slice::from_ref;
@@ -9,12 +10,17 @@ impl Lowering<'_> {
     /// `steps`, which write the destination without reading it under other labels, with those along some label in blocks.
     pub(super) fn in_blocks(&self, steps: Vec<Step>) -> Vec<Step> {
         let all = Step::flatten(&steps);
+        if all
+            .iter()
+            .any(|step| matches!(step, Step::Matrices { function, sides, .. } if !has_closed_form(function.0, sides)))
+        {
+            return steps;
+        }
         let carries = |tensor: TensorId, label: &Label| self.tensors[tensor].labels.contains(label);
         // A step's own temporaries, such as those of an order, go with it.
         let results: Vec<_> = steps.iter().filter_map(Step::creates).collect();
         let is_free = |label: &Label| {
-            !all.iter()
-                .any(|step| matches!(step, Step::Matrices { labels, .. } if labels[labels.len() - 2..].contains(label)))
+            !all.iter().any(|step| matches!(step, Step::Matrices { sides, .. } if sides.matrix().contains(label)))
         };
         let is_batch = |label: &Label| {
             let contracted = all.iter().filter(|step| step.pair()[1].is_some()).flat_map(|step| step.inputs());

@@ -6,7 +6,7 @@ use crate::ast::Symbol;
 use crate::checked::{Factor, Leaf, Product, Stage, leaves_in, open_labels};
 use crate::program::{Formula, Input, Output, Step, TensorId};
 use einsmith_plan::Label;
-use einsmith_plan::steps::{Chain, MatrixFunction, Operation, Reduction};
+use einsmith_plan::steps::{Chain, MatrixFunction, Operation, Reduction, Sides};
 use proc_macro2::Span;
 use std::slice::from_ref;
 use syn::Result;
@@ -18,7 +18,7 @@ pub(super) enum Planned {
     Reduced(Vec<Label>, Formula),
     /// A product of views, temporaries and scalars.
     Product(Product),
-    Matrices((MatrixFunction, Span), Vec<Label>, Input),
+    Matrices((MatrixFunction, Span), Sides<Label>, Input),
 }
 
 fn is_stage(factor: &Factor) -> bool {
@@ -71,8 +71,8 @@ impl Lowering<'_> {
     pub(super) fn plan(&mut self, term: &Product) -> Result<Planned> {
         match &term.factors[..] {
             [Factor::Group(factors)] => return self.plan(&Product { factors: factors.clone(), ..term.clone() }),
-            [Factor::Matrix(function, span, labels, terms)] if self.summed(term).is_empty() => {
-                return self.matrices((*function, *span), *labels, terms);
+            [Factor::Matrix(function, span, sides, terms)] if self.summed(term).is_empty() => {
+                return self.matrices((*function, *span), sides, terms);
             }
             _ => {}
         }
@@ -145,17 +145,23 @@ impl Lowering<'_> {
         Ok(formula)
     }
 
-    fn matrices(&mut self, function: (MatrixFunction, Span), sides: [Label; 2], terms: &[Product]) -> Result<Planned> {
-        let mut labels: Vec<_> = open_labels(terms).into_iter().filter(|label| !sides.contains(label)).collect();
-        labels.sort();
-        labels.extend(sides);
+    fn matrices(
+        &mut self,
+        function: (MatrixFunction, Span),
+        sides: &Sides<Label>,
+        terms: &[Product],
+    ) -> Result<Planned> {
+        let mut batch: Vec<_> = open_labels(terms).into_iter().filter(|label| !sides.labels.contains(label)).collect();
+        batch.sort();
+        let sides = Sides::new(&batch, sides.rows(), sides.columns());
+        super::check_loops(&sides.labels, function.1)?;
         let input = match self.formula(terms)? {
             Formula::Read(input) => input,
-            formula => self.materialise(labels.clone(), function.1, |this, output| {
+            formula => self.materialise(sides.labels.clone(), function.1, |this, output| {
                 this.write(Planned::Pointwise(formula), output, function.1)
             })?,
         };
-        Ok(Planned::Matrices(function, labels, input))
+        Ok(Planned::Matrices(function, sides, input))
     }
 
     /// Sums each set of factors that summed labels connect, and multiplies the results. Divisions come last in the term.

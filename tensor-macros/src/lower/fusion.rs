@@ -115,17 +115,23 @@ impl Lowering<'_> {
             let (start, reads_destination) =
                 (self.steps.len(), is_destination && self.reads_destination(&term.factors));
             let planned = self.plan(term)?;
+            // A matrix function may refuse its argument, which it must do before anything is written.
+            let may_refuse =
+                Step::flatten(&self.steps[start..]).iter().any(|step| matches!(step, Step::Matrices { .. }));
             let is_direct = !scatters
                 && match &planned {
                     Planned::Pointwise(_) => false,
                     Planned::Product(_) => !reads_destination || readers == 1,
                     Planned::Reduced(..) => !reads_destination,
-                    Planned::Matrices(_, labels, _) => {
-                        !reads_destination && self.fills(output.tensor, &planned, labels)
+                    Planned::Matrices((function, _), sides, _) => {
+                        let own = if *function == MatrixFunction::Determinant { sides.batch() } else { &sides.labels };
+                        let is_alone = terms.len() == 1 && self.purpose == Purpose::Value;
+                        is_alone && !reads_destination && self.tensors[output.tensor].labels.len() == own.len()
                     }
                 };
             if is_direct {
-                others.push(Part { before: self.steps.split_off(start), planned, reads_destination });
+                let before = if may_refuse { Vec::new() } else { self.steps.split_off(start) };
+                others.push(Part { before, planned, reads_destination });
             } else {
                 pointwise.push((term, self.read(planned, term)?, reads_destination));
             }
@@ -155,12 +161,6 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Whether a matrix function over `labels` gives each element of `tensor`.
-    fn fills(&self, tensor: TensorId, planned: &Planned, labels: &[Label]) -> bool {
-        let is_number = matches!(planned, Planned::Matrices((MatrixFunction::Determinant, _), ..));
-        self.tensors[tensor].labels.len() + if is_number { 2 } else { 0 } == labels.len()
-    }
-
     pub(super) fn write(&mut self, planned: Planned, output: Output, span: Span) -> Result<()> {
         let steps = match planned {
             Planned::Pointwise(formula) => return self.store(formula, output),
@@ -168,8 +168,8 @@ impl Lowering<'_> {
             Planned::Reduced(labels, formula) => {
                 vec![self.reduction(output, &labels, (Reduction::Sum, span), formula)?]
             }
-            Planned::Matrices(function, labels, input) => {
-                vec![Step::Matrices { output, function, labels, inputs: vec![input] }]
+            Planned::Matrices(function, sides, input) => {
+                vec![Step::Matrices { output, function, sides, inputs: vec![input] }]
             }
         };
         self.push(steps);
@@ -185,6 +185,7 @@ impl Lowering<'_> {
     ) -> Result<Step> {
         let loops = [&self.tensors[output.tensor].labels, labels].concat();
         super::check_loops(&loops, reduction.1)?;
+        self.settle_calls(&mut formula)?;
         self.hoist(&mut formula, &loops)?;
         Ok(Step::Map { output, loops, reduction: Some(reduction), formula })
     }
@@ -212,6 +213,7 @@ impl Lowering<'_> {
                 })?);
             }
         }
+        self.settle_calls(&mut formula)?;
         self.hoist(&mut formula, &loops)?;
         self.push(vec![Step::Map { output, loops, reduction: None, formula }]);
         Ok(())
@@ -258,6 +260,21 @@ impl Lowering<'_> {
         }
         self.push(steps);
         Ok(Input::plain(tensor))
+    }
+
+    /// The argument of a factorisation: the operand itself if it is a view and nothing more, and else a temporary.
+    pub(super) fn argument(&mut self, terms: &[Product]) -> Result<TensorId> {
+        if let [only] = terms
+            && let [Factor::Leaf(Leaf { index, conjugated: false })] = only.factors[..]
+            && self.purpose == Purpose::Value
+            && self.is_product(&only.factors)
+            && self.summed(only).is_empty()
+        {
+            return Ok(TensorId(index));
+        }
+        let labels = self.tensors[self.destination].labels.clone();
+        self.materialise(labels, self.statement.span, |this, output| this.sum_into(terms, output))
+            .map(|input| input.tensor)
     }
 
     /// The right side in a temporary, for the statement to copy once its borrows have ended.

@@ -17,16 +17,23 @@ fn is_slow(operation: Operation) -> bool {
 }
 
 impl Lowering<'_> {
-    /// Puts each slow part of `formula` that lacks some of `loops` in a temporary. A branch may not be taken, so it stays.
-    pub(super) fn hoist(&mut self, formula: &mut Formula, loops: &[Label]) -> Result<()> {
-        let (mut labels, mut reads_old) = (BTreeSet::new(), false);
+    /// The labels along which `formula` changes, in order.
+    pub(super) fn labels_read(&self, formula: &Formula) -> Vec<Label> {
+        let mut labels = BTreeSet::new();
         for node in formula.nodes() {
             match node {
                 Formula::Read(input) => labels.extend(&self.tensors[input.tensor].labels),
                 Formula::Counter(label) => _ = labels.insert(*label),
-                other => reads_old |= matches!(other, Formula::Old(_)),
+                _ => {}
             }
         }
+        Vec::from_iter(labels)
+    }
+
+    /// Puts each slow part of `formula` that lacks some of `loops` in a temporary. A branch may not be taken, so it stays.
+    pub(super) fn hoist(&mut self, formula: &mut Formula, loops: &[Label]) -> Result<()> {
+        let labels = self.labels_read(formula);
+        let reads_old = formula.nodes().into_iter().any(|node| matches!(node, Formula::Old(_)));
         let is_worth_it = !labels.is_empty() && formula.applies(is_slow);
         let Formula::Apply(operation, span, arguments) = formula else { return Ok(()) };
         let is_open = match operation {
@@ -35,9 +42,7 @@ impl Lowering<'_> {
         };
         if is_worth_it && labels.len() < loops.len() && !reads_old {
             let (span, part) = (*span, Planned::Pointwise(std::mem::replace(formula, Formula::Zero)));
-            *formula = Formula::Read(
-                self.materialise(Vec::from_iter(labels), span, |this, output| this.write(part, output, span))?,
-            );
+            *formula = Formula::Read(self.materialise(labels, span, |this, output| this.write(part, output, span))?);
         } else if is_worth_it && is_open {
             arguments.iter_mut().try_for_each(|argument| self.hoist(argument, loops))?;
         }

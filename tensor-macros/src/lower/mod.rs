@@ -6,6 +6,7 @@ mod fusion;
 mod hoist;
 mod order;
 mod product;
+mod settle;
 
 use crate::ast::{Affine, Assignment, Ends, Target};
 use crate::checked::{
@@ -153,6 +154,9 @@ impl Lowering<'_> {
         let mut terms = Vec::new();
         for term in &self.statement.terms {
             open_parentheses(term.clone(), sign.iter().cloned().collect(), &mut terms);
+        }
+        if let Target::Factors(_) = self.statement.target {
+            return self.argument(&terms).map(|argument| (std::mem::take(&mut self.steps), argument));
         }
         if self.fuses(&terms) {
             return self.fused(&terms, write);

@@ -10,7 +10,7 @@ use einsmith_plan::Size;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use syn::{Error, Lit, Result};
 
-const NAMES: [&str; 7] = ["order", "sizes", "workspace", "serial", "backend", "extent", "interior"];
+const NAMES: [&str; 8] = ["order", "sizes", "workspace", "serial", "backend", "extent", "interior", "tape"];
 
 /// Takes the `#![...]`s that come next.
 pub(super) fn inner(cursor: &mut Cursor<'_>) -> Result<Attributes> {
@@ -57,6 +57,7 @@ fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Result<()>
         "order" => set(&mut attributes.order, name, distinct_labels(arguments("k, j")?, "#[order(k, j)]")?),
         "sizes" => set(&mut attributes.sizes, name, sizes(arguments("i = 64, _ = chi")?)?),
         "workspace" => set(&mut attributes.workspace, name, expression(arguments("&mut ws")?)?),
+        "tape" => set(&mut attributes.tape, name, expression(arguments("&tape")?)?),
         "backend" => set(&mut attributes.backend, name, expression(arguments("einsmith::backend::Loops")?)?),
         "extent" => set(&mut attributes.extents, name, extents(arguments("k = 3")?)?),
         "interior" => set(&mut attributes.interior, name, name.span()),
@@ -74,7 +75,7 @@ fn attribute(cursor: &mut Cursor<'_>, attributes: &mut Attributes) -> Result<()>
             match nearest(other, NAMES) {
                 Some(known) => format!("unknown attribute `{other}`: did you mean `{known}`?"),
                 None => format!(
-                    "unknown attribute `{other}`: there are `order`, `sizes`, `workspace`, `serial`, `backend`, `extent` and `interior`"
+                    "unknown attribute `{other}`: there are `order`, `sizes`, `workspace`, `serial`, `backend`, `extent`, `interior` and `tape`"
                 ),
             },
         )),

@@ -108,7 +108,7 @@ pub(super) fn built_in(tokens: &[TokenTree], vocabulary: &Vocabulary) -> Result<
                 format!("name the labels that `{text}` runs over, as in `{text}[j](a[i,j])`"),
             ));
         }
-        ("det" | "inv", 1) if is_word(tokens.first(), &text) && holds_matrix(&arguments[0]) => {
+        ("det" | "inv" | "expm", 1) if is_word(tokens.first(), &text) && holds_matrix(&arguments[0]) => {
             return Err(Error::new(span, format!("name the rows and the columns, as in `{text}[i; j](a[i,j])`")));
         }
         (_, count) => match Function::ALL.iter().find(|entry| entry.1 == text && count == 1) {
@@ -166,7 +166,10 @@ pub(super) fn notation_call(tokens: &[TokenTree], vocabulary: &Vocabulary) -> Re
 fn reduction(name: &Ident, brackets: &Group, inner: Sum) -> Result<Atom> {
     let span = name.span();
     let Some(&(reduction, text)) = Reduction::ALL.iter().find(|entry| name == entry.1) else {
-        let function = if name == "det" { MatrixFunction::Determinant } else { MatrixFunction::Inverse };
+        let function =
+            MatrixFunction::WRITTEN.into_iter().find(|function| name == function.name()).ok_or_else(|| {
+                Error::new(span, "`eigh` is a statement of its own: `let (w[k], x[i,k]) = eigh[i; j](a[i,j]);`")
+            })?;
         return Ok(Atom::Matrix(function, span, matrix_labels(name, brackets)?, inner));
     };
     let labels = distinct_labels(brackets, &format!("{text}[k](a[i,k])"))?;

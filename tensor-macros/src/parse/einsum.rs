@@ -53,8 +53,9 @@ pub(crate) fn einsum(tokens: &[TokenTree]) -> Result<Block> {
             product(vec![Factor::Times(Atom::Group(Grouping::SumOver(counts.into_keys().map(name).collect()), right))]);
     }
     let indices = (!subscripts.output.labels.is_empty()).then(|| LeftIndices::Listed(indices(&subscripts.output)));
-    let statement = Statement { attributes, target: Target::Value { named_type: None }, indices, right, span };
-    Ok(Block { attributes: Attributes::default(), statements: vec![statement] })
+    let statement =
+        Statement { attributes, target: Target::Value { named_type: None }, indices, right, span, rearranges: false };
+    Ok(Block { attributes: Attributes::default(), statements: vec![statement], tuple: None })
 }
 
 fn subscripts(literal: &LitStr) -> Result<Subscripts> {

@@ -135,6 +135,10 @@ fn notation(head: &[TokenTree], brackets: Option<&Group>, vocabulary: &Vocabular
         _ if Rust::new(head.to_vec()).is_some_and(|rust| vocabulary.uses_variable(&rust)) => {
             vocabulary.deeper(head[0].span(), || built_in(head, vocabulary))
         }
+        // What is no built-in function after all is plain Rust, in which a `Var` does not compile.
+        _ if vocabulary.variables.are_taped => {
+            Ok(vocabulary.deeper(head[0].span(), || built_in(head, vocabulary)).unwrap_or(None))
+        }
         _ => Ok(None),
     }
 }

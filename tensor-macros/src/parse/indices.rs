@@ -6,6 +6,7 @@ use super::postfix::{Postfix, postfix};
 use crate::ast::{Ends, Index, LeftIndices, Name, names};
 use crate::limits::MAX_RANK;
 use crate::rust::{Rust, contents, is_punct, is_word, unraw};
+use einsmith_plan::steps::Sides;
 use proc_macro2::{Delimiter, Group, Ident, TokenTree};
 use std::collections::BTreeSet;
 use syn::{Error, Lit, Result};
@@ -118,18 +119,21 @@ fn not_a_label(cursor: Cursor<'_>) -> Error {
     }
 }
 
-/// The `[i; j]` of `det` or `inv`.
-pub(super) fn matrix_labels(name: &Ident, brackets: &Group) -> Result<[Name; 2]> {
-    let error = Error::new(
-        brackets.span(),
-        format!("`{name}` takes one label for the rows, `;`, and another for the columns: `{name}[i; j](a[i,j])`"),
-    );
-    let labels = Cursor::inside(brackets, |cursor| {
-        let labels = [label(cursor).ok()?, cursor.take(";").and_then(|_| label(cursor).ok())?];
-        cursor.take(",");
-        (cursor.is_empty() && labels[0].spelling != labels[1].spelling).then_some(labels)
-    });
-    labels.ok_or(error)
+/// The `[rows; columns]` of a matrix function or of `eigh`.
+pub(super) fn matrix_labels(name: &Ident, brackets: &Group) -> Result<Sides<Name>> {
+    let tokens = contents(brackets);
+    let side = |tokens| Cursor::new(tokens, brackets.span()).list(label, "expected `,` between labels");
+    let sides = tokens.split(|token| is_punct(Some(token), ';')).map(side).collect::<Result<Vec<_>>>()?;
+    match &sides[..] {
+        [rows, columns] if !rows.is_empty() && !columns.is_empty() => {
+            let sides = Sides::new(&[], rows, columns);
+            check_distinct(&sides.labels).map(|()| sides)
+        }
+        _ => Err(Error::new(
+            brackets.span(),
+            format!("`{name}` takes the labels of the rows, `;`, and those of the columns: `{name}[i; j](a[i,j])`"),
+        )),
+    }
 }
 
 pub(super) fn label(cursor: &mut Cursor<'_>) -> Result<Name> {
@@ -181,9 +185,13 @@ pub(super) fn distinct_labels(group: &Group, example: &str) -> Result<Vec<Name>>
     if names.is_empty() {
         return Err(Error::new(group.span(), format!("name at least one label, as in `{example}`")));
     }
+    check_distinct(&names).map(|()| names)
+}
+
+pub(super) fn check_distinct(names: &[Name]) -> Result<()> {
     let mut seen = BTreeSet::new();
     match names.iter().find(|name| !seen.insert(&name.spelling)) {
         Some(name) => Err(Error::new(name.span, format!("label `{}` is listed twice: name it once", name.spelling))),
-        None => Ok(names),
+        None => Ok(()),
     }
 }

@@ -6,13 +6,14 @@ mod call;
 mod cursor;
 mod einsum;
 mod expression;
+mod factorisation;
 mod habits;
 mod indices;
 mod postfix;
 mod template;
 mod vocabulary;
 
-use crate::ast::{Assignment, Atom, Block, LeftIndices, Statement, Sum, Target, names};
+use crate::ast::{Assignment, Atom, Attributes, Block, LeftIndices, Statement, Sum, Target, names};
 use crate::limits::MAX_NESTING;
 use crate::rust::{Path, Rust, group, is_punct, is_word, unraw};
 use cursor::Cursor;
@@ -22,7 +23,7 @@ use postfix::{Postfix, postfix, skip_generics};
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use std::collections::BTreeMap;
 use syn::{Error, Result};
-use vocabulary::Vocabulary;
+use vocabulary::{Variables, Vocabulary};
 
 pub(crate) const VARIABLE_WITH_LABELS: &str =
     "a variable takes no labels: name the whole array, or one item of a list, as in `mps[0]`";
@@ -48,26 +49,26 @@ pub(crate) fn block(tokens: &[TokenTree]) -> Result<Block> {
     block_with(tokens, Vec::new())
 }
 
-/// The same, in a `grad!` of `variables`.
-fn block_with(tokens: &[TokenTree], mut variables: Vec<Path>) -> Result<Block> {
-    let mut statement = |tokens| statement(tokens, &mut variables);
+/// The same, in a `grad!` of the `known` variables.
+fn block_with(tokens: &[TokenTree], known: Vec<Path>) -> Result<Block> {
     let mut cursor = Cursor::new(tokens, Span::call_site());
     let attributes = attribute::inner(&mut cursor)?;
-    let pieces = cursor.rest.split_inclusive(|token| is_punct(Some(token), ';'));
-    let statements = pieces.filter_map(|piece| match piece {
-        [last] if is_punct(Some(last), ';') => None,
-        [body @ .., last] if is_punct(Some(last), ';') => {
-            Some(statement(body).and_then(|parsed| match parsed.target {
-                Target::Value { .. } => Err(Error::new(
-                    last.span(),
-                    "a value must come last, with no `;`: remove this, or bind the value with `let`",
-                )),
-                _ => Ok(parsed),
-            }))
-        }
-        body => Some(statement(body)),
+    let (mut variables, mut tuple) = (Variables { known, are_taped: false }, None);
+    let pieces = cursor.rest.split_inclusive(|token| is_punct(Some(token), ';')).filter_map(|piece| {
+        let end = piece.last().filter(|last| is_punct(Some(last), ';'));
+        let body = Some(&piece[..piece.len() - usize::from(end.is_some())]).filter(|body| !body.is_empty())?;
+        Some(piece_of(body, &attributes, &mut variables).and_then(|piece| {
+            let has_value = piece.tuple.is_some() || matches!(piece.statements[0].target, Target::Value { .. });
+            if let Some(end) = end.filter(|_| has_value) {
+                let message = "a value must come last, with no `;`: remove this, or bind the value with `let`";
+                return Err(Error::new(end.span(), message));
+            }
+            tuple = piece.tuple;
+            Ok(piece.statements)
+        }))
     });
-    Ok(Block { attributes, statements: all(statements)? })
+    let statements = all(pieces)?.into_iter().flatten().collect();
+    Ok(Block { attributes, statements, tuple })
 }
 
 /// Parses `grad!`'s statements and variables, and finds the `;` between them.
@@ -112,12 +113,13 @@ pub(crate) fn bound_names(tokens: &[TokenTree]) -> Vec<Ident> {
     let mut names = BTreeMap::new();
     let mut ends_in_value = false;
     for piece in tokens.split(|token| is_punct(Some(token), ';')) {
-        let bound: Vec<_> = (0..piece.len()).filter_map(|place| name_bound_at(piece, place)).collect();
+        let single = (0..piece.len()).filter_map(|place| name_bound_at(piece, place)).cloned();
+        let bound: Vec<_> = single.chain(factorisation::bound_names(piece)).collect();
         let first_word = piece.iter().position(|token| matches!(token, TokenTree::Ident(_)));
         let assigns = piece.iter().position(|token| is_punct(Some(token), '='));
         let has_destination = assigns.zip(first_word).is_some_and(|(assigns, word)| word < assigns);
         ends_in_value = !piece.is_empty() && bound.is_empty() && !has_destination;
-        names.extend(bound.into_iter().map(|name| (unraw(name), name.clone())));
+        names.extend(bound.into_iter().map(|name| (unraw(&name), name)));
     }
     if ends_in_value { Vec::new() } else { names.into_values().collect() }
 }
@@ -135,32 +137,29 @@ fn is_variable(name: &Ident) -> bool {
     syn::parse2::<Ident>(TokenTree::from(name.clone()).into()).is_ok()
 }
 
-/// A `let` that depends on `variables` joins them.
-fn statement(tokens: &[TokenTree], variables: &mut Vec<Path>) -> Result<Statement> {
+/// What stands between two `;`: one statement, or those that a factorisation stands for.
+fn piece_of(tokens: &[TokenTree], block: &Attributes, variables: &mut Variables) -> Result<Block> {
     let cursor = &mut Cursor::new(tokens, Span::call_site());
     let attributes = attribute::outer(cursor)?;
     if cursor.is_empty() {
         return Err(cursor.error("expected a statement after this attribute"));
     }
     habits::refuse_prefix(*cursor)?;
-    let span = cursor.span();
-    let (target, indices) = left_side(cursor)?;
-    let right = right_side(*cursor, indices.as_ref(), variables)?;
-    if let Target::Let { name, .. } = &target {
-        let vocabulary = Vocabulary::with_variables(variables);
-        let depends = right.atoms().into_iter().any(|atom| match atom {
-            Atom::Operand(rust, _) | Atom::Scalar(rust) => vocabulary.mentions_variable(rust),
-            _ => false,
-        });
-        let own = Path { names: vec![unraw(name)], span: name.span() };
-        variables.retain(|variable| !variable.overlaps(&own));
-        variables.extend(depends.then_some(own));
-    }
-    Ok(Statement { attributes, target, indices, right, span })
+    variables.are_taped = attributes.tape.is_some() || block.tape.is_some();
+    let (statements, tuple) = if factorisation::comes_next(*cursor) {
+        factorisation::statements(cursor, attributes, variables)?
+    } else {
+        let span = cursor.span();
+        let (target, indices) = left_side(cursor)?;
+        let right = right_side(*cursor, indices.as_ref(), variables)?;
+        (vec![Statement { attributes, target, indices, right, span, rearranges: false }], None)
+    };
+    statements.iter().for_each(|statement| variables.bind(statement));
+    Ok(Block { attributes: Attributes::default(), statements, tuple })
 }
 
 /// A call is notation if it holds a label, and may then hold more. So this parses again until no label is new.
-fn right_side(cursor: Cursor<'_>, left: Option<&LeftIndices>, variables: &[Path]) -> Result<Sum> {
+fn right_side(cursor: Cursor<'_>, left: Option<&LeftIndices>, variables: &Variables) -> Result<Sum> {
     let mut vocabulary = Vocabulary::with_variables(variables);
     if let Some(LeftIndices::Listed(left)) = left {
         vocabulary.labels.extend(names(left).into_iter().map(|name| name.text().to_owned()));

@@ -1,5 +1,6 @@
 //! Tells notation from plain Rust, inside calls and conditions.
 
+use crate::ast::{Atom, Statement};
 use crate::limits::MAX_NESTING;
 use crate::rust::{Path, Reach, Rust, contents, group, is_index, is_macro_call, is_punct, is_word, unraw};
 use einsmith_plan::steps::Reduction;
@@ -13,9 +14,34 @@ use syn::{Error, Result};
 pub(super) struct Vocabulary {
     /// The labels that its notation uses, and `..` if it has that.
     pub labels: BTreeSet<String>,
-    /// In `grad!`: the variables, and the `let`s that depend on them.
-    pub variables: Vec<Path>,
+    pub variables: Variables,
     depth: Cell<usize>,
+}
+
+/// What is differentiated, and so must not vanish into plain Rust.
+#[derive(Clone, Default)]
+pub(super) struct Variables {
+    /// In `grad!`: the variables, and the `let`s that depend on them. On a tape: the numbers that `let`s have bound.
+    pub known: Vec<Path>,
+    /// On a tape, any other scalar may be one too.
+    pub are_taped: bool,
+}
+
+impl Variables {
+    /// Takes note of the names that `statement` binds.
+    pub(super) fn bind(&mut self, statement: &Statement) {
+        let vocabulary = Vocabulary::with_variables(self);
+        let depends = statement.right.atoms().into_iter().any(|atom| match atom {
+            Atom::Operand(rust, _) | Atom::Scalar(rust) => vocabulary.mentions_variable(rust),
+            _ => false,
+        });
+        let varies = if self.are_taped { statement.indices.is_none() } else { depends };
+        for name in statement.target.names() {
+            let own = Path { names: vec![unraw(name)], span: name.span() };
+            self.known.retain(|variable| !variable.overlaps(&own));
+            self.known.extend(varies.then_some(own));
+        }
+    }
 }
 
 /// The most notation that some tokens hold.
@@ -35,7 +61,7 @@ pub(super) fn starts_reduction(tokens: &[TokenTree]) -> bool {
             other => is_punct(Some(other), '#'),
         })
     }
-    let mut names = Reduction::ALL.iter().map(|entry| entry.1).chain(["det", "inv"]);
+    let mut names = Reduction::ALL.iter().map(|entry| entry.1).chain(["det", "inv", "expm", "eigh"]);
     let inner = group(tokens.get(1), Delimiter::Bracket).and(group(tokens.get(2), Delimiter::Parenthesis));
     inner.is_some_and(|inner| {
         is_word(tokens.first(), "sum")
@@ -44,8 +70,8 @@ pub(super) fn starts_reduction(tokens: &[TokenTree]) -> bool {
 }
 
 impl Vocabulary {
-    pub(super) fn with_variables(variables: &[Path]) -> Self {
-        Self { variables: variables.to_vec(), ..Self::default() }
+    pub(super) fn with_variables(variables: &Variables) -> Self {
+        Self { variables: variables.clone(), ..Self::default() }
     }
 
     pub(super) fn content(&self, tokens: &[TokenTree]) -> Content {
@@ -113,13 +139,13 @@ impl Vocabulary {
 
     /// Whether `rust` uses a variable of `grad!`, without being one.
     pub(super) fn uses_variable(&self, rust: &Rust) -> bool {
-        let is_variable = |own: Path| self.variables.iter().any(|variable| variable.names == own.names);
+        let is_variable = |own: Path| self.variables.known.iter().any(|variable| variable.names == own.names);
         self.mentions_variable(rust) && !rust.as_item().is_some_and(is_variable)
     }
 
     pub(super) fn mentions_variable(&self, rust: &Rust) -> bool {
-        let is_variable = |path: &Path| self.variables.iter().any(|variable| variable.overlaps(path));
-        !self.variables.is_empty() && rust.paths(Reach::Items).iter().any(is_variable)
+        let is_variable = |path: &Path| self.variables.known.iter().any(|variable| variable.overlaps(path));
+        !self.variables.known.is_empty() && rust.paths(Reach::Items).iter().any(is_variable)
     }
 
     /// As [`Self::content`], where a condition on a variable of `grad!` is notation.

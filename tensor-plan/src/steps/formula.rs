@@ -176,19 +176,6 @@ impl Reduction {
     }
 }
 
-/// A function of small square matrices.
-#[derive(Clone, Copy, PartialEq)]
-pub enum MatrixFunction {
-    /// `det`
-    Determinant,
-    /// `inv`
-    Inverse,
-    /// The derivative of `det`.
-    Cofactors,
-    /// The adjoint of a matrix, from its inverse and the adjoint of that.
-    InverseAdjoint,
-}
-
 impl<P: Copy> Formula<P> {
     /// `operation` on it and `others`.
     pub fn then<const N: usize>(self, operation: Operation, place: P, others: [Self; N]) -> Self {

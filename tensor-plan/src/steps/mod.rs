@@ -6,6 +6,7 @@ mod arena;
 mod derivative;
 mod formula;
 mod layout;
+mod matrix;
 mod number;
 mod origins;
 mod product;
@@ -14,12 +15,13 @@ mod reverse;
 mod slots;
 
 pub use arena::{Arena, Place};
-pub use formula::{Chain, Exponent, Extreme, Formula, Function, MatrixFunction, Operation, Reduction, Region};
+pub use formula::{Chain, Exponent, Extreme, Formula, Function, Operation, Reduction, Region};
+pub use matrix::{MatrixFunction, Sides};
 pub use number::{Leaf, Leaves, Literal, Number, Stage};
 pub use origins::Origins;
 pub use program::{
     BlockKind, ExtentTest, Groups, Holds, Input, Output, Program, Source, Step, Tensor, TensorId, Tensors, Variable,
     Write,
 };
-pub use reverse::{Differentiation, backward};
+pub use reverse::{Differentiation, backward, reached_variables};
 pub use slots::Slots;

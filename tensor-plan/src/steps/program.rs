@@ -1,6 +1,6 @@
 //! A statement as the steps that compute it.
 
-use super::{Formula, Leaves, MatrixFunction, Number, Reduction, Stage};
+use super::{Formula, Leaves, MatrixFunction, Number, Reduction, Sides, Stage};
 use crate::description::Obstacle;
 use crate::{Label, Network, Order};
 use alloc::collections::BTreeSet;
@@ -15,7 +15,7 @@ pub struct Program<P> {
     pub steps: Vec<Step<P>>,
     /// The left side.
     pub destination: TensorId,
-    /// What the steps leave the right side in: the destination, or a temporary to copy from.
+    /// What the steps leave the right side in: the destination, or else a tensor to copy from or to factorise.
     pub result: TensorId,
 }
 
@@ -68,14 +68,14 @@ pub enum Source<P> {
     Number(Number<P>),
     /// An earlier step.
     Temporary,
-    /// In a backward pass: the adjoint of the destination.
+    /// In a backward pass: the adjoint of the result.
     Adjoint,
     /// In a backward pass: the gradient that an operand or a scalar adds to.
     Gradient(Variable),
 }
 
 /// Something that can have a gradient.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Variable {
     /// By its place in the statement.
     Operand(usize),
@@ -157,8 +157,8 @@ pub enum Step<P> {
     Contract { output: Output, scale: Vec<Stage<P>>, first: Input, second: Option<Input> },
     /// One pass over `loops`, which are the output's labels and then those that `reduction` is over.
     Map { output: Output, loops: Vec<Label>, reduction: Option<(Reduction, P)>, formula: Formula<P> },
-    /// A function of the matrices whose rows and columns are the last two of `labels`.
-    Matrices { output: Output, function: (MatrixFunction, P), labels: Vec<Label>, inputs: Vec<Input> },
+    /// A function of each matrix in a batch.
+    Matrices { output: Output, function: (MatrixFunction, P), sides: Sides<Label>, inputs: Vec<Input> },
     /// Scales a tensor where it is.
     Update { output: Output, scale: Vec<Stage<P>>, conjugated: bool },
     /// Writes zeros over a tensor.

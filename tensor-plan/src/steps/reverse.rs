@@ -7,7 +7,7 @@ use super::derivative::pull_back;
 use super::{
     Formula, Holds, Input, Leaf, Leaves, MatrixFunction, Number, Operation, Origins, Output, Program, Reduction,
 };
-use super::{Source, Stage, Step, TensorId, Tensors, Variable, Write};
+use super::{Sides, Source, Stage, Step, TensorId, Tensors, Variable, Write};
 use crate::Label;
 use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::{vec, vec::Vec};
@@ -27,12 +27,12 @@ pub struct Differentiation<'a, P> {
 }
 
 /// Rewrites `program` so that its variables are tensors, and returns the steps that add to their
-/// gradients. Those read the program's temporaries again, and the adjoint of its destination.
+/// gradients. Those read the program's temporaries again, and the adjoint of its result.
 pub fn backward<P: Copy>(program: &mut Program<P>, statement: Differentiation<'_, P>) -> Vec<Step<P>> {
     let tensors = &mut program.tensors;
     program.steps = separate_scales(core::mem::take(&mut program.steps), tensors, statement.activity);
     let seed = tensors.add(Source::Adjoint, tensors[program.destination].labels.clone());
-    let (origins, adjoints) = (Origins::new(tensors, &program.steps), [(program.destination, seed)].into());
+    let (origins, adjoints) = (Origins::new(tensors, &program.steps), [(program.result, seed)].into());
     let mut reverse = Reverse { tensors, statement, origins, adjoints, active: BTreeSet::new() };
     for step in Step::flatten(&program.steps) {
         let depends = match step {
@@ -43,7 +43,7 @@ pub fn backward<P: Copy>(program: &mut Program<P>, statement: Differentiation<'_
         reverse.active.extend(step.writes().filter(|_| depends));
     }
     // What only a condition or a position reads has no adjoint.
-    let mut counted = BTreeSet::from([program.destination]);
+    let mut counted = BTreeSet::from([program.result]);
     for step in Step::flatten(&program.steps).into_iter().rev() {
         if step.writes().is_some_and(|tensor| counted.contains(&tensor)) {
             let leaves = if let Step::Map { formula, .. } = step { Some(reverse.active_leaves(formula)) } else { None };
@@ -55,6 +55,21 @@ pub fn backward<P: Copy>(program: &mut Program<P>, statement: Differentiation<'_
     }
     reverse.active.retain(|tensor| counted.contains(tensor));
     reverse.steps(&program.steps)
+}
+
+/// For each tensor that the `backward` steps read or write, the variables whose gradients need it.
+pub fn reached_variables<P>(tensors: &Tensors<P>, backward: &[Step<P>]) -> BTreeMap<TensorId, BTreeSet<Variable>> {
+    let mut reached = BTreeMap::<_, BTreeSet<_>>::new();
+    for step in Step::flatten(backward).into_iter().rev() {
+        let Some(written) = step.writes() else { continue };
+        let own = reached.entry(written).or_default();
+        if let Source::Gradient(variable) = tensors[written].source {
+            own.insert(variable);
+        }
+        let own = own.clone();
+        step.inputs().iter().for_each(|input| reached.entry(input.tensor).or_default().extend(&own));
+    }
+    reached
 }
 
 /// Makes each scale that holds a variable a tensor of rank 0, multiplied in by a step of its own.
@@ -172,9 +187,9 @@ impl<P: Copy> Reverse<'_, P> {
                     self.map(adjoint, loops, reduction.map(|reduction| reduction.0), formula, steps);
                 }
             }
-            Step::Matrices { output, function, labels, inputs } => {
+            Step::Matrices { output, function, sides, inputs } => {
                 if let Some(&adjoint) = self.adjoints.get(&output.tensor).filter(|_| self.is_active(inputs[0].tensor)) {
-                    self.matrices([output.tensor, adjoint], *function, labels, inputs[0], steps);
+                    self.matrices([output.tensor, adjoint], *function, sides, inputs[0], steps);
                 }
             }
             Step::Orders { network, inputs, orders, typed, obstacles } => {
@@ -308,20 +323,26 @@ impl<P: Copy> Reverse<'_, P> {
         &mut self,
         [value, adjoint]: [TensorId; 2],
         (function, place): (MatrixFunction, P),
-        labels: &[Label],
+        sides: &Sides<Label>,
         input: Input,
         steps: &mut Vec<Step<P>>,
     ) {
+        let labels = &sides.labels;
         let mut apply = |function, inputs| {
             let output = Output { tensor: self.tensors.add(Source::Temporary, labels.to_vec()), write: Write::Create };
-            steps.push(Step::Matrices { output, function: (function, place), labels: labels.to_vec(), inputs });
+            steps.push(Step::Matrices { output, function: (function, place), sides: sides.clone(), inputs });
             Input::plain(output.tensor)
         };
-        let part = if function == MatrixFunction::Determinant {
-            let cofactors = Input { conjugated: true, ..apply(MatrixFunction::Cofactors, vec![input]) };
-            Formula::Read(Input::plain(adjoint)).then(Operation::Multiply, place, [Formula::Read(cofactors)])
-        } else {
-            Formula::Read(apply(MatrixFunction::InverseAdjoint, vec![Input::plain(value), Input::plain(adjoint)]))
+        let adjoint = Input::plain(adjoint);
+        let part = match function {
+            MatrixFunction::Determinant => {
+                let cofactors = Input { conjugated: true, ..apply(MatrixFunction::Cofactors, vec![input]) };
+                Formula::Read(adjoint).then(Operation::Multiply, place, [Formula::Read(cofactors)])
+            }
+            MatrixFunction::Inverse => {
+                Formula::Read(apply(MatrixFunction::InverseAdjoint, vec![Input::plain(value), adjoint]))
+            }
+            _ => Formula::Read(apply(MatrixFunction::ExponentialAdjoint, vec![input, adjoint])),
         };
         let part = if input.conjugated { part.then(Operation::Conjugate, place, []) } else { part };
         self.add_to_adjoint(Read::Tensor(input.tensor), labels, part, steps);

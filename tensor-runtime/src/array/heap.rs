@@ -16,7 +16,7 @@ pub(crate) fn try_with_capacity<X>(len: usize) -> Option<Vec<X>> {
 
 /// A vector of `len` copies of `zero`, which consists of nothing but zeros of `T`, unless the allocator refuses.
 #[inline]
-pub(super) fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<Vec<X>> {
+pub(crate) fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<Vec<X>> {
     let layout = core::alloc::Layout::array::<X>(len).ok()?;
     if T::NATIVE.float().is_none() || layout.size() == 0 {
         let mut items = try_with_capacity(len)?;

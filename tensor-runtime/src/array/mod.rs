@@ -1,6 +1,8 @@
 //! The traits that make a type an operand, a destination or a result, and their implementations.
 
 pub mod alike;
+#[cfg(feature = "alloc")]
+pub(crate) mod elements;
 pub mod extent;
 #[cfg(feature = "faer-0_24")]
 mod faer;
@@ -18,10 +20,14 @@ pub mod refusal;
 pub(crate) mod room;
 pub mod shape;
 mod shaped;
+#[cfg(feature = "alloc")]
+pub(crate) mod snapshot;
 pub mod tuples;
 #[cfg(feature = "ndarray-0_17")]
 pub mod wrapped;
 
+#[cfg(feature = "ndarray-0_17")]
+pub use self::ndarray::Ranked;
 pub use shaped::{Shaped, ShapedMut};
 
 use crate::array::shape::Shape;

@@ -23,6 +23,7 @@ pub trait Nested {
     fn extent_of(axis: usize) -> usize;
     fn stride_of(axis: usize) -> isize;
     fn filled<Y: Copy>(value: Y) -> Self::With<Y>;
+    fn add_each(sum: &mut Self, other: &Self);
 }
 
 impl<T: Scalar> Nested for T {
@@ -36,6 +37,10 @@ impl<T: Scalar> Nested for T {
     #[inline(always)]
     fn filled<Y: Copy>(value: Y) -> Y {
         value
+    }
+    #[inline(always)]
+    fn add_each(sum: &mut T, other: &T) {
+        *sum = *sum + *other;
     }
     #[inline(always)]
     fn extent_of(_: usize) -> usize {
@@ -58,6 +63,10 @@ impl<X: Nested<Shape: Prepend>, const N: usize> Nested for [X; N] {
     #[inline(always)]
     fn filled<Y: Copy>(value: Y) -> Self::With<Y> {
         [X::filled(value); N]
+    }
+    #[inline(always)]
+    fn add_each(sum: &mut Self, other: &Self) {
+        sum.iter_mut().zip(other).for_each(|(sum, other)| X::add_each(sum, other));
     }
     #[inline(always)]
     fn extent_of(axis: usize) -> usize {

@@ -20,8 +20,6 @@ pub enum IndexFault {
     Empty(&'static (&'static str, &'static str)),
     /// Nothing bounds this label.
     Unbounded(&'static str),
-    /// A matrix under `det` or `inv` has this extent.
-    LargeMatrix(usize),
     /// These two arrays under `[..]` have these ranks.
     Ranks(&'static [&'static str; 2], usize, usize),
     /// They have these extents along this axis.
@@ -82,9 +80,6 @@ impl fmt::Display for IndexFault {
                 write!(out, "`{reduction}` has no value, because label `{label}` is empty")
             }
             Self::Unbounded(label) => write!(out, "nothing bounds label `{label}`: write `#[extent({label} = ...)]`"),
-            Self::LargeMatrix(extent) => {
-                write!(out, "`det` and `inv` take extents up to 4, and this matrix has {extent}")
-            }
             Self::Ranks([first, second], first_rank, second_rank) => {
                 write!(out, "`[..]` stands for {first_rank} axes in `{first}` but {second_rank} in `{second}`")
             }

@@ -11,7 +11,7 @@ pub use matrix::MatrixFault;
 #[cfg(feature = "ndarray-0_17")]
 use network::NetworkFault;
 
-/// Why a contraction was refused. Its destination has not been written.
+/// Why a statement or a contraction was refused. Its destination has not been written.
 ///
 /// The message names the label, operand or position at fault.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -106,6 +106,8 @@ pub enum Fault {
     Index(IndexFault),
     /// A factorisation or a matrix function refuses its argument.
     Matrix(MatrixFault),
+    /// A `Var`, as it is spelled, is not on the statement's tape.
+    OtherTape(&'static str),
     /// A new array would have more bytes than an address can count.
     TooLarge,
     /// The allocator has refused a new array of so many bytes.
@@ -143,6 +145,7 @@ impl fmt::Display for Fault {
             ),
             Self::Index(fault) => fault.fmt(formatter),
             Self::Matrix(fault) => fault.fmt(formatter),
+            Self::OtherTape(operand) => write!(formatter, "`{operand}` is a `Var` of another tape"),
             Self::Length { needed, length } => {
                 write!(formatter, "the extents multiply to {needed}, but the slice has length {length}")
             }

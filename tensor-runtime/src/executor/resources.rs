@@ -36,6 +36,18 @@ impl<'a, E: Backend> Resources<'a, E> {
         Self::new(Context { scratch: Scratch::of(workspace), ..self.context })
     }
 
+    /// What a tape's backward steps get, since they run later.
+    #[inline(always)]
+    pub fn without_workspace(self) -> Resources<'static, E> {
+        Resources::new(Context { scratch: Scratch::THREAD, threads: self.context.threads })
+    }
+
+    /// What a kernel gets of them.
+    #[inline(always)]
+    pub fn context(self) -> Context<'a> {
+        self.context
+    }
+
     /// `#[backend(...)]`.
     #[inline(always)]
     pub fn backend<B: Backend>(self, _: B) -> Resources<'a, B::Chosen> {

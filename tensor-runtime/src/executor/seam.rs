@@ -11,7 +11,8 @@
 //! | An opened array | `extents`, `at`, `labelled`, `window`, `indexed`, `read`, `write`, and `HasElement` |
 //! | A view | `conj`, `view`, `finish`, `widen`, and `HasForm` |
 //! | An extent | `Agree` and `Measure` |
-//! | A slot | `temporary`; if it is kept, `zeros` and `recall` too |
+//! | A slot | `temporary`; if it is kept, `zeros`, `recall` and `save` too |
+//! | Factors | `left`, `values`, `right`, `discarded`, `each_discarded`, `adjoints`, `drop_results` |
 //! | A reservation | `add`, `add_pairs`, `first_block`, `finish` |
 
 use super::resources::Resources;
@@ -133,8 +134,13 @@ primitives! {
     /// Likewise, but writes the position along the last loop at which `formula` is best.
     Locate<C, How, Loops, Inputs, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, formula: Formula);
 
-    /// Writes a function of the matrices of `inputs`, whose rows and columns are the last two of `labels`, to `target`.
-    Matrices<C, Function, Labels, Inputs>::matrices(target: C, function: Function, labels: Labels, inputs: Inputs);
+    /// Writes a function of each matrix of `inputs` to `target`, as a `Checked`. `labels` are those of `sides`, in order.
+    Matrices<C, Function, Labels, Sides, Inputs, Library>::matrices(
+        target: C, function: Function, labels: Labels, sides: Sides, inputs: Inputs, library: Library
+    );
+
+    /// The factors of each matrix of `a`, as a `Checked`. `spare` has the labels of `sides`, in order.
+    Factorise<Method, A, Sides, Spare>::factorise(method: Method, a: &A, sides: Sides, spare: Spare);
 
     /// A temporary of zeros, for steps to write to.
     Zeros<Temporary, Like>::zeros(temporary: Temporary, like: Like);

@@ -1,4 +1,4 @@
-//! What `grad!` adds to the steps: temporaries that last until the backward pass, and a target
+//! What `grad!` and a tape add to the steps: temporaries that last until the backward pass, and a target
 //! that keeps the real part for a real variable.
 
 use super::Like;
@@ -11,24 +11,34 @@ use crate::scalar::write::{Accumulate, Overwrite};
 use crate::sealed::Sealed;
 use crate::typed::label::Labels;
 use crate::typed::view::{Slot, Strided, Temporary, View, ViewMut};
+use core::alloc::Layout;
 use core::any::TypeId;
 
 /// A slot whose temporary can be read again after its view is gone.
 pub struct KeptSlot<'a> {
-    slot: Slot<'a>,
-    /// The type and number of the elements that were last written in full.
-    filled: Option<(TypeId, usize)>,
+    pub(super) slot: Slot<'a>,
+    /// What was last written in full.
+    pub(super) filled: Option<Contents>,
 }
 
 /// A temporary that the next step will fill, in a [`KeptSlot`].
 pub struct KeptTemporary<'s, 'a, L> {
     temporary: Temporary<'s, 'a, L>,
-    filled: &'s mut Option<(TypeId, usize)>,
+    filled: &'s mut Option<Contents>,
+}
+
+/// The elements of a temporary.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Contents {
+    element: TypeId,
+    pub layout: Layout,
+    pub len: usize,
 }
 
 #[inline(always)]
-fn contents<X: 'static>(dims: &[Dim]) -> Option<(TypeId, usize)> {
-    Some((TypeId::of::<X>(), dims.iter().fold(1usize, |len, dim| len.saturating_mul(dim.extent))))
+pub(super) fn contents<X: 'static>(dims: &[Dim]) -> Option<Contents> {
+    let len = dims.iter().fold(1usize, |len, dim| len.saturating_mul(dim.extent));
+    Some(Contents { element: TypeId::of::<X>(), layout: Layout::new::<X>(), len })
 }
 
 impl<'a> KeptSlot<'a> {
@@ -61,6 +71,14 @@ impl<'a> KeptSlot<'a> {
         );
         // SAFETY: a slot gives the same place for the same type and size, and all of it was written.
         unsafe { View::new(self.slot.temporary(labels).place()) }
+    }
+}
+
+impl<'s, 'a, L> From<KeptTemporary<'s, 'a, L>> for Temporary<'s, 'a, L> {
+    #[inline(always)]
+    fn from(kept: KeptTemporary<'s, 'a, L>) -> Self {
+        *kept.filled = None;
+        kept.temporary
     }
 }
 
@@ -111,7 +129,7 @@ impl<T: Scalar, Natural: Form, F: Form, L: Labels> Target<T, Natural>
             return self.0.array.cast();
         }
         let mut dims = self.0.array.dims;
-        let start = self.1.slot().place_any(core::alloc::Layout::new::<T>(), dims.as_mut()).cast::<T>();
+        let start = self.1.slot().place_any(Layout::new::<T>(), dims.as_mut()).cast::<T>();
         for offset in 0..dims.as_ref().iter().map(|dim| dim.extent).product() {
             // SAFETY: the slot has room for this many.
             unsafe { start.add(offset).write(T::zero()) };

@@ -4,6 +4,7 @@
 //! inherent method on its own type, and the types dereference to one another: method lookup takes
 //! the first rule that fits, in generic code too.
 
+use crate::array::Array;
 use crate::scalar::Scalar;
 use crate::scalar::form::{Plain, Real};
 use crate::sealed::Sealed;
@@ -33,6 +34,12 @@ pub trait HasElement {
 /// The element type of the first operand.
 #[inline(always)]
 pub fn element_of<V: HasElement>(_: &V) -> Element<V::Element> {
+    Element(PhantomData)
+}
+
+/// The element type of an array.
+#[inline(always)]
+pub fn element_of_array<A: Array + ?Sized>(_: &A) -> Element<A::Element> {
     Element(PhantomData)
 }
 

@@ -10,6 +10,7 @@ mod inline;
 pub mod label;
 mod library;
 mod like;
+pub mod matrices;
 pub mod number;
 mod order;
 mod pairs;
@@ -18,6 +19,8 @@ mod primitives;
 mod recorder;
 mod reservation;
 pub mod result;
+#[cfg(feature = "alloc")]
+mod saved;
 pub mod scales;
 mod signature;
 mod target;
@@ -34,6 +37,7 @@ pub mod steps {
     pub use super::formula::names::*;
     pub use super::groups::Groups;
     pub use super::like::{like, plain};
+    pub use super::matrices::names::*;
     pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
     pub use super::result::{blank_like, zeros_like};
     pub use super::target::{accumulate, overwrite};

@@ -20,7 +20,12 @@ pub struct Reservation(Option<Fault>);
 impl Reservation {
     /// Asks for a temporary in the form `F`.
     #[inline(always)]
-    pub fn add<T: Scalar, F: Form, L: Labels>(&mut self, mut temporary: Temporary<'_, '_, L>, _: Like<T, F>) {
+    pub fn add<'s, 'a: 's, T: Scalar, F: Form, L: Labels>(
+        &mut self,
+        temporary: impl Into<Temporary<'s, 'a, L>>,
+        _: Like<T, F>,
+    ) {
+        let mut temporary = temporary.into();
         let span = temporary.labels.dims().as_ref().iter().fold(1usize, |span, dim| span.saturating_mul(dim.extent));
         self.ask(temporary.slot(), Layout::new::<F::Stored<T>>(), span);
     }

@@ -6,7 +6,7 @@ mod operands;
 
 use super::mistakes;
 use super::occurrences::{self, Occurrences};
-use crate::ast::{self, Atom, Grouping, Index, Name, Role, Sum, Term, names};
+use crate::ast::{self, Atom, Grouping, Index, Name, Role, Sum, Target, Term, names};
 use crate::checked::{Extents, Factor, Hints, Leaf, Number, Product, Region, Resources, Stage, Statement};
 use crate::checked::{all_factors, labels_in, labels_of, leaves_in, open_labels};
 use crate::rust::Rust;
@@ -32,6 +32,7 @@ pub(super) fn statement(parsed: &ast::Statement, left: &[Index], resources: Reso
         extents: Extents::default(),
         hints: Hints::default(),
         resources,
+        tape: None,
     };
     let mut resolver = Resolver { statement, scope: Vec::new(), region: Region(0), dropped: Vec::new() };
     for name in names(left) {
@@ -46,6 +47,11 @@ pub(super) fn statement(parsed: &ast::Statement, left: &[Index], resources: Reso
     }
     if !resolver.statement.multiplies() {
         resolver.check_broadcasts()?;
+    }
+    if let Target::Factors(factorisation) = &parsed.target {
+        let open = open_labels(&resolver.statement.terms);
+        check_open(&factorisation.sides.labels, &labels_of(&resolver.statement.left), &open)?;
+        factorisation.truncation.iter().for_each(|rust| _ = resolver.constant(rust, Role::Truncation));
     }
     Ok(resolver.statement)
 }
@@ -275,14 +281,14 @@ impl<'a> Resolver<'a> {
                 Factor::Reduction(*reduction, *span, labels, terms)
             }
             Atom::Matrix(function, span, scoped, sum) => {
-                let (labels, terms) = self.scoped_terms(scoped, sum, |resolver, name| {
+                let (labels, terms) = self.scoped_terms(&scoped.labels, sum, |resolver, name| {
                     if *function == MatrixFunction::Determinant {
                         return resolver.declare(name, Meaning::Named);
                     }
                     resolver.scope.push((&name.spelling, resolver.label(name), Meaning::Named));
                     resolver.label(name)
                 })?;
-                Factor::Matrix(*function, *span, [labels[0], labels[1]], terms)
+                Factor::Matrix(*function, *span, scoped.with(labels), terms)
             }
         })
     }

@@ -118,12 +118,6 @@ impl<const ID: usize, E: Measure> Label<ID, E> {
         if self.is_empty() { fault(IndexFault::Empty(names)) } else { Checked(Ok(())) }
     }
 
-    /// Refuses an extent for which `det` and `inv` have no closed form.
-    #[inline(always)]
-    pub fn check_small(self) -> Checked<()> {
-        if self.extent() > 4 { fault(IndexFault::LargeMatrix(self.extent())) } else { Checked(Ok(())) }
-    }
-
     /// Refuses an extent that no loop can count to.
     #[inline(always)]
     pub fn check_countable(self) -> Checked<Self> {

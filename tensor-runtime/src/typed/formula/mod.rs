@@ -5,8 +5,7 @@ mod extents;
 mod functions;
 pub mod indexed;
 pub mod lookup;
-mod matrices;
-mod nest;
+pub(super) mod nest;
 mod primitives;
 pub(crate) mod route;
 mod types;
@@ -20,7 +19,6 @@ pub mod names {
     pub use super::functions::{Branch, levi_civita};
     pub use super::indexed::Edges;
     pub use super::lookup::{NoPositions as _, Positions as _, lookup, offset};
-    pub use super::matrices::{Cofactors, Determinant, Inverse, InverseAdjoint};
     pub use super::route::{Cheap, Costly, Sparse, Weight};
     pub use super::types::{INDEX, returned};
     pub use super::walk::counter;

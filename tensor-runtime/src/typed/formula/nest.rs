@@ -7,25 +7,25 @@ use crate::typed::label::{Labels, Tag, axes_with};
 use core::marker::PhantomData;
 
 /// Some neighbours among the loops `L`.
-pub(super) trait Span<L: Labels> {
+pub(crate) trait Span<L: Labels> {
     const FROM: usize;
     const TO: usize;
 }
 
 /// The first loops, which are exactly those over the labels of `C`.
-pub(super) struct Kept<C>(PhantomData<C>);
+pub(crate) struct Kept<C>(PhantomData<C>);
 
 /// The others.
-pub(super) struct Reduced<C>(PhantomData<C>);
+pub(crate) struct Reduced<C>(PhantomData<C>);
 
 /// The last loops, as far as they are fixed and few enough for their values to be held back.
-pub(super) struct Held;
+pub(crate) struct Held;
 
 /// The others.
-pub(super) struct AroundHeld;
+pub(crate) struct AroundHeld;
 
 /// All but the last two.
-pub(super) struct Batch;
+pub(crate) struct Batch;
 
 impl<L: Labels, C: Labels> Span<L> for Kept<C> {
     const FROM: usize = 0;
@@ -61,7 +61,7 @@ impl<L: Labels> Span<L> for Batch {
 }
 
 /// The number of loops over the labels of a target. They must come first, and each once.
-pub(super) const fn kept(loops: &[Tag], target: &[Tag]) -> usize {
+pub(crate) const fn kept(loops: &[Tag], target: &[Tag]) -> usize {
     let (mut count, mut place) = (0, 0);
     while place < loops.len() {
         assert!(axes_with(loops, loops[place].id).is_power_of_two() && !loops[place].is_position());
@@ -79,7 +79,7 @@ const MOST_NESTED: usize = 6;
 
 /// Visits each point that differs from `at` in the loops `S`. The first loop starts where `at` is.
 #[inline(always)]
-pub(super) fn each<L: Labels, S: Span<L>>(ends: &L::Numbers, at: L::Numbers, visit: &mut impl FnMut(&L::Numbers)) {
+pub(crate) fn each<L: Labels, S: Span<L>>(ends: &L::Numbers, at: L::Numbers, visit: &mut impl FnMut(&L::Numbers)) {
     if const { S::TO - S::FROM <= MOST_NESTED || L::RUN_TIME <= 1 } {
         return nested::<L, L, S>(ends, at, visit);
     }
@@ -118,7 +118,7 @@ fn nested<L: Labels, Rest: Labels, S: Span<L>>(
 
 /// Visits every point.
 #[inline(always)]
-pub(super) fn all<L: Labels>(extents: &L::Numbers, mut visit: impl FnMut(&L::Numbers)) {
+pub(crate) fn all<L: Labels>(extents: &L::Numbers, mut visit: impl FnMut(&L::Numbers)) {
     struct All;
 
     impl<L: Labels> Span<L> for All {
@@ -133,7 +133,7 @@ pub(super) fn all<L: Labels>(extents: &L::Numbers, mut visit: impl FnMut(&L::Num
 /// # Safety
 /// Visits that differ in the first loop may run at once.
 #[inline(always)]
-pub(super) unsafe fn shared<L: Labels, S: Span<L>>(
+pub(crate) unsafe fn shared<L: Labels, S: Span<L>>(
     context: &Context<'_>,
     labels: L,
     cycles: usize,

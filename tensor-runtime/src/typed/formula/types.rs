@@ -41,6 +41,10 @@ impl<T: Scalar, F: Form, X: Scalar> StoredAs<T, F, X> {
     }
 }
 
+impl<T, F, X> HasElement for StoredAs<T, F, X> {
+    type Element = X;
+}
+
 impl<T, F: Form, X> HasForm for StoredAs<T, F, X> {
     type Form = F;
 }

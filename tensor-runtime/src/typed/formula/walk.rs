@@ -69,7 +69,7 @@ const fn places(labels: &[Tag], loops: &[Tag]) -> [Option<u8>; MAX_RANK] {
 
 /// The step along each of the loops `L`, from the extent and the step of each label of `A`.
 #[inline(always)]
-pub(super) fn spread<A: Labels, L: Labels>(extents: &L::Numbers, own: impl Fn(usize) -> (usize, isize)) -> L::Numbers {
+pub(crate) fn spread<A: Labels, L: Labels>(extents: &L::Numbers, own: impl Fn(usize) -> (usize, isize)) -> L::Numbers {
     let (places, mut steps, mut axis) = (const { &places(A::TAGS, L::TAGS) }, L::ZEROS, 0);
     while axis < const { A::TAGS.len() } {
         let (extent, step) = own(axis);
@@ -127,7 +127,7 @@ pub struct ArrayWalk<T: Scalar, F: Form, L: Labels, G, const E: usize> {
 
 impl<T: Scalar, F: Form, L: Labels, G: Offsets<L>, const E: usize> ArrayWalk<T, F, L, G, E> {
     #[inline(always)]
-    pub(super) fn new<A: Labels>(
+    pub(crate) fn new<A: Labels>(
         extents: &L::Numbers,
         array: Strided<F::Stored<T>, A::Dims>,
         edges: [Edge<L::Numbers>; E],
@@ -148,7 +148,7 @@ impl<T: Scalar, F: Form, L: Labels, G: Offsets<L>, const E: usize> ArrayWalk<T, 
     /// # Safety
     /// That of [`Walk::get`].
     #[inline(always)]
-    pub(super) unsafe fn find(&self, at: &L::Numbers) -> Option<*mut F::Stored<T>> {
+    pub(crate) unsafe fn find(&self, at: &L::Numbers) -> Option<*mut F::Stored<T>> {
         // SAFETY: the caller's contract, and every index was checked.
         unsafe {
             let (mut offset, mut place) = (dot::<L>(&self.strides, at).wrapping_add(self.gathered.offset(at)), 0);
