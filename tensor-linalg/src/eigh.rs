@@ -2,46 +2,130 @@
 
 use crate::element::Element;
 use crate::factors::{Cut, Factors};
-use crate::results::append;
-use crate::scratch::{Work, with_stack};
+use crate::input::{multiply, power_of_two_below, rescale, scaled_copy};
+use crate::probe::{dithered, is_factorisation, succeeds};
+use crate::results::{append, append_values, fix_phase};
+use crate::scratch::{Leased, Work, lease_zeros, with_stack};
+use crate::tridiagonal::Reduction;
 use crate::truncation::Truncation;
+use crate::tuning::{FAER_RECURSION, INVERSE_ITERATION_SIDE};
+use crate::wide::least_normal;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::{Fault, MatrixFault};
-use faer::linalg::evd::{self, ComputeEigenvectors::Yes};
-use faer::{MatRef, Par};
+use faer::linalg::evd::{ComputeEigenvectors, SelfAdjointEvdParams, self_adjoint_evd, self_adjoint_evd_scratch};
+use faer::{MatRef, Par, Spec};
 
+/// Eigenvalues, and their vectors as columns.
+struct Pairs<'a, T> {
+    values: Leased<'a, f64>,
+    vectors: Work<'a, T>,
+}
+
+/// Appends the values and the vectors. The values rise, or with `keep` they fall in magnitude.
 pub(crate) fn eigh<T: Element>(
     cx: &Context<'_>,
     a: MatRef<'_, T>,
     keep: Option<Truncation>,
     out: &mut Factors<T>,
 ) -> Result<Cut, Fault> {
-    if !a.is_all_finite() {
-        return Err(Fault::Matrix(MatrixFault::NotFinite("eigh")));
-    }
     let side = a.nrows();
     if side == 0 {
         return Ok(Truncation::ALL.cut(&[]));
     }
-    let (mut h, mut w, mut x) =
-        (Work::zeros(cx, side, side)?, Work::<T>::zeros(cx, side, 1)?, Work::zeros(cx, side, side)?);
-    faer::zip!(h.as_mut(), a, a.transpose()).for_each(|faer::unzip!(h, a, b)| *h = (*a + b.conj()) * T::from_f64(0.5));
-    with_stack(cx, evd::self_adjoint_evd_scratch::<T>(side, Yes, Par::Seq, Default::default()), |stack| {
-        let w = w.as_mut().col_mut(0).as_diagonal_mut();
-        evd::self_adjoint_evd(h.as_ref(), w, Some(x.as_mut()), Par::Seq, stack, Default::default())
-    })?
-    .map_err(|_| Fault::Matrix(MatrixFault::NoConvergence("eigh")))?;
-    let magnitude = |index: &usize| -> f64 { w.as_ref()[(*index, 0)].abs().into() };
-    let mut order: Vec<usize> = (0..side).rev().collect();
-    order.sort_by(|first, second| magnitude(second).total_cmp(&magnitude(first)));
-    let cut = keep.unwrap_or_default().cut(&order.iter().map(magnitude).collect::<Vec<_>>());
-    if keep.is_none() {
-        order.sort_unstable();
+    let (mut hermitian, mut unit) = scaled_copy(cx, "eigh", a)?;
+    take_hermitian_part(cx, &mut hermitian)?;
+    // The other part may have been far larger.
+    unit.0 *= rescale("eigh", &mut hermitian)?.0;
+    let hermitian = hermitian.as_ref();
+    let found = if side >= INVERSE_ITERATION_SIDE { by_inverse_iteration(cx, hermitian, keep)? } else { None };
+    let (Pairs { values, mut vectors }, cut) = found.map_or_else(|| by_faer(cx, hermitian, keep), Ok)?;
+    (0..cut.rank).for_each(|index| _ = fix_phase(vectors.column_mut(index)));
+    append_values(out, &values[..cut.rank], unit)?;
+    append(cx, &mut out.left, vectors.as_ref())?;
+    Ok(Cut { norm: cut.norm * unit.0, ..cut })
+}
+
+fn take_hermitian_part<T: Element>(cx: &Context<'_>, a: &mut Work<'_, T>) -> Result<(), Fault> {
+    let (transposed, half) = (Work::copy_of(cx, a.as_ref().transpose())?, T::Lane::from_f64(0.5));
+    for column in 0..a.as_ref().ncols() {
+        let pairs = a.column_mut(column).iter_mut().zip(transposed.column(column));
+        pairs.for_each(|(element, mirrored)| *element = (*element + mirrored.conj()).mul_real(half));
     }
-    for (place, &index) in order[..cut.rank].iter().enumerate() {
-        out.values.push(w.as_ref()[(index, 0)].re());
-        h.as_mut().col_mut(place).copy_from(x.as_ref().col(index));
+    Ok(())
+}
+
+/// The places in a falling spectrum, in the order of the results. Of two magnitudes that tie, the positive is first.
+fn order(falling: &[f64], keep: Option<Truncation>) -> impl Iterator<Item = usize> {
+    let mut places = 0..falling.len();
+    std::iter::from_fn(move || {
+        let takes_top = keep.is_some() && !places.is_empty() && falling[places.start] >= -falling[places.end - 1];
+        if takes_top { places.next() } else { places.next_back() }
+    })
+}
+
+/// The values in the order of the results, and their cut.
+fn select<'a>(cx: &Context<'a>, falling: &[f64], keep: Option<Truncation>) -> Result<(Leased<'a, f64>, Cut), Fault> {
+    let mut values = lease_zeros::<f64>(cx, falling.len())?;
+    let by_magnitude = order(falling, Some(Truncation::ALL));
+    values.iter_mut().zip(by_magnitude).for_each(|(magnitude, place)| *magnitude = falling[place].abs());
+    let cut = keep.unwrap_or_default().cut(&values);
+    values.iter_mut().zip(order(falling, keep)).for_each(|(value, place)| *value = falling[place]);
+    Ok((values, cut))
+}
+
+/// All values, and only the vectors that are kept.
+fn by_inverse_iteration<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Option<Truncation>,
+) -> Result<Option<(Pairs<'a, T>, Cut)>, Fault> {
+    let reduction = Reduction::new(cx, Work::copy_of(cx, a)?)?;
+    let Some(reduction) = reduction.filter(|reduction| !reduction.tridiagonal.is_mostly_diagonal()) else {
+        return Ok(None);
+    };
+    let (values, cut) = select(cx, &reduction.tridiagonal.largest_values(cx, a.nrows())?, keep)?;
+    Ok(reduction.vectors(cx, &values[..cut.rank])?.map(|vectors| (Pairs { values, vectors }, cut)))
+}
+
+/// Divide and conquer, or if that fails, the QR iteration on a dithered matrix.
+fn by_faer<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Option<Truncation>,
+) -> Result<(Pairs<'a, T>, Cut), Fault> {
+    let all = match all_pairs(cx, a, FAER_RECURSION)? {
+        Some(all) => all,
+        None => all_pairs(cx, dithered(cx, a)?.as_ref(), usize::MAX)?
+            .ok_or(Fault::Matrix(MatrixFault::NoConvergence("eigh")))?,
+    };
+    let (values, cut) = select(cx, &all.values, keep)?;
+    let mut vectors = Work::zeros(cx, a.nrows(), cut.rank)?;
+    for (index, place) in order(&all.values, keep).take(cut.rank).enumerate() {
+        vectors.column_mut(index).copy_from_slice(all.vectors.column(place));
     }
-    append(cx, &mut out.left, h.as_ref().subcols(0, cut.rank))?;
-    Ok(cut)
+    Ok((Pairs { values, vectors }, cut))
+}
+
+/// All pairs with their values falling, if they pass the probes. Blocks under `recursion` take the QR iteration.
+fn all_pairs<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    recursion: usize,
+) -> Result<Option<Pairs<'a, T>>, Fault> {
+    let side = a.nrows();
+    // `faer`'s values rise, and its tolerances take the norm to be near 1.
+    let unit = -power_of_two_below(a.norm_max().into().max(least_normal::<T>()));
+    let (mut scaled, mut diagonal) = (Work::copy_of(cx, a)?, Work::<T>::zeros(cx, side, 1)?);
+    multiply(&mut scaled, unit.recip());
+    let mut pairs = Pairs { values: lease_zeros(cx, side)?, vectors: Work::zeros(cx, side, side)? };
+    let mut tuning = Spec::<SelfAdjointEvdParams, T>::default();
+    tuning.recursion_threshold = recursion;
+    let need = self_adjoint_evd_scratch::<T>(side, ComputeEigenvectors::Yes, Par::Seq, tuning);
+    let converges = with_stack(cx, need, |stack| {
+        let (values, vectors) = (diagonal.as_mut().col_mut(0).as_diagonal_mut(), pairs.vectors.as_mut());
+        succeeds(|| self_adjoint_evd(scaled.as_ref(), values, Some(vectors), Par::Seq, stack, tuning))
+    })?;
+    pairs.values.iter_mut().zip(diagonal.column(0)).for_each(|(value, found)| *value = found.re().into() * unit);
+    let vectors = pairs.vectors.as_ref();
+    Ok((converges && is_factorisation(cx, a, vectors, &pairs.values, vectors)?).then_some(pairs))
 }

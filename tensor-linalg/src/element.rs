@@ -15,6 +15,20 @@ pub(crate) trait Element:
     /// Another name for [`Real`], which carries its bounds.
     type Lane: Element<Lane = Self::Lane> + RealField + Into<f64>;
 
+    /// The number over its magnitude, or 1 if it is too small to have a phase.
+    #[inline]
+    fn phase(self) -> Self {
+        let (zero, larger) = (Self::Lane::default(), faer::traits::math_utils::absmax(&self));
+        if self.im() == zero {
+            Self::from_f64(if self.re() < zero { -1.0 } else { 1.0 })
+        } else if larger < faer::traits::math_utils::min_positive() {
+            Self::from_f64(1.0)
+        } else {
+            let scaled = Self::from_parts([self.re() / larger, self.im() / larger]);
+            scaled.mul_real(Self::Lane::from_f64(scaled.norm_sqr().into().sqrt().recip()))
+        }
+    }
+
     /// The nearest number of this type.
     #[inline(always)]
     fn from_f64(value: f64) -> Self {
@@ -33,4 +47,10 @@ impl Element for Complex32 {
 }
 impl Element for Complex64 {
     type Lane = f64;
+}
+
+/// Runs `action` compiled for the CPU's widest vectors, so far as it is inlined. Its arithmetic stays as written.
+#[inline(always)]
+pub(crate) fn vectorised<R>(action: impl FnOnce() -> R) -> R {
+    faer::traits::pulp::Arch::new().dispatch(action)
 }

@@ -1,7 +1,10 @@
 //! Our own matrix product, on `faer`'s views. An operand may be `a`, `a.transpose()`, `a.adjoint()` or `a.conjugate()`.
 
 use crate::element::Element;
+use crate::scratch::Work;
+use crate::tuning::{GRAM_STRIP_STEP, GRAM_STRIPS};
 use einsmith_runtime::cpu::context::Context;
+use einsmith_runtime::error::Fault;
 use einsmith_runtime::executor::matrix;
 use faer::traits::Conjugate;
 use faer::{Accum, Conj, MatMut, MatRef};
@@ -42,4 +45,27 @@ pub(crate) fn add_product<T: Element, A: Conjugate<Canonical = T>, B: Conjugate<
     b: MatRef<'_, B>,
 ) {
     scaled_product(cx, c, Accum::Add, T::from_f64(scale), a, b);
+}
+
+/// `a * b`, in scratch.
+pub(crate) fn new_product<'a, T: Element, A: Conjugate<Canonical = T>, B: Conjugate<Canonical = T>>(
+    cx: &Context<'a>,
+    a: MatRef<'_, A>,
+    b: MatRef<'_, B>,
+) -> Result<Work<'a, T>, Fault> {
+    let mut c = Work::zeros(cx, a.nrows(), b.ncols())?;
+    product(cx, c.as_mut(), a, b);
+    Ok(c)
+}
+
+/// The lower triangle of `a.adjoint() * a`, in scratch. The rest holds some of the upper triangle, and zeros.
+pub(crate) fn lower_gram<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>) -> Result<Work<'a, T>, Fault> {
+    let side = a.ncols();
+    let mut gram = Work::zeros(cx, side, side)?;
+    let width = (side / GRAM_STRIPS).max(1).next_multiple_of(GRAM_STRIP_STEP);
+    for start in (0..side).step_by(width) {
+        let (width, rest) = (width.min(side - start), a.get(.., start..));
+        product(cx, gram.as_mut().get_mut(start.., start..start + width), rest.adjoint(), rest.subcols(0, width));
+    }
+    Ok(gram)
 }

@@ -2,36 +2,32 @@
 
 use crate::element::Element;
 use crate::factors::{Cut, Factors};
-use crate::results::append;
-use crate::scratch::{Work, with_stack};
+use crate::householder::Reflections;
+use crate::input::{multiply, scaled_copy};
+use crate::results::{append, rotate};
 use einsmith_runtime::cpu::context::Context;
-use einsmith_runtime::error::{Fault, MatrixFault};
-use faer::linalg::householder::apply_block_householder_sequence_on_the_left_in_place_with_conj as reflect;
-use faer::linalg::qr::no_pivoting::factor;
-use faer::{Conj, MatRef, Par};
+use einsmith_runtime::error::Fault;
+use faer::MatRef;
 
+/// Appends `q` and `r`, whose diagonal is real and not negative. Only the rank of the cut has a meaning.
 pub(crate) fn qr<T: Element>(cx: &Context<'_>, a: MatRef<'_, T>, out: &mut Factors<T>) -> Result<Cut, Fault> {
-    if !a.is_all_finite() {
-        return Err(Fault::Matrix(MatrixFault::NotFinite("qr")));
+    let cut = Cut { rank: a.nrows().min(a.ncols()), discarded: 0.0, norm: 0.0 };
+    if cut.rank == 0 {
+        return Ok(cut);
     }
-    let ((rows, columns), rank) = (a.shape(), a.nrows().min(a.ncols()));
-    let block = factor::recommended_block_size::<T>(rows, columns);
-    let (mut r, mut factors, mut q) =
-        (Work::copy_of(cx, a)?, Work::zeros(cx, block, rank)?, Work::zeros(cx, rows, rank)?);
-    q.as_mut().diagonal_mut().fill(T::from_f64(1.0));
-    with_stack(cx, factor::qr_in_place_scratch::<T>(rows, columns, block, Par::Seq, Default::default()), |stack| {
-        factor::qr_in_place(r.as_mut(), factors.as_mut(), Par::Seq, stack, Default::default());
-        reflect(r.as_ref().subcols(0, rank), factors.as_ref(), Conj::No, q.as_mut(), Par::Seq, stack);
-    })?;
-    let mut q = append(cx, &mut out.left, q.as_ref())?;
-    let mut r = append(cx, &mut out.right, r.as_ref().subrows(0, rank))?;
-    for index in 0..rank {
-        let (diagonal, length) = (r[(index, index)], T::from_real(r[(index, index)].abs()));
-        let phase = if length == T::default() { T::from_f64(1.0) } else { diagonal / length };
-        q.as_mut().col_mut(index).iter_mut().for_each(|element| *element *= phase);
-        r.as_mut().row_mut(index).iter_mut().for_each(|element| *element *= phase.conj());
-        r.as_mut().row_mut(index).subcols_mut(0, index).fill(T::default());
-        r[(index, index)] = length;
+    let (mut r, unit) = scaled_copy(cx, "qr", a)?;
+    let mut q = Reflections::factorise(cx, &mut r)?.isometry(cx)?;
+    if unit.0 != 1.0 {
+        multiply(&mut r, unit.0);
     }
-    Ok(Cut { rank, discarded: 0.0, norm: 0.0 })
+    let start = out.right.len();
+    append(cx, &mut out.right, r.as_ref().subrows(0, cut.rank))?;
+    for (index, row) in out.right[start..].chunks_exact_mut(a.ncols()).enumerate() {
+        let phase = row[index].phase();
+        rotate(q.column_mut(index), phase);
+        rotate(&mut row[index + 1..], phase.conj());
+        row[index] = T::from_real(row[index].abs());
+    }
+    append(cx, &mut out.left, q.as_ref())?;
+    Ok(cut)
 }

@@ -39,6 +39,19 @@ impl<'a, T: Element> Work<'a, T> {
         Ok(work)
     }
 
+    pub fn column(&self, index: usize) -> &[T] {
+        &self.elements[index * self.stride..][..self.rows]
+    }
+
+    pub fn column_mut(&mut self, index: usize) -> &mut [T] {
+        &mut self.elements[index * self.stride..][..self.rows]
+    }
+
+    /// Forgets all columns but the first `count`.
+    pub fn keep_columns(&mut self, count: usize) {
+        self.columns = self.columns.min(count);
+    }
+
     pub fn as_ref(&self) -> MatRef<'_, T> {
         MatRef::from_column_major_slice_with_stride(&self.elements, self.rows, self.columns, self.stride)
     }

@@ -37,10 +37,22 @@ impl Truncation {
 
     /// Cuts a whole spectrum, whose magnitudes fall.
     pub(crate) fn cut(&self, magnitudes: &[f64]) -> Cut {
+        self.cut_leading(magnitudes, 0.0)
+    }
+
+    /// How many leading values, of `count` in all, decide any cut.
+    pub(crate) fn deciding(&self, count: usize) -> usize {
+        self.rank.saturating_add(usize::from(self.multiplets.is_some())).min(count)
+    }
+
+    /// Cuts a spectrum from its leading magnitudes and the norm of the `rest`. The cut is that of the whole spectrum
+    /// if it drops one of these, or if they are as many as [`Self::deciding`] asks.
+    pub(crate) fn cut_leading(&self, magnitudes: &[f64], rest: f64) -> Cut {
         let Some(&largest) = magnitudes.first() else { return Cut { rank: 0, discarded: 0.0, norm: 0.0 } };
         // Relative to the largest and from the smallest up, so that nothing overflows and a small tail is exact.
         let square = |value: &f64| if largest > 0.0 { (value / largest).powi(2) } else { 0.0 };
-        let tail = |rank: usize| magnitudes[rank..].iter().rev().map(square).fold(0.0, |sum, square| sum + square);
+        let tail =
+            |rank: usize| magnitudes[rank..].iter().rev().map(square).fold(square(&rest), |sum, square| sum + square);
         let (total, most) = (tail(0), self.rank.min(magnitudes.len()));
         let mut rank = most;
         if let Some(weight) = self.cutoff {

@@ -1,0 +1,56 @@
+//! `faer`'s full decomposition, checked, and what is tried when it fails.
+
+use super::{Triplets, bidiagonal};
+use crate::element::Element;
+use crate::probe::{dithered, is_factorisation, succeeds};
+use crate::scratch::{Work, lease_zeros, with_stack};
+use crate::truncation::Truncation;
+use crate::tuning::FAER_RECURSION;
+use einsmith_runtime::cpu::context::Context;
+use einsmith_runtime::error::{Fault, MatrixFault};
+use faer::linalg::svd::{ComputeSvdVectors::Thin, SvdParams, svd, svd_scratch};
+use faer::{MatRef, Par, Spec};
+
+pub(super) fn decompose<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Truncation,
+) -> Result<Triplets<'a, T>, Fault> {
+    if let Some(triplets) = by_faer(cx, a, keep, FAER_RECURSION)? {
+        return Ok(triplets);
+    }
+    if let Some(triplets) = bidiagonal::decompose(cx, a, keep)? {
+        return Ok(triplets);
+    }
+    let dithered = dithered(cx, a)?;
+    if let Some(triplets) = by_faer(cx, dithered.as_ref(), keep, usize::MAX)? {
+        return Ok(triplets);
+    }
+    bidiagonal::decompose(cx, dithered.as_ref(), keep)?.ok_or(Fault::Matrix(MatrixFault::NoConvergence("svd")))
+}
+
+/// Divide and conquer, down to blocks under `recursion`, which take the QR iteration.
+fn by_faer<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Truncation,
+    recursion: usize,
+) -> Result<Option<Triplets<'a, T>>, Fault> {
+    let (rows, side) = a.shape();
+    let (mut left, mut right) = (Work::zeros(cx, rows, side)?, Work::zeros(cx, side, side)?);
+    let (mut diagonal, mut values) = (Work::<T>::zeros(cx, side, 1)?, lease_zeros(cx, side)?);
+    let mut tuning = Spec::<SvdParams, T>::default();
+    // Its own QR is not exact enough.
+    (tuning.recursion_threshold, tuning.qr_ratio_threshold) = (recursion, f64::INFINITY);
+    let converges = with_stack(cx, svd_scratch::<T>(rows, side, Thin, Thin, Par::Seq, tuning), |stack| {
+        let values = diagonal.as_mut().col_mut(0).as_diagonal_mut();
+        succeeds(|| svd(a, values, Some(left.as_mut()), Some(right.as_mut()), Par::Seq, stack, tuning))
+    })?;
+    values.iter_mut().zip(diagonal.column(0)).for_each(|(value, found)| *value = found.re().into());
+    let falls = values.is_sorted_by(|first, second| first >= second) && values[side - 1] >= 0.0;
+    if !(converges && falls && is_factorisation(cx, a, left.as_ref(), &values, right.as_ref())?) {
+        return Ok(None);
+    }
+    let cut = keep.cut(&values);
+    Ok(Some(Triplets::new(left, values, right, cut)))
+}
