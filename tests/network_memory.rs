@@ -49,6 +49,7 @@ fn runs_take_no_more_than_they_say() {
     runs_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads();
     peak_bytes_covers_every_kind_of_step();
     the_callers_buffer_counts_towards_the_limit();
+    gradients_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads();
 }
 
 fn peak_bytes_covers_every_kind_of_step() {
@@ -120,6 +121,35 @@ fn runs_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads() 
         }
         if divisor == 40 {
             assert_second_run_allocates_nothing(&plan, &operands);
+        }
+    }
+}
+
+fn gradients_stay_within_their_limit_and_agree_to_the_bit_on_any_number_of_threads() {
+    let mut random = fastrand::Rng::with_seed(2);
+    let shapes = [vec![15, 16, 17, 2], vec![15, 18, 19], vec![16, 18, 20], vec![17, 19, 20, 1, 1]];
+    let mut draw = |shape: Vec<usize>| ArrayD::from_shape_simple_fn(shape, || random.f64() - 0.5);
+    let (arrays, seed) = (shapes.clone().map(&mut draw), draw(vec![2, 1, 1]));
+    let transposed = arrays.clone().map(|array| array.t().as_standard_layout().into_owned().reversed_axes());
+    let network = Network::from_subscripts("abcx,ade,bdf,cefyz", &shapes);
+    let whole = network.plan::<f64>().unwrap();
+    let expected = whole.run(&arrays.each_ref().map(|array| array.view())).gradients_from(&seed).unwrap();
+
+    let pools = [2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for pool in &pools {
+        pool.broadcast(|_| ());
+    }
+    for (divisor, arrays) in [(1, &transposed), (2, &arrays), (3, &transposed), (8, &arrays)] {
+        let limit = whole.gradient_peak_bytes().unwrap() / divisor;
+        let plan = network.clone().memory_limit(limit).plan::<f64>().unwrap();
+        let (said, operands) = (plan.gradient_peak_bytes().unwrap(), arrays.each_ref().map(|array| array.view()));
+        let (serial, peak) = measured(|| plan.run(&operands).serial().gradients_from(&seed).unwrap());
+        assert!(peak <= said && said <= limit, "{peak} bytes where {said} were planned, for a limit of {limit}");
+        assert!(serial.iter().zip(&expected).all(|(got, expected)| (got - expected).iter().all(|e| e.abs() < 1e-9)));
+        for pool in &pools {
+            let (gradients, peak) = pool.install(|| measured(|| plan.run(&operands).gradients_from(&seed).unwrap()));
+            assert!(peak <= limit, "{peak} bytes on {} threads, for a limit of {limit}", pool.current_num_threads());
+            assert_eq!(gradients, serial);
         }
     }
 }

@@ -19,6 +19,9 @@ fn main() {
     let network = Network::from_subscripts("abcx,ade,bdf,cef", &shapes);
     let expected = einsmith::einsum("abcx,ade,bdf,cef", &operands).unwrap();
 
+    let seed = ndarray::array![1, -2, 3];
+    let gradients = network.plan::<i64>().unwrap().run(&operands).gradients_from(&seed).unwrap();
+
     for limit in [usize::MAX, 50_000, 4000] {
         let plan = network.clone().memory_limit(limit).plan_across::<i64>(&world).unwrap();
         assert_eq!(plan.slices() > 1, limit < usize::MAX);
@@ -42,6 +45,12 @@ fn main() {
             plan.run(&operands).serial().across(&world).progress(&mut panic).to_array()
         }));
         assert!(if last { outcome.is_err() } else { outcome.unwrap().unwrap_err().to_string().contains("a panic") });
+    }
+
+    for limit in [usize::MAX, 150_000, 4000] {
+        let plan = network.clone().memory_limit(limit).plan_across::<i64>(&world).unwrap();
+        let shared = plan.run(&operands).across(&world).gradients_from(&seed);
+        assert_eq!(shared.ok().as_ref(), (limit > 4000).then_some(&gradients));
     }
 
     let error = network.clone().memory_limit(10).plan_across::<i64>(&world).unwrap_err();

@@ -12,6 +12,8 @@ mod origins;
 mod product;
 mod program;
 mod reverse;
+#[cfg(feature = "run-time")]
+mod schedule;
 mod slots;
 
 pub use arena::{Arena, Place};
@@ -24,4 +26,6 @@ pub use program::{
     Write,
 };
 pub use reverse::{Differentiation, backward, reached_variables};
+#[cfg(feature = "run-time")]
+pub use schedule::{Contraction, Deposit, Keep, Schedule, Wanted};
 pub use slots::Slots;

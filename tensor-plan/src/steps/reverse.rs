@@ -223,12 +223,9 @@ impl<P: Copy> Reverse<'_, P> {
         steps: &mut Vec<Step<P>>,
     ) {
         let output = self.adjoint_output(input.tensor);
-        steps.push(Step::Contract {
-            output,
-            scale: if input.conjugated { scale.to_vec() } else { conjugate(scale) },
-            first: Input { tensor: adjoint, conjugated: input.conjugated },
-            second: other.map(|other| Input { conjugated: other.conjugated == input.conjugated, ..other }),
-        });
+        let (first, second) = contraction_adjoint(adjoint, input, other);
+        let scale = if input.conjugated { scale.to_vec() } else { conjugate(scale) };
+        steps.push(Step::Contract { output, scale, first, second });
         if let Source::Number(number) = &self.tensors[input.tensor].source {
             let (mut partials, activity) = (Vec::new(), self.statement.activity);
             derive(number, Vec::new(), &mut partials);
@@ -347,6 +344,12 @@ impl<P: Copy> Reverse<'_, P> {
         let part = if input.conjugated { part.then(Operation::Conjugate, place, []) } else { part };
         self.add_to_adjoint(Read::Tensor(input.tensor), labels, part, steps);
     }
+}
+
+/// The factors whose contraction is the adjoint of `input`, given the `adjoint` of `input * other`.
+pub(super) fn contraction_adjoint(adjoint: TensorId, input: Input, other: Option<Input>) -> (Input, Option<Input>) {
+    let other = other.map(|other| Input { conjugated: other.conjugated == input.conjugated, ..other });
+    (Input { tensor: adjoint, conjugated: input.conjugated }, other)
 }
 
 /// Each scalar in `number`, with `outer` times the derivative of `number` by it.

@@ -143,7 +143,7 @@ impl<'a> Scratch<'a> {
         Self(Some(workspace))
     }
 
-    pub(super) fn kernel_limit(self) -> Option<usize> {
+    pub(crate) fn kernel_limit(self) -> Option<usize> {
         self.0?.kernel_limit
     }
 

@@ -68,6 +68,8 @@ pub(crate) enum NetworkFault {
         given: usize,
     },
     NoSuchOperand {
+        /// What was to become of it.
+        role: &'static str,
         operand: usize,
         operands: usize,
     },
@@ -104,12 +106,20 @@ pub(crate) enum NetworkFault {
         planned: Vec<usize>,
         given: Vec<usize>,
     },
+    SeedShape {
+        planned: Vec<usize>,
+        given: Vec<usize>,
+    },
     OperandTooLarge {
         operand: usize,
         needed: Bytes,
     },
     Unaddressable(Bytes),
     OverLimit {
+        needed: Bytes,
+        limit: usize,
+    },
+    GradientsOverLimit {
         needed: Bytes,
         limit: usize,
     },
@@ -132,8 +142,8 @@ impl fmt::Display for NetworkFault {
             Self::OperandCount { expected, given } => {
                 write!(out, "there are labels for {}, but {given} given", Counted(*expected, "operand"))
             }
-            Self::NoSuchOperand { operand, operands } => {
-                write!(out, "operand {operand} cannot be conjugated: the network has {}", Counted(*operands, "operand"))
+            Self::NoSuchOperand { role, operand, operands } => {
+                write!(out, "operand {operand} cannot be {role}: the network has {}", Counted(*operands, "operand"))
             }
             Self::Rank { operand, rank, labels } => {
                 write!(out, "operand {operand} has rank {rank} but is given {}", Counted(*labels, "label"))
@@ -163,6 +173,9 @@ impl fmt::Display for NetworkFault {
             Self::DestinationShape { planned, given } => {
                 write!(out, "the destination has shape {given:?}, but the result has {planned:?}")
             }
+            Self::SeedShape { planned, given } => {
+                write!(out, "the seed has shape {given:?}, but the result has {planned:?}")
+            }
             Self::OperandTooLarge { operand, needed } => {
                 write!(out, "operand {operand} would take {needed}, which is more than can be addressed")
             }
@@ -172,6 +185,11 @@ impl fmt::Display for NetworkFault {
             Self::OverLimit { needed, limit } => {
                 write!(out, "the contraction needs {needed} even when sliced, but the memory limit is {limit} bytes")
             }
+            Self::GradientsOverLimit { needed, limit } => write!(
+                out,
+                "the gradients need {needed} even when sliced, but the memory limit is {limit} bytes; \
+                 an operand marked `constant` takes none"
+            ),
             Self::OutOfMemory(needed) => {
                 write!(out, "the contraction needs {needed} bytes, which the allocator refused")
             }

@@ -1,7 +1,8 @@
 //! From shapes and labels to a plan.
 
 use super::footprint::Footprint;
-use super::labelling::Labelling;
+use super::gradients::Remembered;
+use super::labelling::{Labelling, Operand};
 use super::plan::{Outline, Plan, Recipe};
 use super::program::{Kernels, Program};
 use super::slices::Tasks;
@@ -49,11 +50,20 @@ impl Network {
     }
 
     /// Conjugates the operand at this position as it is read.
-    pub fn conjugate(mut self, operand: usize) -> Self {
+    pub fn conjugate(self, operand: usize) -> Self {
+        self.mark(operand, "conjugated", |operand| operand.conjugated = true)
+    }
+
+    /// Spares the work and the memory of this operand's [gradient](super::Run::gradients_from), which is then empty.
+    pub fn constant(self, operand: usize) -> Self {
+        self.mark(operand, "a constant", |operand| operand.is_constant = true)
+    }
+
+    fn mark(mut self, operand: usize, role: &'static str, mark: fn(&mut Operand)) -> Self {
         if let Ok(Labelling { operands, .. }) = &mut self.labelling {
             match operands.get_mut(operand) {
-                Some(operand) => operand.conjugated = true,
-                None => self.labelling = Err(Fault::NoSuchOperand { operand, operands: operands.len() }),
+                Some(operand) => mark(operand),
+                None => self.labelling = Err(Fault::NoSuchOperand { role, operand, operands: operands.len() }),
             }
         }
         self
@@ -115,10 +125,8 @@ impl Network {
         let unsliced_multiplications = network.multiplications(&order, extents);
         let mut sliced = Sliced { order, labels: Vec::new() };
         if let Some(limit) = self.limit {
-            let peak = |sliced: &Sliced| match Program::new(labelling, sliced, kernels.element_bytes) {
-                Ok(program) => Footprint::worker(&program, kernels) as f64,
-                Err(Fault::Unaddressable(bytes)) => f64::from(bytes).max(limit as f64 * 2.0),
-                Err(_) => f64::INFINITY,
+            let peak = |sliced: &Sliced| {
+                Footprint::worker(Program::new(labelling, sliced, kernels.element_bytes), kernels, limit)
             };
             let room = (limit - fixed) as f64;
             if peak(&sliced) > room {
@@ -132,9 +140,10 @@ impl Network {
     pub(super) fn prepare(&self, outline: Outline, kernels: Kernels) -> Result<Recipe, Fault> {
         let labelling = self.checked(kernels)?.clone();
         let program = Program::new(&labelling, &outline.sliced, kernels.element_bytes)?;
-        let footprint = Footprint::new(&labelling, &program, kernels, self.limit)?;
+        let footprint = Footprint::new(Footprint::fixed(&labelling, kernels)?, &program, kernels, self.limit)?;
         let path_given = matches!(self.search, Search::Path(_));
-        Ok(Recipe { tasks: Tasks::new(&program), labelling, outline, program, footprint, kernels, path_given })
+        let (tasks, gradients) = (Tasks::new(&program), Remembered::default());
+        Ok(Recipe { labelling, outline, program, footprint, kernels, tasks, path_given, gradients })
     }
 }
 

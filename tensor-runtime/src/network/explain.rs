@@ -26,7 +26,7 @@ impl Recipe {
         );
 
         let mut steps = Vec::new();
-        for &step @ Step { a, b, c } in &program.steps {
+        for &step @ Step { a, b, c, .. } in &program.steps {
             let (mode, arrays) = (program.mode(step, self.kernels, Finishing::default()), program.layouts(step));
             let mut scratch_bytes = calls::scratch_bytes(mode, &arrays);
             if let Home::Arena(_) = program.tensors[c].home {

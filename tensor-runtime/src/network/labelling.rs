@@ -22,6 +22,8 @@ pub(super) struct Leg {
 pub(super) struct Operand {
     pub legs: Vec<Leg>,
     pub conjugated: bool,
+    /// Whether it has no gradient.
+    pub is_constant: bool,
 }
 
 /// A network whose extents agree. It has at least one operand.
@@ -125,7 +127,7 @@ impl Labelling {
                     labels.push(Label(label));
                 }
             }
-            operands.push(Operand { legs, conjugated: false });
+            operands.push(Operand { legs, conjugated: false, is_constant: false });
             inputs.push(labels);
         }
 
@@ -161,6 +163,14 @@ impl Labelling {
 
     pub fn result_bytes(&self, element_bytes: usize) -> Result<usize, Fault> {
         array_bytes(&self.output, element_bytes).map_err(|bytes| Fault::Unaddressable(bytes.into()))
+    }
+
+    /// The bytes of the elements of all gradients.
+    pub fn gradient_bytes(&self, element_bytes: usize) -> f64 {
+        let variables = self.operands.iter().filter(|operand| !operand.is_constant);
+        variables
+            .map(|operand| array_bytes(&operand.legs, element_bytes).map_or_else(|bytes| bytes, |bytes| bytes as f64))
+            .sum()
     }
 
     /// Refuses shapes that no array has. Broadcast views may have more bytes than memory, but not more elements.

@@ -1,8 +1,9 @@
 //! Networks that are known only at run time. No expansion of `tensor!` comes here.
 //!
 //! Shapes and labels are checked into a `Labelling`, searched and sliced by the builder, and lowered to a `Program`,
-//! which `bound` runs on arrays.
+//! which `bound` runs on arrays. The gradients of a plan are a second recipe, which `gradients` finds and `backward` runs.
 
+mod backward;
 mod blocks;
 #[allow(unsafe_code)]
 mod bound;
@@ -13,6 +14,7 @@ mod deep;
 mod distributed;
 mod explain;
 mod footprint;
+mod gradients;
 mod labelling;
 mod plan;
 mod program;

@@ -1,10 +1,12 @@
 //! A prepared contraction.
 
 use super::footprint::Footprint;
+use super::gradients::Remembered;
 use super::labelling::{Labelling, shape};
 use super::program::{Kernels, Program};
 use super::run::Run;
 use super::slices::Tasks;
+use crate::error::Error;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 use core::fmt;
@@ -29,6 +31,7 @@ pub(super) struct Recipe {
     pub kernels: Kernels,
     pub tasks: Tasks,
     pub path_given: bool,
+    pub gradients: Remembered,
 }
 
 /// A contraction prepared by [`Network::plan`](super::Network::plan), for elements of type `T`.
@@ -84,6 +87,16 @@ impl<T: Scalar> Plan<T> {
     /// Without a memory limit, that holds for arrays in standard layout. Others may get larger buffers.
     pub fn peak_bytes(&self) -> usize {
         self.recipe.footprint.peak()
+    }
+
+    /// As [`peak_bytes`](Self::peak_bytes), for a run that ends in [`gradients_from`](Run::gradients_from).
+    ///
+    /// Whichever of the two is called first plans the gradients, which under a memory limit may take a search.
+    ///
+    /// # Errors
+    /// Gradients that cannot fit. The error names the bytes needed.
+    pub fn gradient_peak_bytes(&self) -> Result<usize, Error> {
+        Ok(self.recipe.of_gradients()?.footprint.peak())
     }
 }
 

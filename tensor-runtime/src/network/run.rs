@@ -8,6 +8,7 @@ use crate::cpu::scratch::{Scratch, Workspace};
 use crate::error::Error;
 use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
+use alloc::vec::Vec;
 use core::ops::ControlFlow;
 use ndarray::{ArrayD, ArrayRef, ArrayViewD, Dimension};
 
@@ -24,7 +25,7 @@ pub struct Progress {
 /// One run of a [`Plan`](super::Plan). Set any options, then say where the result goes.
 ///
 /// The result does not depend on the number of threads.
-#[must_use = "nothing is computed until `to_array`, `overwrite` or `accumulate` is called"]
+#[must_use = "nothing is computed until `to_array`, `overwrite`, `accumulate` or `gradients_from` is called"]
 pub struct Run<'a, T> {
     pub(super) job: Job<'a, T>,
     workspace: Option<&'a mut Workspace>,
@@ -99,6 +100,22 @@ impl<'a, T: Scalar> Run<'a, T> {
         self.write_to(Destination::new(destination, Writing::Accumulate))
     }
 
+    /// Returns the gradient of the real part of `sum(conj(seed) * result)` by each operand, in standard layout.
+    ///
+    /// `seed` has the shape of the result, which is not computed. A complex gradient is d/dRe + i d/dIm, as in `grad!`.
+    /// That of a [constant](super::Network::constant) has the shape `[0]`.
+    ///
+    /// # Errors
+    /// As [`to_array`](Self::to_array), a seed of the wrong shape, or gradients that cannot fit the memory limit.
+    pub fn gradients_from<D: Dimension>(self, seed: &ArrayRef<T, D>) -> Result<Vec<ArrayD<T>>, Error> {
+        let Job { recipe, operands, scale, threads, progress, ranks } = self.job;
+        ranks.check_same(recipe)?;
+        let recipe = &ranks.agree(|| recipe.of_gradients())?;
+        let job = Job { recipe, operands, scale, threads, progress: progress.map(|report| report as _), ranks };
+        Run { job, workspace: self.workspace }
+            .with_scratch(|job, scratch| job.gradients(scratch, seed.view().into_dyn()))
+    }
+
     fn write_to(self, destination: Destination<'_, T>) -> Result<(), Error> {
         self.with_scratch(|job, scratch| match job.recipe.program.slices {
             1 => job.whole(scratch, Some(destination), |bound, context, scale, destination| {
@@ -140,11 +157,14 @@ impl<'a, T: Scalar> Job<'a, T> {
 
     /// The checks that come before any work.
     pub fn start(&mut self, destination: Option<&Destination<'_, T>>) -> Result<Bound<'a, T>, Fault> {
-        let Recipe { labelling, program, .. } = self.recipe;
-        let bound = Bound::new(labelling, program, self.operands)?;
-        destination.map_or(Ok(()), |destination| destination.check(labelling))?;
+        let bound = self.bind()?;
+        destination.map_or(Ok(()), |destination| destination.check(&self.recipe.labelling))?;
         self.report(0)?;
         Ok(bound)
+    }
+
+    pub fn bind(&self) -> Result<Bound<'a, T>, Fault> {
+        Bound::new(&self.recipe.labelling, &self.recipe.program, self.operands)
     }
 
     pub fn report(&mut self, done: u64) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 //! Slices are grouped into tasks by the plan alone. Each wave gives every worker one task, then adds their parts to the
 //! total in task order, so the rounding is the same for any number of workers.
 
-use super::bound::{Bound, Destination, Memory, Writing, reserve_result};
+use super::bound::{Destination, Memory, Writing, reserve_result};
 use super::labelling::Leg;
 use super::plan::Recipe;
 use super::program::{Program, Step};
@@ -16,6 +16,7 @@ use crate::error::network::NetworkFault as Fault;
 use crate::executor::binding::gather;
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
+use core::iter::{StepBy, Take};
 use core::ops::Range;
 
 /// Runs of consecutive slices that add to the same part of the result.
@@ -24,7 +25,7 @@ pub(super) struct Tasks {
     count: u64,
     length: u64,
     slices_per_part: u64,
-    worth_a_thread: bool,
+    pub worth_a_thread: bool,
 }
 
 impl Tasks {
@@ -59,43 +60,34 @@ impl<T: Scalar> Job<'_, T> {
         scratch: Scratch<'_>,
         destination: Option<Destination<'_, T>>,
     ) -> Result<Vec<T>, Fault> {
-        let (recipe @ Recipe { labelling, program, tasks, .. }, ranks) = (self.recipe, self.ranks);
-        let threads = if tasks.worth_a_thread { self.threads() } else { 1 };
-        let workers = threads.min(recipe.footprint.workers()).min(tasks.count.try_into().unwrap_or(usize::MAX));
-        let each = program.part + program.arena;
-
-        let (bound, threads, mut elements, mut memory) = ranks.agree(|| {
+        let (Recipe { labelling, program, tasks, .. }, ranks) = (self.recipe, self.ranks);
+        let (workers, each) = (self.workers(), program.part + program.arena);
+        let (bound, mut elements, mut memory) = ranks.agree(|| {
             let bound = self.start(destination.as_ref())?;
-            let threads = if workers == 1 { self.kernel_threads() } else { Threads::SERIAL };
             let (mut elements, mut len) = (Vec::new(), labelling.result_bytes(1)?);
             if destination.is_none() {
                 elements = reserve_result(labelling)?.0;
                 elements.resize(core::mem::take(&mut len), T::zero());
             }
-            Ok((bound, threads, elements, Memory::<T>::new(scratch, workers.saturating_mul(each).saturating_add(len))?))
+            Ok((bound, elements, Memory::<T>::new(scratch, workers.saturating_mul(each).saturating_add(len))?))
         })?;
         let (benches, leased_total) = memory.zeroed().split_at_mut(workers * each);
         let total = if destination.is_none() { &mut elements[..] } else { leased_total };
-        let context = Context { scratch, threads };
-        let helpers = (1..workers).map(|_| Workspace::new()).collect();
-        let mut team = Workers { recipe, bound, context, benches, helpers };
 
-        let (rank, size) = ranks.place();
-        let round =
-            (tasks.count.div_ceil(TUNING.slice_rounds as u64 * size)).max(8 * ranks.most(workers as u64)) * size;
-        for start in (0..tasks.count.div_ceil(round)).map(|number| number * round) {
-            let (mut next, end) = (start + rank, tasks.count.min(start + round));
-            ranks.together(&mut || {
-                while next < end {
-                    if next > 0 {
-                        self.report(tasks.slices(next).start)?;
-                    }
-                    team.wave((next..end).step_by(size as usize), total);
-                    next += workers as u64 * size;
-                }
-                Ok(())
-            })?;
-        }
+        let work = |context: &Context<'_>, task: u64, bench: &mut [T]| {
+            let ((part, arena), slices) = (bench.split_at_mut(program.part), tasks.slices(task));
+            for slice in slices.clone() {
+                let writing = if slice == slices.start { Writing::Overwrite } else { Writing::Accumulate };
+                bound.slice(context, slice, arena, part, writing);
+            }
+        };
+        let mut team = Workers::new(self, workers, scratch, benches);
+        self.in_waves(workers, &mut |wave| {
+            team.wave(wave.clone(), &work);
+            for (task, bench) in wave.zip(team.benches()) {
+                add_part(program, &labelling.output, tasks.slices(task).start, total, &mut &bench[..program.part]);
+            }
+        })?;
 
         ranks.sum(total);
         if let Some(scale) = self.scale {
@@ -106,63 +98,98 @@ impl<T: Scalar> Job<'_, T> {
         }
         Ok(elements)
     }
+
+    /// How many tasks run at once.
+    pub fn workers(&self) -> usize {
+        let Recipe { tasks, footprint, .. } = self.recipe;
+        let threads = if tasks.worth_a_thread { self.threads() } else { 1 };
+        threads.min(footprint.workers()).min(tasks.count.try_into().unwrap_or(usize::MAX))
+    }
+
+    /// Gives `run` all tasks of this rank, at most `workers` at a time, and reports the progress.
+    pub fn in_waves(&mut self, workers: usize, run: &mut dyn FnMut(Wave)) -> Result<(), Fault> {
+        let (tasks, ranks) = (self.recipe.tasks, self.ranks);
+        let (rank, size) = ranks.place();
+        let round =
+            (tasks.count.div_ceil(TUNING.slice_rounds as u64 * size)).max(8 * ranks.most(workers as u64)) * size;
+        for start in (0..tasks.count.div_ceil(round)).map(|number| number * round) {
+            let (mut next, end) = (start + rank, tasks.count.min(start + round));
+            ranks.together(&mut || {
+                while next < end {
+                    if next > 0 {
+                        self.report(tasks.slices(next).start)?;
+                    }
+                    run((next..end).step_by(size as usize).take(workers));
+                    next += workers as u64 * size;
+                }
+                Ok(())
+            })?;
+        }
+        Ok(())
+    }
 }
 
+/// The numbers of the tasks that run at once.
+type Wave = Take<StepBy<Range<u64>>>;
+
+/// What a worker does with a task and its bench.
+type Work<'a, T> = &'a (dyn Fn(&Context<'_>, u64, &mut [T]) + Sync);
+
 /// The workers of one rank.
-struct Workers<'a, 'o, T> {
-    recipe: &'a Recipe,
-    bound: Bound<'o, T>,
+pub(super) struct Workers<'a, T> {
     /// That of the first worker, which is the calling thread.
-    context: Context<'a>,
-    /// A part of the result and an arena for each worker.
+    pub context: Context<'a>,
+    /// An equal share for each worker: any part of the result, and an arena.
     benches: &'a mut [T],
     /// Kernel scratch for the other workers.
     helpers: Vec<Workspace>,
 }
 
-impl<T: Scalar> Workers<'_, '_, T> {
-    /// Runs as many of `numbers` as there are workers, and adds them to `total`.
-    fn wave(&mut self, numbers: impl Iterator<Item = u64> + Clone + Send, total: &mut [T]) {
-        let (Recipe { labelling, program, tasks, .. }, bound) = (self.recipe, &self.bound);
-        let work = |context: &Context<'_>, (task, bench): (u64, &mut [T])| {
-            let ((part, arena), slices) = (bench.split_at_mut(program.part), tasks.slices(task));
-            for slice in slices.clone() {
-                bound.slice(
-                    context,
-                    slice,
-                    arena,
-                    part,
-                    if slice == slices.start { Writing::Overwrite } else { Writing::Accumulate },
-                );
-            }
-        };
-        let each = program.part + program.arena;
-        let mut jobs = numbers.clone().zip(self.benches.chunks_mut(each));
+impl<'a, T: Scalar> Workers<'a, T> {
+    pub fn new(job: &Job<'_, T>, workers: usize, scratch: Scratch<'a>, benches: &'a mut [T]) -> Self {
+        let threads = if workers == 1 { job.kernel_threads() } else { Threads::SERIAL };
+        Self {
+            context: Context { scratch, threads },
+            benches,
+            helpers: (1..workers).map(|_| Workspace::new()).collect(),
+        }
+    }
+
+    pub fn benches(&mut self) -> impl Iterator<Item = &mut [T]> {
+        shares(self.benches, self.helpers.len() + 1)
+    }
+
+    /// Gives each task a bench, in order, and returns when all are done.
+    pub fn wave(&mut self, tasks: Wave, work: Work<'_, T>) {
+        let mut jobs = tasks.zip(shares(self.benches, self.helpers.len() + 1));
         let Some(own) = jobs.next() else { return };
         match &mut self.helpers[..] {
             #[cfg(feature = "rayon")]
             helpers @ [_, ..] => {
-                let (count, limit) = (helpers.len(), self.recipe.footprint.kernel_limit());
+                let (count, limit) = (helpers.len(), self.context.scratch.kernel_limit());
                 let jobs = std::sync::Mutex::new(jobs.zip(helpers));
                 let claim = || jobs.lock().ok()?.next();
                 let help = |_| {
-                    for (job, workspace) in core::iter::from_fn(claim) {
-                        work(&Context { scratch: Scratch::limited(workspace, limit), ..Context::SERIAL }, job);
+                    for ((task, bench), workspace) in core::iter::from_fn(claim) {
+                        work(&Context { scratch: Scratch::limited(workspace, limit), ..Context::SERIAL }, task, bench);
                     }
                 };
                 let mut own = Some(own);
                 let mut lead = || {
-                    own.take().into_iter().for_each(|own| work(&self.context, own));
+                    own.take().into_iter().for_each(|(task, bench)| work(&self.context, task, bench));
                     help(0);
                 };
                 crate::cpu::threads::with_helpers(count, &mut lead, &help);
             }
-            _ => work(&self.context, own),
-        }
-        for (task, bench) in numbers.zip(self.benches.chunks(each)) {
-            add_part(program, &labelling.output, tasks.slices(task).start, total, &mut &bench[..program.part]);
+            _ => work(&self.context, own.0, own.1),
         }
     }
+}
+
+/// Unlike `chunks_mut`, this also shares out nothing.
+fn shares<T>(mut elements: &mut [T], count: usize) -> impl Iterator<Item = &mut [T]> {
+    let each = elements.len() / count;
+    core::iter::from_fn(move || elements.split_off_mut(..each))
 }
 
 /// Adds the front of `part` to that block of `total` which belongs to `slice`. Both are in standard layout.

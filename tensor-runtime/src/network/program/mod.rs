@@ -1,5 +1,7 @@
 //! The steps of a network, with each array's place, labels and extents worked out.
 
+mod gradients;
+
 use super::labelling::{Labelling, Leg};
 use crate::array::shape::Dim;
 use crate::cpu::backend::Kind;
@@ -13,7 +15,7 @@ use crate::scalar::write::Finishing;
 use crate::scalar::{FloatKind, Scalar};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
-use einsmith_plan::steps::{Arena, Input, Output, Place, Source, TensorId, Tensors, Write};
+use einsmith_plan::steps::{Arena, Contraction, Input, Output, Place, Source, TensorId, Tensors, Variable, Write};
 use einsmith_plan::{Label, Network, Sliced};
 
 /// What planning needs to know of an element type.
@@ -37,13 +39,15 @@ pub(super) enum Home {
     Operand(usize),
     Arena(Place),
     Result,
+    /// The adjoint of the result.
+    Seed,
+    Gradient(usize),
 }
 
 /// An operand, a temporary or the result, without its sliced axes and those of extent 1.
 #[derive(Clone, Debug)]
 pub(super) struct Tensor {
     pub home: Home,
-    pub form: FormKind,
     /// Its part of the program's lists of axes.
     axes: Range<usize>,
 }
@@ -54,6 +58,8 @@ pub(super) struct Step {
     pub a: usize,
     pub b: Option<usize>,
     pub c: usize,
+    /// How `a` and `b` are read.
+    pub forms: [FormKind; 2],
 }
 
 /// A label whose position is a digit of the slice's number.
@@ -88,15 +94,22 @@ pub(super) struct Program {
     pub slices_per_part: u64,
     /// The elements of one slice's part of the result, in whole cache lines. Zero if nothing is sliced.
     pub part: usize,
+    /// Of gradients: how many of the first steps may run for several slices side by side.
+    pub independent: usize,
 }
 
-impl Program {
-    /// The sliced labels must be distinct, and have at most `MOST_SLICES` positions between them.
-    pub fn new(labelling: &Labelling, sliced: &Sliced, element_bytes: usize) -> Result<Self, Fault> {
-        let mut program = Self { slices: 1, slices_per_part: 1, ..Self::default() };
-        if labelling.is_empty() {
-            return Ok(program);
-        }
+/// The contractions that give one slice of the result, and a program that has only its slices so far.
+struct Draft {
+    program: Program,
+    tensors: Tensors<()>,
+    /// In the order in which they take least memory.
+    steps: Vec<Contraction>,
+    arena: Arena,
+}
+
+impl Draft {
+    fn new(labelling: &Labelling, sliced: &Sliced, element_bytes: usize) -> Result<Self, Fault> {
+        let mut program = Program::empty();
         let within_slice = (!sliced.labels.is_empty()).then(|| {
             program.number_slices(labelling, &sliced.labels);
             without(&labelling.network, &sliced.labels)
@@ -105,8 +118,10 @@ impl Program {
 
         let count = network.inputs.len();
         let (mut tensors, mut steps) = (Tensors::<()>(Vec::with_capacity(2 * count)), Vec::with_capacity(count));
-        let operand =
-            |(place, labels): (usize, &Vec<Label>)| Input::plain(tensors.add(Source::Operand(place), labels.clone()));
+        let operand = |(place, labels): (usize, &Vec<Label>)| Input {
+            tensor: tensors.add(Source::Operand(place), labels.clone()),
+            conjugated: labelling.operands[place].conjugated,
+        };
         let mut inputs: Vec<_> = network.inputs.iter().enumerate().map(operand).collect();
         let output =
             Output { tensor: tensors.add(Source::Destination, network.output.clone()), write: Write::Overwrite };
@@ -114,24 +129,32 @@ impl Program {
         traced.iter().for_each(|traced| tensors.trace(&mut inputs, traced, &mut steps));
         tensors.contract(traced.as_ref().unwrap_or(network), &sliced.order, &inputs, (output, Vec::new()), &mut steps);
 
-        let elements = |tensor: TensorId| {
-            let extents = tensors[tensor].labels.iter().map(|label| labelling.extents[label.0]);
-            let line = (ALIGNMENT / element_bytes).max(1);
-            let exact =
-                extents.clone().try_fold(1, usize::checked_mul).and_then(|all| all.checked_next_multiple_of(line));
-            exact.map_or_else(|| extents.map(|extent| extent as f64).product(), |exact| exact as f64)
-        };
-        let arena = Arena::new(&tensors, &steps, elements, isize::MAX as f64 / element_bytes as f64)
-            .map_err(|elements| Fault::Unaddressable((elements * element_bytes as f64).into()))?;
-        (program.arena, program.part) =
-            (arena.len, if program.slices > 1 { elements(output.tensor) as usize } else { 0 });
-        let step = |&number: &usize| {
-            let [a, b] = steps[number].pair().map(|input| input.map(|input| input.tensor.0));
-            a.zip(steps[number].writes()).map(|(a, c)| Step { a, b, c: c.0 }).expect("a product has only contractions")
-        };
-        program.steps = arena.sequence.iter().map(step).collect();
-        program.add_tensors(labelling, &tensors, &arena);
+        let elements = |tensor: TensorId| elements(labelling, &tensors[tensor].labels, element_bytes);
+        let arena = Arena::new(&tensors, &steps, elements, most_elements(element_bytes))
+            .map_err(|elements| unaddressable(elements, element_bytes))?;
+        let steps = arena.sequence.iter().map(|&number| Contraction::of(&steps[number])).collect();
+        Ok(Self { program, tensors, steps, arena })
+    }
+}
+
+impl Program {
+    /// The sliced labels must be distinct, and have at most `MOST_SLICES` positions between them.
+    pub fn new(labelling: &Labelling, sliced: &Sliced, element_bytes: usize) -> Result<Self, Fault> {
+        if labelling.is_empty() {
+            return Ok(Self::empty());
+        }
+        let Draft { mut program, tensors, steps, arena } = Draft::new(labelling, sliced, element_bytes)?;
+        program.arena = arena.len;
+        if program.slices > 1 {
+            let result = &tensors[TensorId(labelling.operands.len())];
+            program.part = elements(labelling, &result.labels, element_bytes) as usize;
+        }
+        program.add(labelling, &tensors, &steps, &|tensor| arena.place(tensor));
         Ok(program)
+    }
+
+    fn empty() -> Self {
+        Self { slices: 1, slices_per_part: 1, ..Self::default() }
     }
 
     fn number_slices(&mut self, labelling: &Labelling, labels: &[Label]) {
@@ -146,33 +169,49 @@ impl Program {
         }
     }
 
-    fn add_tensors(&mut self, labelling: &Labelling, tensors: &Tensors<()>, arena: &Arena) {
+    fn add(
+        &mut self,
+        labelling: &Labelling,
+        tensors: &Tensors<()>,
+        steps: &[Contraction],
+        place: &dyn Fn(TensorId) -> Option<Place>,
+    ) {
+        let form = |input: Input| if input.conjugated { FormKind::Conj } else { FormKind::Plain };
+        let step = |&Contraction { inputs: (a, b), output }: &Contraction| Step {
+            a: a.tensor.0,
+            b: b.map(|b| b.tensor.0),
+            c: output.0,
+            forms: [form(a), b.map_or(FormKind::Plain, form)],
+        };
+        self.steps = steps.iter().map(step).collect();
+
         let axes = tensors.0.iter().map(|tensor| tensor.labels.len()).sum();
         (self.labels, self.dims, self.numbers) =
             (Vec::with_capacity(axes), Vec::with_capacity(axes), Vec::with_capacity(axes));
         self.tensors.reserve_exact(tensors.0.len());
         for (id, tensor) in tensors.0.iter().enumerate() {
-            let (start, mut form) = (self.labels.len(), FormKind::Plain);
-            let home = match (&tensor.source, arena.place(TensorId(id))) {
-                (&Source::Operand(place), _) => {
-                    let operand = &labelling.operands[place];
-                    form = if operand.conjugated { FormKind::Conj } else { form };
-                    self.add_axes(operand.legs.iter().copied(), true);
-                    Home::Operand(place)
-                }
-                (_, Some(place)) => {
-                    self.add_axes(
-                        tensor.labels.iter().map(|&label| Leg { label, extent: labelling.extents[label.0] }),
-                        false,
-                    );
-                    Home::Arena(place)
-                }
-                (_, None) => {
-                    self.add_axes(labelling.output.iter().copied(), false);
-                    Home::Result
-                }
+            let home = match tensor.source {
+                Source::Operand(operand) => Home::Operand(operand),
+                Source::Gradient(Variable::Operand(operand)) => Home::Gradient(operand),
+                Source::Destination => Home::Result,
+                Source::Adjoint => Home::Seed,
+                // No step uses a temporary that has no place.
+                _ => Home::Arena(place(TensorId(id)).unwrap_or(Place::Front(0))),
             };
-            self.tensors.push(Tensor { home, form, axes: start..self.labels.len() });
+            let start = self.labels.len();
+            match home {
+                Home::Operand(operand) | Home::Gradient(operand) => {
+                    self.add_axes(labelling.operands[operand].legs.iter().copied(), true);
+                }
+                Home::Result | Home::Seed => {
+                    self.add_axes(labelling.output.iter().copied(), matches!(home, Home::Seed))
+                }
+                Home::Arena(_) => {
+                    let leg = |&label: &Label| Leg { label, extent: labelling.extents[label.0] };
+                    self.add_axes(tensor.labels.iter().map(leg), false);
+                }
+            }
+            self.tensors.push(Tensor { home, axes: start..self.labels.len() });
         }
     }
 
@@ -211,7 +250,7 @@ impl Program {
     }
 
     pub fn mode(&self, step: Step, kernels: Kernels, finishing: Finishing) -> Option<Mode> {
-        let forms = [step.a, step.b.unwrap_or(step.c), step.c].map(|tensor| self.tensors[tensor].form);
+        let forms = [step.forms[0], step.forms[1], FormKind::Plain];
         let primitive = if step.b.is_some() { Primitive::Product } else { Primitive::Sum };
         let copied_as = kernels.copied_as.filter(|_| primitive == Primitive::Sum);
         Mode::new(kernels.float, Kind::Native, primitive, forms, finishing)
@@ -228,11 +267,29 @@ impl Program {
     pub fn kernel_bytes(&self, kernels: Kernels) -> usize {
         let others =
             [(true, false), (false, true), (true, true)].map(|(scaled, accumulates)| Finishing { scaled, accumulates });
-        let last = self.steps.last().into_iter().flat_map(|&step| others.map(|finishing| (step, finishing)));
+        let leaves_the_arena = |step: &&Step| !matches!(self.tensors[step.c].home, Home::Arena(_));
+        let last =
+            self.steps.iter().filter(leaves_the_arena).flat_map(|&step| others.map(|finishing| (step, finishing)));
         let calls = self.steps.iter().map(|&step| (step, Finishing::default())).chain(last);
         let bytes = |(step, finishing)| calls::scratch_bytes(self.mode(step, kernels, finishing), &self.layouts(step));
         calls.map(bytes).max().unwrap_or(0)
     }
+}
+
+/// The elements of a temporary, in whole cache lines.
+fn elements(labelling: &Labelling, labels: &[Label], element_bytes: usize) -> f64 {
+    let extents = labels.iter().map(|label| labelling.extents[label.0]);
+    let line = (ALIGNMENT / element_bytes).max(1);
+    let exact = extents.clone().try_fold(1, usize::checked_mul).and_then(|all| all.checked_next_multiple_of(line));
+    exact.map_or_else(|| extents.map(|extent| extent as f64).product(), |exact| exact as f64)
+}
+
+fn most_elements(element_bytes: usize) -> f64 {
+    isize::MAX as f64 / element_bytes as f64
+}
+
+fn unaddressable(elements: f64, element_bytes: usize) -> Fault {
+    Fault::Unaddressable((elements * element_bytes as f64).into())
 }
 
 fn without(network: &Network, labels: &[Label]) -> Network {

@@ -1,7 +1,11 @@
 //! A program bound to the caller's arrays: the one place where run-time networks use pointers.
 
+mod gradients;
+
+pub(super) use gradients::Seeded;
+
 use super::labelling::{Labelling, Leg, shape};
-use super::program::{Home, Program};
+use super::program::{Home, Program, Step};
 use crate::array::heap::try_with_capacity;
 use crate::array::shape::Dim;
 use crate::cpu::MAX_AXES;
@@ -247,66 +251,79 @@ impl<'a, T: Scalar> Bound<'a, T> {
         let mut memory = [const { uninit::<Dim, MAX_AXES>() }; 3];
         for step in &self.program.steps {
             let [a, b, c] = &mut memory;
-            let bind = |tensor, memory| self.bind(tensor, memory, arena, slice, &target);
+            let bind = |tensor: usize, memory| {
+                let (start, strides) = match self.program.tensors[tensor].home {
+                    Home::Result => (target.start, target.strides),
+                    home => self.locate(home, arena, slice),
+                };
+                (start.cast::<u8>(), self.layout(tensor, strides, memory))
+            };
             let (a, c) = (bind(step.a, a), bind(step.c, c));
             let b = step.b.map_or((core::ptr::null_mut(), Layout::NONE), |tensor| bind(tensor, b));
             let arrays = &Arrays { layouts: [a.1, b.1, c.1], starts: [a.0, b.0, c.0] };
-            let form = |tensor: usize| self.program.tensors[tensor].form;
-            let forms = (form(step.a), step.b.map(form));
             // SAFETY: the shapes of the caller's arrays were checked. The program puts a step's result apart from all live
             // temporaries, and reads only what an earlier step wrote.
             unsafe {
                 match (self.program.tensors[step.c].home, target.writing, target.scale) {
                     (Home::Result, Writing::Overwrite, Some(scale)) => {
-                        call::<T, Overwrite, _>(forms)(context, Times(scale), arrays)
+                        call::<T, Overwrite, _>(step)(context, Times(scale), arrays)
                     }
                     (Home::Result, Writing::Accumulate, Some(scale)) => {
-                        call::<T, Accumulate, _>(forms)(context, Times(scale), arrays)
+                        call::<T, Accumulate, _>(step)(context, Times(scale), arrays)
                     }
-                    (Home::Result, Writing::Accumulate, None) => call::<T, Accumulate, _>(forms)(context, One, arrays),
-                    _ => call::<T, Overwrite, _>(forms)(context, One, arrays),
+                    (Home::Result, Writing::Accumulate, None) => call::<T, Accumulate, _>(step)(context, One, arrays),
+                    _ => call::<T, Overwrite, _>(step)(context, One, arrays),
                 }
             }
         }
     }
 
-    /// The start and the layout of a tensor in one slice. The dims of the caller's arrays are written to `memory`.
+    /// The start of a temporary or an operand in one slice, and the strides of the latter.
     #[inline(always)]
-    fn bind<'m>(
-        &'m self,
-        tensor: usize,
-        memory: &'m mut [MaybeUninit<Dim>; MAX_AXES],
-        arena: *mut T,
-        slice: u64,
-        target: &Target<'_, T>,
-    ) -> (*mut u8, Layout<'m>) {
-        let (start, strides) = match self.program.tensors[tensor].home {
+    fn locate(&self, home: Home, arena: *mut T, slice: u64) -> (*mut T, Option<&[isize]>) {
+        match home {
             Home::Arena(Place::Front(offset)) => (arena.wrapping_add(offset), None),
             Home::Arena(Place::Back(offset)) => (arena.wrapping_add(self.program.arena - offset), None),
-            Home::Result => (target.start, target.strides),
             Home::Operand(operand) => {
-                let (mut start, strides) = (self.operands[operand].as_ptr(), self.operands[operand].strides());
-                if slice > 0 {
-                    for (axis, digit) in self.program.sliced_axes(&self.labelling.operands[operand].legs) {
-                        start = start.wrapping_offset(digit.of(slice) as isize * strides[axis]);
-                    }
-                }
-                (start.cast_mut(), Some(strides))
+                let (array, legs) = (&self.operands[operand], &self.labelling.operands[operand].legs);
+                (self.sliced(array.as_ptr(), array.strides(), legs, slice), Some(array.strides()))
             }
-        };
+            Home::Result | Home::Seed | Home::Gradient(_) => unreachable!("the program is of the other kind"),
+        }
+    }
+
+    /// Where a slice starts in a whole array.
+    #[inline(always)]
+    fn sliced(&self, mut start: *const T, strides: &[isize], legs: &[Leg], slice: u64) -> *mut T {
+        if slice > 0 {
+            for (axis, digit) in self.program.sliced_axes(legs) {
+                start = start.wrapping_offset(digit.of(slice) as isize * strides[axis]);
+            }
+        }
+        start.cast_mut()
+    }
+
+    /// The layout of a tensor. Given the `strides` of one of the caller's arrays, its dims are written to `memory`.
+    #[inline(always)]
+    fn layout<'m>(
+        &'m self,
+        tensor: usize,
+        strides: Option<&[isize]>,
+        memory: &'m mut [MaybeUninit<Dim>; MAX_AXES],
+    ) -> Layout<'m> {
         let mut layout = self.program.layout(tensor);
         if let Some(strides) = strides {
             let (mut dims, axes) = (Table::over(memory), self.program.axis_numbers(tensor));
             dims.extend(layout.dims.iter().zip(axes).map(|(dim, &axis)| Dim { stride: strides[axis], ..*dim }));
             layout.dims = dims.into_slice();
         }
-        (start.cast(), layout)
+        layout
     }
 }
 
-/// The call for a step on one operand or two, in these forms.
-fn call<T: Scalar, W: Write, S: Scale<T>>(forms: (FormKind, Option<FormKind>)) -> Call<S> {
-    match forms {
+/// The call for a step on one operand or two.
+fn call<T: Scalar, W: Write, S: Scale<T>>(step: &Step) -> Call<S> {
+    match (step.forms[0], step.b.map(|_| step.forms[1])) {
         (a, Some(b)) => {
             (const { calls::products::<T, W, S, Native>([true, true, false], false) })[a as usize][b as usize]
         }

@@ -1,6 +1,8 @@
 //! Run-time networks against one plain loop nest.
 #![cfg(feature = "ndarray-0_17")]
 
+mod gradients;
+
 use core::ops::ControlFlow;
 use einsmith::network::{Network, Plan, Progress};
 use einsmith::{einsum, ncon};
