@@ -29,7 +29,7 @@ pub(crate) fn try_zeroed<T: Scalar, X: Clone>(len: usize, zero: X) -> Option<Vec
 
 /// The start of a new allocation, unless it is null.
 #[inline(always)]
-fn advised(start: *mut u8, _bytes: usize) -> Option<*mut u8> {
+pub(crate) fn advised(start: *mut u8, _bytes: usize) -> Option<*mut u8> {
     #[cfg(all(feature = "std", target_os = "linux", not(miri)))]
     if _bytes >= HUGE_PAGE_BYTES && !start.is_null() {
         ask_for_huge_pages(start, _bytes);

@@ -40,7 +40,8 @@ impl<'a, T: Scalar> Job<'a, T> {
     ) -> Result<(), Fault> {
         let (program, ranks) = (&self.recipe.program, self.ranks);
         let workers = if program.independent > 0 { self.workers() } else { 1 };
-        let mut memory = ranks.agree(|| Memory::<T>::new(scratch, workers.saturating_mul(program.arena)))?;
+        let mut memory =
+            ranks.agree(|| Memory::<T>::new(scratch, workers.saturating_mul(program.arena)))?.in_huge_pages();
         let mut team = Workers::new(self, workers, scratch, memory.zeroed());
         self.in_waves(workers, &mut |slices| {
             team.wave(slices.clone(), &|context, slice, arena| seeded.begin_slice(context, slice, arena));

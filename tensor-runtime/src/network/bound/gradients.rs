@@ -46,7 +46,7 @@ impl<'a, T: Scalar> Seeded<'a, T> {
     /// Runs an unsliced program, into zeros.
     pub fn whole(&self, context: &Context<'_>, gradients: &mut [ArrayD<T>]) -> Result<(), Fault> {
         let program = self.bound.program;
-        let mut arena = Memory::<T>::new(context.scratch, program.arena)?;
+        let mut arena = Memory::<T>::new(context.scratch, program.arena)?.in_huge_pages();
         // SAFETY: the arena has the program's size, and each step reads only what an earlier one wrote.
         unsafe { self.execute(context, &program.steps, arena.start(), 0, gradients) };
         Ok(())

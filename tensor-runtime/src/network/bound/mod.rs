@@ -6,7 +6,7 @@ pub(super) use gradients::Seeded;
 
 use super::labelling::{Labelling, Leg, shape};
 use super::program::{Home, Program, Step};
-use crate::array::heap::try_with_capacity;
+use crate::array::heap::{advised, try_with_capacity};
 use crate::array::shape::Dim;
 use crate::cpu::MAX_AXES;
 use crate::cpu::backend::Native;
@@ -46,6 +46,12 @@ impl<'a, T: Scalar> Memory<'a, T> {
         let bytes = len.saturating_mul(size_of::<T>());
         let lease = || scratch.lease(Shelf::temporary(0), bytes).ok_or(Fault::OutOfMemory(bytes));
         Ok(Self { lease: (bytes > 0).then(lease).transpose()?, len, element: PhantomData })
+    }
+
+    /// For the temporaries that gradients keep, which are often too many to stay in the pool between runs.
+    pub fn in_huge_pages(mut self) -> Self {
+        advised(self.start().cast(), self.len * size_of::<T>());
+        self
     }
 
     fn start(&mut self) -> *mut T {
