@@ -15,6 +15,8 @@ mod library;
 mod method;
 mod noise;
 mod orthonormal;
+#[cfg(test)]
+mod plain;
 mod probe;
 mod product;
 mod pullback;

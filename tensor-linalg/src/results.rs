@@ -33,15 +33,20 @@ pub(crate) fn append_values<T: Element>(out: &mut Factors<T>, values: &[f64], un
 /// that a symmetry makes.
 const TIE: f64 = 1e-3;
 
-/// Makes the first of the largest elements of a unit vector real and positive, and gives the factor that does so.
-pub(crate) fn fix_phase<T: Element>(vector: &mut [T]) -> T {
+/// The place of the first of the largest elements of a unit vector.
+pub(crate) fn pivot<T: Element>(vector: &[T]) -> usize {
     let larger = |first: Real<T>, second: Real<T>| if second > first { second } else { first };
     let (chunks, rest) = vector.as_chunks::<8>();
     let mut largest = [Real::<T>::default(); 8];
     chunks.iter().for_each(|chunk| largest = std::array::from_fn(|lane| larger(largest[lane], chunk[lane].norm_sqr())));
     let largest = rest.iter().map(|element| element.norm_sqr()).chain(largest).fold(Real::<T>::default(), larger);
     let least = largest * T::Lane::from_f64(1.0 - TIE);
-    let pivot = vector.iter().position(|element| element.norm_sqr() >= least).unwrap_or_default();
+    vector.iter().position(|element| element.norm_sqr() >= least).unwrap_or_default()
+}
+
+/// Makes the pivot of a unit vector real and positive, and gives the factor that does so.
+pub(crate) fn fix_phase<T: Element>(vector: &mut [T]) -> T {
+    let pivot = pivot(vector);
     let factor = vector[pivot].phase().conj();
     rotate(vector, factor);
     vector[pivot] = T::from_real(vector[pivot].re());

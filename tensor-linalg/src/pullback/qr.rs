@@ -12,7 +12,7 @@ use crate::factors::{Adjoints, Cut, Factors};
 use crate::product::add_product;
 use crate::results::append;
 use crate::scratch::Work;
-use crate::wide::{least_normal, narrow, size, widen};
+use crate::wide::{least_normal, narrow, rounding, size, widen};
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::{MatMut, MatRef};
@@ -29,22 +29,29 @@ pub(crate) fn qr<T: Element>(
 ) -> Result<(Cut, Pullback<T>), Fault> {
     let ((rows, columns), mut whole) = (a.shape(), Factors::default());
     let cut = crate::qr::qr(cx, a, &mut whole)?;
-    if rows > columns && columns > 0 {
-        fill_empty_rows(&mut whole.right, columns);
+    if rows > columns {
+        lift_pivots(&mut whole.right, columns);
     }
     append(cx, &mut out.left, MatRef::from_row_major_slice(&whole.left, rows, cut.rank))?;
     append(cx, &mut out.right, MatRef::from_row_major_slice(&whole.right, cut.rank, columns))?;
     Ok((cut, Pullback { rows, columns, kind: Kind::Qr(Qr { q: whole.left, r: whole.right }) }))
 }
 
-/// Gives each row of zeros a tiny pivot. Otherwise `q * r` would give that column of `q` an adjoint of zero.
-fn fill_empty_rows<T: Element>(r: &mut [T], side: usize) {
-    let scale = r.iter().map(|&element| size(widen(element))).fold(0.0, f64::max);
-    for (index, row) in r.chunks_exact_mut(side).enumerate() {
-        if row[index..].iter().all(|&element| element == T::default()) {
-            row[index] = T::from_f64(scale * Tolerances::new::<T>(side).stand_in);
+/// Replaces each pivot that is exactly zero by at most a rounding of its column. Otherwise the adjoints that `q * r`
+/// gives the columns of `q` would lack a direction.
+fn lift_pivots<T: Element>(r: &mut [T], side: usize) {
+    let least = stand_in(r);
+    let mut r = MatMut::from_row_major_slice_mut(r, side, side);
+    for j in 0..side {
+        if r[(j, j)] == T::default() {
+            let (row, column) = (length(r.as_ref().row(j).transpose()), length(r.as_ref().col(j)));
+            r[(j, j)] = T::from_f64(row.min(rounding::<T>() * column).max(least));
         }
     }
+}
+
+fn stand_in<T: Element>(r: &[T]) -> f64 {
+    r.iter().map(|&element| size(widen(element))).fold(0.0, f64::max) * Tolerances::new::<T>(0).stand_in
 }
 
 impl<T: Element> Qr<T> {
@@ -68,11 +75,12 @@ impl<T: Element> Qr<T> {
         }
         let noise = |i: usize, j: usize| tolerances.noise * (left.lengths[j] + adjoint_lengths[i] * row_lengths[j]);
 
+        let stand_in = widen(T::from_f64(stand_in(&self.r))).re;
         let (mut turns, mut lost) = (Work::<T>::zeros(cx, rank, rank)?, Vec::new());
         for j in 0..rank {
             let pivot = widen(r[(j, j)]).re;
             let stands_out = |length: f64| pivot > tolerances.noise * length && pivot >= least_normal::<T>();
-            if stands_out(length(r.col(j).subrows(0, j + 1))) {
+            if pivot > stand_in && stands_out(length(r.col(j).subrows(0, j + 1))) {
                 for i in j..rank {
                     let turn = left.overlap(i, j) - left.overlap(j, i).conj();
                     // A loss that ignores the basis leaves only noise, which a small pivot would magnify.

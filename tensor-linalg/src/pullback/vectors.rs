@@ -2,6 +2,7 @@
 
 use crate::element::Element;
 use crate::product::{add_product, product};
+use crate::results::pivot;
 use crate::scratch::Work;
 use crate::wide::{narrow, widen};
 use einsmith_runtime::cpu::context::Context;
@@ -59,14 +60,9 @@ pub(super) fn add_phase_rule<T: Element>(
     }
     for (index, (vector, mut adjoint)) in vectors.col_iter().zip(adjoints.col_iter_mut()).enumerate() {
         let rate = phase_adjoint(vector, adjoint.as_ref()) + partners(index);
-        let pivot = pivot(vector);
+        let pivot = pivot(&vector.iter().copied().collect::<Vec<_>>());
         adjoint[pivot] -= narrow::<T>(Complex64::new(0.0, rate / widen(vector[pivot]).re));
     }
-}
-
-fn pivot<T: Element>(vector: ColRef<'_, T>) -> usize {
-    let magnitude = |row: &usize| widen(vector[*row]).norm_sqr();
-    (0..vector.nrows()).max_by(|first, second| magnitude(first).total_cmp(&magnitude(second))).unwrap_or(0)
 }
 
 /// The adjoints of the first vectors of a basis, a column for each.
