@@ -1,6 +1,5 @@
 //! The open Hubbard chain, with a hopping of one: its integrals, and its exact energy.
 
-use crate::common::eigh;
 use einsmith::ndarray::{Array2, Array4};
 use einsmith::tensor;
 
@@ -22,11 +21,11 @@ pub fn exact_energy(sites: usize, pairs: usize) -> f64 {
     // A hop between neighbours passes no electron, so it has no fermionic sign.
     let is_hop = |moved: u32| moved != 0 && moved >> moved.trailing_zeros() == 0b11;
     let hop = Array2::from_shape_fn((n, n), |(a, b)| -f64::from(is_hop(fillings[a] ^ fillings[b])));
-    let h = Array2::from_shape_fn((n * n, n * n), |(row, column)| match (row / n, row % n, column / n, column % n) {
-        (up, down, ..) if row == column => U * f64::from((fillings[up] & fillings[down]).count_ones()),
-        (up, down, up_, down_) if up == up_ => hop[[down, down_]],
-        (up, down, up_, down_) if down == down_ => hop[[up, up_]],
-        _ => 0.0,
-    });
-    eigh(&h).0[0]
+    let shared = Array2::from_shape_fn((n, n), |(up, down)| f64::from((fillings[up] & fillings[down]).count_ones()));
+    // The fillings of spin up are `a` and `c`, and those of spin down `b` and `d`.
+    tensor! {
+        let h[a,b,c,d] = hop[a,c] * #delta[b,d] + #delta[a,c] * hop[b,d] + U * shared[a,b] * #delta[a,c] * #delta[b,d];
+        let (levels[k], _states[a,b,k]) = eigh[a,b; c,d](h[a,b,c,d]);
+    }
+    levels[0]
 }

@@ -9,7 +9,7 @@ mod amplitudes;
 mod common;
 mod hubbard;
 
-use common::{Stopwatch, eigh};
+use common::Stopwatch;
 use einsmith::ndarray::{Array1, Array2, Array4};
 use einsmith::tensor;
 
@@ -17,9 +17,11 @@ use einsmith::tensor;
 fn hartree_fock(h: &Array2<f64>, eri: &Array4<f64>, pairs: usize) -> (f64, Array1<f64>, Array2<f64>) {
     let mut density = Array2::<f64>::zeros(h.dim());
     for _ in 0..1000 {
-        tensor! { let fock[p,q] = h[p,q] + density[r,s] * (2 * eri[p,q,r,s] - eri[p,r,q,s]); }
-        let (levels, orbitals) = eigh(&fock);
-        tensor! { let step[p,q] = orbitals[p, i in ..pairs] * orbitals[q, i in ..pairs] - density[p,q]; }
+        tensor! {
+            let fock[p,q] = h[p,q] + density[r,s] * (2 * eri[p,q,r,s] - eri[p,r,q,s]);
+            let (levels[i], orbitals[p,i]) = eigh[p; q](fock[p,q]);
+            let step[p,q] = orbitals[p, i in ..pairs] * orbitals[q, i in ..pairs] - density[p,q];
+        }
         if tensor!(sqrt(step[p,q] * step[p,q])) < 1e-12 {
             return (tensor!(density[p,q] * (h[p,q] + fock[p,q])), levels, orbitals);
         }

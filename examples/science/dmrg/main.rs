@@ -12,9 +12,10 @@ mod contractions;
 mod sweep;
 
 use by_hand::ByHand;
-use common::{Stopwatch, eigh};
+use common::Stopwatch;
 use contractions::{Contractions, Einsmith, Operator};
 use einsmith::ndarray::Array2;
+use einsmith::{Truncation, tensor};
 use indicatif::ProgressIterator;
 use sweep::Chain;
 
@@ -31,12 +32,12 @@ fn heisenberg() -> Operator {
 }
 
 fn ground_energy<C: Contractions>(length: usize, bond: usize) -> f64 {
-    let mut chain = Chain::new::<C>(heisenberg(), length);
+    let (mut chain, keep) = (Chain::new::<C>(heisenberg(), length), Truncation::rank(bond));
     for _ in (1..SWEEPS).progress() {
-        chain.sweep::<C>(bond, &mut Stopwatch::start());
+        chain.sweep::<C>(keep, &mut Stopwatch::start());
     }
     let mut watch = Stopwatch::start();
-    let energy = chain.sweep::<C>(bond, &mut watch);
+    let energy = chain.sweep::<C>(keep, &mut watch);
     println!("{length} sites, bond {bond}: energy {energy:.10}; the last sweep took {}", watch.report());
     energy
 }
@@ -44,7 +45,7 @@ fn ground_energy<C: Contractions>(length: usize, bond: usize) -> f64 {
 /// Diagonalises the Hamiltonian among the states with half their spins up.
 fn exact_energy(length: usize) -> f64 {
     let states: Vec<u32> = (0..1u32 << length).filter(|state| state.count_ones() as usize == length / 2).collect();
-    let mut h = Array2::zeros((states.len(), states.len()));
+    let mut h = Array2::<f64>::zeros((states.len(), states.len()));
     for (row, state) in states.iter().enumerate() {
         for pair in (0..length - 1).map(|n| 0b11 << n) {
             if (state & pair).count_ones() == 1 {
@@ -55,7 +56,8 @@ fn exact_energy(length: usize) -> f64 {
             }
         }
     }
-    eigh(&h).0[0]
+    tensor! { let (levels[k], _states[i,k]) = eigh[i; j](h[i,j]); }
+    levels[0]
 }
 
 fn run<C: Contractions>(short: usize, long: usize, bond: usize) {

@@ -1,9 +1,9 @@
 //! Sweeps a matrix product state towards the ground state.
 
-use crate::common::{Stopwatch, eigh, truncated_svd};
+use crate::common::Stopwatch;
 use crate::contractions::{Contractions, Environment, Operator, Pair, Site};
 use einsmith::ndarray::Array2;
-use einsmith::tensor;
+use einsmith::{Truncation, tensor};
 
 const LANCZOS_STEPS: usize = 8;
 
@@ -28,19 +28,20 @@ impl Chain {
     }
 
     /// Optimises each pair of sites from left to right and back, and returns the energy.
-    pub fn sweep<C: Contractions>(&mut self, bond: usize, watch: &mut Stopwatch) -> f64 {
+    pub fn sweep<C: Contractions>(&mut self, keep: Truncation, watch: &mut Stopwatch) -> f64 {
         let (pairs, mut energy) = (0..self.sites.len() - 1, 0.0);
         for n in pairs.clone() {
-            let (u, s, v) = truncated_svd(&self.optimise::<C>(n, watch).1, bond);
+            let (_, pair) = self.optimise::<C>(n, watch);
+            tensor! { let (u[a,s,k], sv[k], v[k,t,b]) = svd(pair[a,s,t,b], keep); }
             self.left[n + 1] = watch.time(|| C::grow_left(&self.left[n], &self.w, &u));
-            (self.sites[n], self.sites[n + 1]) = (u, tensor!([k,t,b] = s[k] * v[k,t,b]));
+            (self.sites[n], self.sites[n + 1]) = (u, tensor!([k,t,b] = sv[k] * v[k,t,b]));
         }
         for n in pairs.rev() {
             let pair;
             (energy, pair) = self.optimise::<C>(n, watch);
-            let (u, s, v) = truncated_svd(&pair, bond);
+            tensor! { let (u[a,s,k], sv[k], v[k,t,b]) = svd(pair[a,s,t,b], keep); }
             self.right[n] = watch.time(|| C::grow_right(&self.right[n + 1], &self.w, &v));
-            (self.sites[n], self.sites[n + 1]) = (tensor!([a,t,k] = u[a,t,k] * s[k]), v);
+            (self.sites[n], self.sites[n + 1]) = (tensor!([a,s,k] = u[a,s,k] * sv[k]), v);
         }
         energy
     }
@@ -69,11 +70,12 @@ fn lanczos(guess: Pair, mut apply: impl FnMut(&Pair) -> Pair) -> (f64, Pair) {
         // Against every earlier vector, the large overlaps first: rounding would let old ones creep back.
         for (earlier, vector) in basis.iter().enumerate().rev() {
             let overlap = dot(vector, &next);
-            projected[[step, earlier]] = overlap;
+            (projected[[step, earlier]], projected[[earlier, step]]) = (overlap, overlap);
             tensor! { next[a,s,t,b] -= overlap * vector[a,s,t,b]; }
         }
     }
-    let (values, vectors) = eigh(&Array2::from_shape_fn((basis.len(), basis.len()), |at| projected[at]));
+    let steps = basis.len();
+    tensor! { let (values[k], vectors[i,k]) = eigh[i; j](projected[i in ..steps, j in ..steps]); }
     for (vector, weight) in basis.iter().zip(vectors.column(0)) {
         tensor! { lowest[a,s,t,b] += weight * vector[a,s,t,b]; }
     }

@@ -3,59 +3,14 @@
 //!
 //!     cargo run --release --example ising_trg [PLOT.svg]
 
-mod common;
+mod trg;
 
-use common::{Stopwatch, truncated_svd};
-use einsmith::ndarray::{Array3, Array4};
-use einsmith::tensor;
 use indicatif::ProgressIterator;
 use plotters::prelude::*;
 use std::error::Error;
-use std::f64::consts::{PI, SQRT_2};
 use std::path::Path;
-
-/// Each step halves the number of sites, so the lattice has a million.
-const STEPS: i32 = 20;
-
-/// The tensor `t[up, right, down, left]` whose network is the partition function.
-fn site_tensor(temperature: f64) -> Array4<f64> {
-    let (even, odd) = (temperature.recip().cosh().sqrt(), temperature.recip().sinh().sqrt());
-    let half_bond = [[even, odd], [even, -odd]];
-    tensor!([u,r,d,l]: Array4<_> = sum[s](half_bond[s,u] * half_bond[s,r] * half_bond[s,d] * half_bond[s,l]))
-}
-
-/// Cuts `t[a,b,c,d]` into `first[a,b,k] * second[k,c,d]`.
-fn split(t: &Array4<f64>, bond: usize) -> (Array3<f64>, Array3<f64>) {
-    let (u, s, v) = truncated_svd(t, bond);
-    let root = s.sqrt();
-    (tensor!([a,b,k] = u[a,b,k] * root[k]), tensor!([k,c,d] = root[k] * v[k,c,d]))
-}
-
-fn free_energy(temperature: f64, bond: usize, watch: &mut Stopwatch) -> f64 {
-    let (mut t, mut log_z) = (site_tensor(temperature), 0.0);
-    for step in 0..STEPS {
-        let (ur, dl) = split(&t, bond);
-        let (lu, rd) = split(&tensor!([l,u,r,d] = t[u,r,d,l]), bond);
-        log_z += watch.time(|| {
-            t = tensor!([u,r,d,l] = rd[u,a,e] * dl[r,b,a] * lu[c,b,d] * ur[e,c,l]);
-            tensor! {
-                let trace = t[u,r,u,r];
-                t[u,r,d,l] = t[u,r,d,l] / trace;
-            }
-            trace.ln() / 2f64.powi(step + 1)
-        });
-    }
-    -temperature * log_z
-}
-
-/// Onsager's integral, by the midpoint rule.
-fn exact_free_energy(temperature: f64) -> f64 {
-    const POINTS: i32 = 10_000;
-    let s = (2.0 / temperature).sinh().powi(2);
-    let integrand = |angle: f64| (1.0 + s + (1.0 + s * s - 2.0 * s * (2.0 * angle).cos()).sqrt()).ln();
-    let sum: f64 = (0..POINTS).map(|n| integrand(PI * (f64::from(n) + 0.5) / f64::from(POINTS))).sum();
-    -temperature * (2f64.ln() + sum / f64::from(POINTS)) / 2.0
-}
+use std::time::Instant;
+use trg::{BOND, RATIOS, critical_temperature, exact_free_energy, free_energy};
 
 fn plot(path: &Path, points: &[(f64, f64)]) -> Result<(), Box<dyn Error>> {
     let page = SVGBackend::new(path, (720, 720)).into_drawing_area();
@@ -83,12 +38,11 @@ fn plot(path: &Path, points: &[(f64, f64)]) -> Result<(), Box<dyn Error>> {
     Ok(page.present()?)
 }
 
-/// Takes temperatures as multiples of the critical one, where the method is least exact.
 fn run(ratios: &[f64], bond: usize, tolerance: f64, path: &Path) -> Result<(), Box<dyn Error>> {
-    let (critical, mut watch) = (2.0 / (1.0 + SQRT_2).ln(), Stopwatch::start());
-    let temperatures = ratios.iter().progress().map(|ratio| ratio * critical);
-    let points: Vec<_> = temperatures.map(|t| (t, free_energy(t, bond, &mut watch))).collect();
-    println!("bond {bond}: {}\n    T   free energy       Onsager", watch.report());
+    let start = Instant::now();
+    let temperatures = ratios.iter().progress().map(|ratio| ratio * critical_temperature());
+    let points: Vec<_> = temperatures.map(|t| (t, free_energy(t, bond))).collect();
+    println!("bond {bond}: {:.2?}\n    T   free energy       Onsager", start.elapsed());
     for &(temperature, found) in &points {
         let exact = exact_free_energy(temperature);
         println!("{temperature:.3} {found:13.8} {exact:13.8}");
@@ -99,7 +53,7 @@ fn run(ratios: &[f64], bond: usize, tolerance: f64, path: &Path) -> Result<(), B
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os().nth(1).unwrap_or("ising_trg.svg".into());
-    run(&[0.5, 0.65, 0.8, 0.9, 0.95, 1.0, 1.05, 1.1, 1.2, 1.35, 1.5], 16, 1e-4, path.as_ref())?;
+    run(&RATIOS, BOND, 1e-4, path.as_ref())?;
     println!("wrote {}", path.display());
     Ok(())
 }
