@@ -1,11 +1,13 @@
 //! Tensor contractions in index notation, checked and planned at compile time.
 //!
 //! [`tensor!`] runs statements, and [`try_tensor!`] returns their errors. [`einsum!`] takes NumPy's
-//! subscripts, and [`grad!`] differentiates.
+//! subscripts. [`grad!`] differentiates one block, and a `Tape` a whole program.
 //!
 #![cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/notation.md"))]
 //!
 #![cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/formulas.md"))]
+//!
+#![cfg_attr(feature = "linalg", doc = include_str!("../docs/factorisations.md"))]
 #![no_std]
 #![forbid(unsafe_code)]
 
@@ -51,7 +53,8 @@ pub use einsmith_runtime::scalar::{Field, FromFloat, FromInteger, Scalar};
 pub use einsmith_runtime::tape::{Gradients, Tape, Var};
 
 #[cfg(feature = "alloc")]
-/// Gradients.
+#[cfg_attr(feature = "ndarray-0_17", doc = include_str!("../docs/gradients.md"))]
+#[cfg_attr(not(feature = "ndarray-0_17"), doc = "The bounds of a [`Tape`]'s methods.")]
 pub mod tape {
     pub use einsmith_runtime::tape::{Value, Vars};
 }
@@ -201,7 +204,7 @@ pub mod __private {
     pub use einsmith_runtime::scalar::scale::One;
     pub use einsmith_runtime::scalar::write::{Accumulate, Finishing, Overwrite};
     #[cfg(feature = "alloc")]
-    pub use einsmith_runtime::tape::operand::{Held, Taped, refuse_var};
+    pub use einsmith_runtime::tape::{operand::Held, operand::Taped, refusal::refuse_var};
     pub use einsmith_runtime::typed::element::{LITERALS, element_of, element_of_array};
     pub use einsmith_runtime::typed::label::{POSITION, label};
     pub use einsmith_runtime::typed::number::{float, integer, one};
@@ -213,6 +216,19 @@ pub mod __private {
 
     /// Brings no name into scope, so that it may stand before the user's expressions.
     pub mod methods {
+        pub use super::shared_methods::*;
+        #[cfg(feature = "alloc")]
+        pub use einsmith_runtime::tape::refusal::RefusedVar as _;
+    }
+
+    /// The same, for a statement on a tape.
+    #[cfg(feature = "alloc")]
+    pub mod tape_methods {
+        pub use super::shared_methods::*;
+        pub use einsmith_runtime::tape::operand::{AsTapedOperand as _, AsTapedScalar as _};
+    }
+
+    mod shared_methods {
         #[cfg(feature = "ndarray-0_17")]
         pub use einsmith_runtime::array::refusal::Refused as _;
         #[cfg(feature = "ndarray-0_17")]
@@ -220,12 +236,6 @@ pub mod __private {
         pub use einsmith_runtime::array::{AsDestination as _, AsOperand as _};
         pub use einsmith_runtime::typed::number::AsScalar as _;
         pub use einsmith_runtime::typed::result::StartsAsZeros as _;
-    }
-
-    /// The same, for a statement on a tape. Without these, a `Var` is no operand.
-    #[cfg(feature = "alloc")]
-    pub mod tape_methods {
-        pub use einsmith_runtime::tape::operand::{AsTapedOperand as _, AsTapedScalar as _};
     }
 }
 

@@ -1,7 +1,7 @@
 //! What statements take from the heap, and when they give it back.
 #![cfg(all(feature = "std", feature = "ndarray-0_17"))]
 
-use einsmith::{Workspace, tensor, try_tensor};
+use einsmith::{Tape, Var, Workspace, tensor, try_tensor};
 use ndarray::{Array1, Array2, Array3, Array4};
 use num_complex::Complex64;
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -254,5 +254,36 @@ fn a_thread_keeps_at_most_128_mebibytes() {
         let bytes = account.bytes_in(|| assert_eq!(total().0, (5u32.pow(4) * 182 * 182) as u8));
         assert!(bytes > 128 << 20);
         assert!(account.held.load(Relaxed) < 2 << 20);
+    });
+}
+
+#[test]
+fn a_tape_keeps_only_what_its_backward_steps_need() {
+    on_a_new_thread(|account| {
+        const ARRAY: isize = 8 * 100 * 100;
+        let ones = Array2::<f64>::ones((100, 100));
+        // In arrays: what 20 steps hold, what their backward pass adds, and what is left in the end.
+        let arrays = |step: &dyn Fn(&Tape, &Var<Array2<f64>>, &Var<Array2<f64>>) -> Var<Array2<f64>>| {
+            let run = || {
+                let (before, tape) = (account.held.load(Relaxed), Tape::new());
+                let (start, fixed) = (tape.variable(ones.clone()), tape.constant(ones.clone()));
+                let end = (0..20).fold(start.clone(), |x, _| step(&tape, &x, &fixed));
+                let recorded = account.held.load(Relaxed);
+                let gradients = tape.gradients_from(&end, &ones);
+                let differentiated = account.held.load(Relaxed);
+                drop((tape, start, fixed, end, gradients));
+                [(recorded - before) / ARRAY, (differentiated - recorded) / ARRAY, account.held.load(Relaxed) - before]
+            };
+            // The first run fills the thread's scratch.
+            run();
+            run()
+        };
+        assert_eq!(arrays(&|tape, x, _| tensor!(#![tape(tape), serial] [i,j] = x[j,i] / 2 + ones[i,j])), [3, 2, 0]);
+        assert_eq!(arrays(&|tape, x, c| tensor!(#![tape(tape), serial] [i,l] = c[i,j] * x[j,k] * c[k,l])), [3, 2, 0]);
+        assert_eq!(arrays(&|tape, x, _| tensor!(#![tape(tape), serial] [i,j] = x[i,j] * ones[{3},j])), [3, 2, 0]);
+        assert_eq!(arrays(&|tape, x, _| tensor!(#![tape(tape), serial] [i,j] = sin(x[i,j]))), [22, 2, 0]);
+        assert_eq!(arrays(&|tape, x, _| tensor!(#![tape(tape), serial] [i,k] = sin(x[i,j] * x[j,k]))), [42, 2, 0]);
+        let step = |tape: &Tape, x: &Var<Array2<f64>>| tensor!(#![tape(tape), serial] [i,k] = sin(x[i,j] * x[j,k]));
+        assert_eq!(arrays(&|tape, x, _| tape.checkpoint(x, step)), [22, 2, 0]);
     });
 }

@@ -28,7 +28,8 @@ const WORDS: &str = r#"a b c s i j k _ α r#in self let mut conj sum as 0 1 2 -1
     *= /= if else && || == <= in exp max min wrap pad f .sqrt() .powi(2) .powi(n) .re .0 .f .max #i #delta[i,j] #epsilon[i,j,k]
     max[j] prod[k] argmin[i] det[i;j] inv[i;j] (a[i,j]) (v[i]) (v[j]) (a[i,k]*b[k,j]+v[j]) {v[i]} {0} (#i)as(f64) /v[i] /v[k] /(v[i]-v[j])
     v[i+1] v[2*i-k] v[wrap(i+j)] a[pad(i-{n}),j] v[p[i]] a[p[i,j],k] a[(i,j),k] [(i,j)] x[..] *x[..] sum[..] *#delta[j,k]
-    c[i,j]= c[i]= c[i]*= c[p[i]]+= c[i+k]+= [i]= [i,j]= +a[i,j] +v[i] +c[i,j] *exp(v[k]) #[interior] #[extent(k=3)] #[extent(i=n)] ;a ;v"#;
+    c[i,j]= c[i]= c[i]*= c[p[i]]+= c[i+k]+= [i]= [i,j]= +a[i,j] +v[i] +c[i,j] *exp(v[k]) #[interior] #[extent(k=3)] #[extent(i=n)] ;a ;v
+    let(u[i,k],s[k],v[k,j])=svd let(q[k,i],_[(j,k)])=qr ([k],[i,k],[])=eigh[i;j] expm[i;j] inv[i,j;k] (a[i,j],n) #![tape(&t)]"#;
 
 fn tokens(bytes: &mut impl Iterator<Item = u8>, words: &[TokenStream], depth: usize) -> TokenStream {
     let mut stream = TokenStream::new();

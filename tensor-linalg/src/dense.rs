@@ -2,7 +2,7 @@
 
 use crate::factors::{Adjoints, Cut, Factors};
 use crate::kernels::{self, Factored, Matrices};
-use crate::method::{Kind, Method};
+use crate::method::{Factorisation, Method};
 use einsmith_runtime::array::Ranked;
 use einsmith_runtime::cpu::backend::Backend;
 use einsmith_runtime::error::{Checked, Fault};
@@ -74,8 +74,8 @@ where
             let unless = |kind, count| if method.kind == kind { 0 } else { count };
             let factors = Factors {
                 left: with_room([count, rows, rank])?,
-                values: with_room([count, unless(Kind::Qr, 1), rank])?,
-                right: with_room([count, unless(Kind::Eigh, columns), rank])?,
+                values: with_room([count, unless(Factorisation::Qr, 1), rank])?,
+                right: with_room([count, unless(Factorisation::Eigh, columns), rank])?,
             };
             let mut factored = Factored { factors, cuts: with_room([count, 1, most.min(1)])?, backward: Vec::new() };
             if !elements.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::element::Element;
 use crate::factors::{Adjoints, Cut, Factors};
-use crate::method::{Kind as Factorisation, Method};
+use crate::method::{Factorisation, Method};
 use crate::scratch::lease_zeros;
 use crate::truncation::Truncation;
 use crate::{eigh, functions, pullback, qr, svd};
@@ -10,7 +10,7 @@ use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use einsmith_runtime::num_complex::{Complex32, Complex64};
 use einsmith_runtime::scalar::Scalar;
-use einsmith_runtime::typed::matrices::{Batch, Kind, Major};
+use einsmith_runtime::typed::matrices::{Batch, FunctionKind, Major};
 use faer::MatRef;
 use std::any::Any;
 
@@ -105,8 +105,9 @@ impl<T: Element> Kernels<T> for Compiled {
 
     fn apply(&self, cx: &Context<'_>, Batch { kind, count, side, fill, take }: Batch<'_, T>) -> Result<(), Fault> {
         let size = side.saturating_mul(side);
-        let second_size = if matches!(kind, Kind::InverseAdjoint | Kind::ExponentialAdjoint) { size } else { 0 };
-        let result_size = if kind == Kind::Determinant { 1 } else { size };
+        let second_size =
+            if matches!(kind, FunctionKind::InverseAdjoint | FunctionKind::ExponentialAdjoint) { size } else { 0 };
+        let result_size = if kind == FunctionKind::Determinant { 1 } else { size };
         let lease = |size: usize| lease_zeros::<T>(cx, count.saturating_mul(size));
         let (mut first, mut second, mut results) = (lease(size)?, lease(second_size)?, lease(result_size)?);
         if size > 0 {
@@ -115,12 +116,12 @@ impl<T: Element> Kernels<T> for Compiled {
         for (place, out) in results.chunks_exact_mut(result_size.max(1)).enumerate() {
             let (a, adjoint) = (&first[place * size..][..size], &second[place * second_size..][..second_size]);
             match kind {
-                Kind::Determinant => functions::determinant(cx, side, a, out),
-                Kind::Inverse => functions::inverse(cx, side, a, out),
-                Kind::Exponential => functions::exponential(cx, side, a, out),
-                Kind::Cofactors => functions::cofactors(cx, side, a, out),
-                Kind::InverseAdjoint => functions::inverse_adjoint(cx, side, a, adjoint, out),
-                Kind::ExponentialAdjoint => functions::exponential_adjoint(cx, side, a, adjoint, out),
+                FunctionKind::Determinant => functions::determinant(cx, side, a, out),
+                FunctionKind::Inverse => functions::inverse(cx, side, a, out),
+                FunctionKind::Exponential => functions::exponential(cx, side, a, out),
+                FunctionKind::Cofactors => functions::cofactors(cx, side, a, out),
+                FunctionKind::InverseAdjoint => functions::inverse_adjoint(cx, side, a, adjoint, out),
+                FunctionKind::ExponentialAdjoint => functions::exponential_adjoint(cx, side, a, adjoint, out),
             }?;
         }
         take(&results);

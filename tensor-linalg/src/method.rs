@@ -5,7 +5,7 @@ use einsmith_runtime::error::MatrixFault;
 use std::borrow::Borrow;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Kind {
+pub(crate) enum Factorisation {
     Svd,
     Qr,
     Eigh,
@@ -14,17 +14,17 @@ pub(crate) enum Kind {
 /// A factorisation and its options.
 #[derive(Clone, Copy)]
 pub struct Method {
-    pub(crate) kind: Kind,
+    pub(crate) kind: Factorisation,
     pub(crate) truncation: Option<Truncation>,
     pub(crate) is_differentiated: bool,
 }
 
 /// `svd`
-pub const SVD: Method = Method { kind: Kind::Svd, truncation: None, is_differentiated: false };
+pub const SVD: Method = Method { kind: Factorisation::Svd, truncation: None, is_differentiated: false };
 /// `qr`
-pub const QR: Method = Method { kind: Kind::Qr, ..SVD };
+pub const QR: Method = Method { kind: Factorisation::Qr, ..SVD };
 /// `eigh`
-pub const EIGH: Method = Method { kind: Kind::Eigh, ..SVD };
+pub const EIGH: Method = Method { kind: Factorisation::Eigh, ..SVD };
 
 /// A [`Truncation`], or a reference to one.
 #[diagnostic::on_unimplemented(
@@ -52,12 +52,12 @@ impl Method {
     /// The most values that matrices of this size can give, unless it cannot take them.
     pub(crate) fn most_values(self, rows: usize, columns: usize, is_batch: bool) -> Result<usize, MatrixFault> {
         let name = match self.kind {
-            Kind::Svd => "svd",
-            Kind::Qr => "qr",
-            Kind::Eigh => "eigh",
+            Factorisation::Svd => "svd",
+            Factorisation::Qr => "qr",
+            Factorisation::Eigh => "eigh",
         };
         let Truncation { rank, cutoff, multiplets } = self.truncation.unwrap_or_default();
-        if self.kind == Kind::Eigh && rows != columns {
+        if self.kind == Factorisation::Eigh && rows != columns {
             Err(MatrixFault::NotSquare(name, rows, columns))
         } else if [cutoff, multiplets].into_iter().flatten().any(|bound| bound.is_nan() || bound < 0.0) {
             Err(MatrixFault::Truncation(name))

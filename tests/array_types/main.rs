@@ -38,3 +38,17 @@ fn every_type_in_one_statement() {
     let terms = |i, m| (0..20).map(|n| ab(i, n % 4, 3) * value(3, n % 4, n / 4) * value(4, n / 4, m)).sum::<f64>();
     assert_eq!(result, faer::Mat::from_fn(2, 6, terms));
 }
+
+#[cfg(all(feature = "faer-0_24", feature = "mdarray-0_8", feature = "nalgebra-0_35"))]
+#[test]
+fn every_type_on_a_tape() {
+    let tape = einsmith::Tape::new();
+    let first = tape.variable(faer::Mat::from_fn(2, 3, a));
+    let second = tape.variable(nalgebra::DMatrix::<f64>::from_fn(3, 4, b));
+    let third = tape.variable(mdarray::DArray::<f64, 2>::from_fn([4, 2], |at| value(3, at[0], at[1])));
+    let gradients = tape.gradients(&einsmith::tensor!(#![tape(&tape)] first[i,j] * second[j,k] * third[k,i]));
+    let by_first = faer::Mat::from_fn(2, 3, |i, j| (0..4).map(|k| b(j, k) * value(3, k, i)).sum::<f64>());
+    let by_second = nalgebra::DMatrix::<f64>::from_fn(3, 4, |j, k| (0..2).map(|i| a(i, j) * value(3, k, i)).sum());
+    assert_eq!((gradients.of(&first), gradients.of(&second)), (&by_first, &by_second));
+    assert_eq!(gradients.of(&third), &mdarray::DArray::<f64, 2>::from_fn([4, 2], |at| ab(at[1], at[0], 3)));
+}

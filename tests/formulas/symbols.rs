@@ -68,8 +68,7 @@ fn determinants_and_inverses_up_to_extent_4() {
     let (fixed, singular, large) = ([[1, 2], [3, 4]], [[1.0f64, 2.0], [2.0, 4.0]], real((5, 5)));
     assert_eq!(tensor!(det[i; j](fixed[i,j])), -2);
     assert!(tensor!([i,j] = inv[i; j](singular[i,j])).as_flattened().iter().all(|element| !element.is_finite()));
-    assert_eq!(
-        try_tensor!(det[i; j](large[i,j])).unwrap_err().to_string(),
-        "`det` and `inv` take extents up to 4, and this matrix has 5"
-    );
+    let refusal = "`det` takes extents up to 4 without the feature `linalg`, and this matrix has 5";
+    let outcome = try_tensor!(det[i; j](large[i,j])).err().map(|error| error.to_string());
+    assert_eq!(outcome.as_deref(), (!cfg!(feature = "linalg")).then_some(refusal));
 }

@@ -11,5 +11,11 @@ fn each_mistake_in_the_notation_gets_its_message() {
 #[rustversion::attr(not(stable(1.95)), ignore = "these snapshots hold the wording of rustc 1.95")]
 #[test]
 fn each_mistake_in_the_types_gets_its_message() {
-    trybuild::TestCases::new().compile_fail("tests/mistakes/types/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/mistakes/types/*.rs");
+    cases.compile_fail(if cfg!(feature = "linalg") {
+        "tests/mistakes/linalg/*.rs"
+    } else {
+        "tests/mistakes/no_linalg/*.rs"
+    });
 }

@@ -1,4 +1,4 @@
-//! `grad!` through random statements, against central differences of the plain loops and against
+//! `grad!` and the tape through random statements, against central differences of the plain loops and against
 //! dual numbers, along a random direction.
 //!
 //! `generated_gradients.rs` holds the expressions, and is rewritten as `generated.rs` is.
@@ -46,7 +46,8 @@ fn variables(statement: &Statement) -> Vec<Variable> {
     values(statement).into_iter().filter_map(|(value, is_variable)| is_variable.then_some(value)).collect()
 }
 
-fn body(statement: &Statement) -> String {
+/// The gradients come from `grad!` or from a tape, for both would take long to compile.
+fn body(statement: &Statement, on_tape: bool) -> String {
     let labels = (0..statement.left.len()).map(|axis| format!("o{axis}")).collect::<Vec<_>>().join(",");
     let loss = format!("{statement} a0[{labels}] * (a0[{labels}] + 2 * conj(a0[{labels}]))");
     let names: Vec<_> = variables(statement).into_iter().map(Variable::name).collect();
@@ -56,11 +57,22 @@ fn body(statement: &Statement) -> String {
         Variable::Array(place) => format!("let a{place} = probe.array({place}); "),
         scalar => format!("let {0} = probe.{0}(); ", scalar.name()),
     });
+    let each = |pattern: &str| names.iter().map(|name| pattern.replace('@', name)).collect::<Vec<_>>().join(", ");
+    let differentiate = if on_tape {
+        format!(
+            "{{ let tape = Tape::new(); let ({}) = ({}); let loss = tensor!(#![tape(&tape)] {loss}); \
+             let gradients = tape.gradients(&loss); (*loss.value(), {}) }}",
+            each("@"),
+            each("tape.variable(@)"),
+            each("gradients.of(&@).to_owned()")
+        )
+    } else {
+        format!("grad!({loss}; {})", each("@"))
+    };
     format!(
-        "    let inputs = &probe.at; {}\n    let (value, {gradients}) = grad!({loss}; {});\n    {}\n    \
+        "    let inputs = &probe.at; {}\n    let (value, {gradients}) = {differentiate};\n    {}\n    \
          probe.check(value, tensor!({loss}), &[{}]);\n",
         statement.body().lines().next().unwrap().trim(),
-        names.join(", "),
         duals.collect::<String>().trim_end(),
         flat.collect::<Vec<_>>().join(", ")
     )
@@ -73,7 +85,7 @@ fn the_generated_gradients_are_current() {
          #![allow(unused_imports)]\n\n\
          use crate::arrays::{Own, Repeated};\n\
          use einsmith::backend::{Loops, MatrixMultiply};\n\
-         use einsmith::{Workspace, grad, tensor};\n\
+         use einsmith::{Tape, Workspace, grad, tensor};\n\
          use num_complex::Complex64;\n",
     );
     let suits = |statement: &Statement| {
@@ -82,7 +94,7 @@ fn the_generated_gradients_are_current() {
     };
     let statements = (0..).map(|seed| (seed, generator::statement(seed))).filter(|(_, statement)| suits(statement));
     for (seed, statement) in statements.take(STATEMENTS) {
-        let body = body(&statement);
+        let body = body(&statement, seed % 2 == 1);
         source += &format!("\n#[test]\nfn seed_{seed}() {{ crate::gradients::run({seed}, |probe| {{\n{body}}}) }}\n");
     }
     expect_test::expect_file!["generated_gradients.rs"].assert_eq(&source);

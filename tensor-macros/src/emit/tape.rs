@@ -43,7 +43,7 @@ pub(super) fn block(statement: &Statement, private: &TokenStream, on_fault: OnFa
         quote_spanned!(name.span()=> let (#name, #source) = #rust.as_einsmith_taped_scalar();)
     });
     let constants = prologue.evaluate_scalars_where(|_| false);
-    Ok(code!({ use #private::{methods::*, tape_methods::*}; let tape = #tape; #(#scalars)* #constants #body }))
+    Ok(code!({ use #private::tape_methods::*; let tape = #tape; #(#scalars)* #constants #body }))
 }
 
 struct Recording<'a> {

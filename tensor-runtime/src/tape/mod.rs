@@ -2,6 +2,7 @@
 
 mod gradients;
 pub mod operand;
+pub mod refusal;
 mod rules;
 mod value;
 mod var;

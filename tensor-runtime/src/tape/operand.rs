@@ -111,21 +111,6 @@ impl<X: Scalar> AsTapedScalar for Var<X> {
     }
 }
 
-/// Anything but a `Var`.
-#[diagnostic::on_unimplemented(
-    message = "a tape cannot differentiate through your own function, method or cast",
-    label = "this is a `Var`",
-    note = "write it with the built-in functions and `if`, give it a rule with `Tape::custom`, or use `.value()` if it is meant to be constant"
-)]
-pub trait Constant {}
-
-#[diagnostic::do_not_recommend]
-impl<A: Array + ?Sized> Constant for A {}
-
-/// Compiles only for a plain array or number.
-#[inline(always)]
-pub fn refuse_var<A: Constant + ?Sized>(_: &A) {}
-
 /// A view that the backward steps have only if some gradient needs it.
 pub struct Held<V>(Option<V>);
 

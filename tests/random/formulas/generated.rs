@@ -2,7 +2,7 @@
 #![allow(unused_variables)]
 
 use super::{own, run, widened};
-use einsmith::{grad, tensor};
+use einsmith::{Tape, grad, tensor};
 
 #[test]
 fn seed_0() { run(0, |inputs| {

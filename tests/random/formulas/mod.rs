@@ -68,7 +68,8 @@ impl Inputs<'_> {
     }
 }
 
-fn body(formula: &Formula) -> String {
+/// Each formula's gradients come from `grad!` or from a tape, for both would take long to compile.
+fn body(formula: &Formula, on_tape: bool) -> String {
     let (text, is_new) = (formula.text(), formula.assignment == Assignment::New);
     let array = |(place, array): (usize, &(bool, _))| match (place, array.0) {
         (0, _) => "let mut a0 = inputs.arrays[0].clone(); ".to_owned(),
@@ -86,11 +87,19 @@ fn body(formula: &Formula) -> String {
                 .join(", ")
         };
         let left = formula.brackets(0);
-        body += &format!(
-            "    let (_, {}) = grad!({text} sum{left}(re(a0{left}) + norm_sqr(a0{left})); {});\n",
-            each("d@"),
-            each("a@")
-        );
+        let loss = format!("{text} sum{left}(re(a0{left}) + norm_sqr(a0{left}))");
+        body += &if on_tape {
+            format!(
+                "    let tape = Tape::new(); let ({},) = ({},);\n    \
+                 let gradients = tape.gradients(&tensor!(#![tape(&tape)] {loss})); let ({},) = ({},);\n",
+                each("a@"),
+                each("tape.variable(a@.to_owned())"),
+                each("d@"),
+                each("gradients.of(&a@).clone()")
+            )
+        } else {
+            format!("    let (_, {}) = grad!({loss}; {});\n", each("d@"), each("a@"))
+        };
         body += &format!("    inputs.check_gradients(&[{}]);\n", each("widened(d@)"));
     }
     body
@@ -102,12 +111,12 @@ fn the_generated_formulas_are_current() {
         "//! Written by `the_generated_formulas_are_current`. Do not edit.\n\
          #![allow(unused_variables)]\n\n\
          use super::{own, run, widened};\n\
-         use einsmith::{grad, tensor};\n",
+         use einsmith::{Tape, grad, tensor};\n",
     );
     for seed in SEEDS {
         source += &format!(
             "\n#[test]\nfn seed_{seed}() {{ run({seed}, |inputs| {{\n{}}}) }}\n",
-            body(&generator::formula(seed))
+            body(&generator::formula(seed), seed % 2 == 1)
         );
     }
     for form in [

@@ -1,6 +1,6 @@
 //! The functions of matrices, and their closed forms for tiny ones.
 
-use super::library::Kind;
+use super::library::FunctionKind;
 use crate::scalar::float::Float;
 use crate::scalar::form::Form;
 use crate::scalar::{Field, Scalar};
@@ -19,7 +19,7 @@ pub trait MatrixFunction<V>: Sealed {
     /// The form of the result.
     type Form: Form;
     /// Which it is.
-    const KIND: Kind;
+    const KIND: FunctionKind;
 
     /// The elements of the first matrix, and of the second if there is one.
     fn elements(value: V) -> [Self::Element; 2];
@@ -101,7 +101,7 @@ macro_rules! functions {
         impl<T: $bound $(+ $more)?, F: Form> MatrixFunction<Number<T, F>> for $name {
             type Element = T;
             type Form = F;
-            const KIND: Kind = Kind::$name;
+            const KIND: FunctionKind = FunctionKind::$name;
 
             #[inline(always)]
             fn elements(value: Number<T, F>) -> [T; 2] {
@@ -134,7 +134,7 @@ macro_rules! adjoints {
         impl<T: Scalar + Negates, F: Form, G: Form> MatrixFunction<(Number<T, F>, Number<T, G>)> for $name {
             type Element = T;
             type Form = F::With<G>;
-            const KIND: Kind = Kind::$name;
+            const KIND: FunctionKind = FunctionKind::$name;
 
             #[inline(always)]
             fn elements(value: (Number<T, F>, Number<T, G>)) -> [T; 2] {

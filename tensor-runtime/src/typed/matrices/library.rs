@@ -7,7 +7,7 @@ use crate::scalar::Scalar;
 /// A function of matrices, as a value.
 #[derive(Clone, Copy, PartialEq)]
 #[expect(missing_docs, reason = "each is named after its type")]
-pub enum Kind {
+pub enum FunctionKind {
     Determinant,
     Inverse,
     Exponential,
@@ -16,7 +16,7 @@ pub enum Kind {
     ExponentialAdjoint,
 }
 
-impl Kind {
+impl FunctionKind {
     /// Its spelling, or that of the function which it differentiates.
     pub fn name(self) -> &'static str {
         match self {
@@ -30,7 +30,7 @@ impl Kind {
 /// A function of `count` square matrices, each row-major after the one before.
 pub struct Batch<'a, X> {
     /// The function.
-    pub kind: Kind,
+    pub kind: FunctionKind,
     /// The number of matrices.
     pub count: usize,
     /// The number of rows.

@@ -8,7 +8,7 @@ mod primitive;
 
 #[cfg(feature = "ndarray-0_17")]
 pub use argument::Major;
-pub use library::{Batch, Kind, Library};
+pub use library::{Batch, FunctionKind, Library};
 
 use super::label::{Label, Labels};
 use crate::array::extent::Measure;

@@ -2,7 +2,7 @@
 
 use super::Sides;
 use super::functions::{MOST_ROWS, MatrixFunction, for_each};
-use super::library::{Batch, Kind, Library};
+use super::library::{Batch, FunctionKind, Library};
 use crate::cpu::context::Context;
 use crate::error::{Checked, Fault};
 use crate::executor::binding::mismatch;
@@ -36,7 +36,8 @@ where
             let (batch, all) = (B::TAGS.len(), L::TAGS.len());
             assert!(batch + 2 <= all && batch + Rows::TAGS.len() + Columns::TAGS.len() == all);
             assert!(nest::kept(L::TAGS, <C::Labels>::TAGS) == if is_number(M::KIND) { batch } else { all });
-            let has_closed_form = batch + 2 == all && !matches!(M::KIND, Kind::Exponential | Kind::ExponentialAdjoint);
+            let has_closed_form =
+                batch + 2 == all && !matches!(M::KIND, FunctionKind::Exponential | FunctionKind::ExponentialAdjoint);
             (has_closed_form, batch == 0 && L::RUN_TIME > 0)
         };
         let ([count, side, _], inputs) = (sides.counts(), inputs.bind::<L>(&labels.extents()));
@@ -53,8 +54,8 @@ where
     }
 }
 
-const fn is_number(kind: Kind) -> bool {
-    matches!(kind, Kind::Determinant)
+const fn is_number(kind: FunctionKind) -> bool {
+    matches!(kind, FunctionKind::Determinant)
 }
 
 /// Visits each element of `inputs` in row-major order.
