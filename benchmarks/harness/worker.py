@@ -42,6 +42,7 @@ class Worker:
         self.destination: Any = None
         self.result: Any = None
         self.calls: dict[str, Call] = {}
+        self.peak_bytes = 0
 
     def version(self, peer: str) -> str:
         package = PACKAGES[peer]
@@ -74,6 +75,15 @@ class Worker:
         prepare = {"NumPy": numpy_einsum, "opt_einsum": opt_einsum_expression, "TBLIS": tblis_call}[peer]
         self.calls[peer] = prepare(self.task, self.operands, self.destination)
         spoil(self.destination)
+
+    def prepare_script(self, peer: str, script: str) -> None:
+        synchronous_jax()
+        names: dict[str, Any] = {"__name__": "script"}
+        exec(script, names)
+        self.calls[peer], self.peak_bytes = names[self.task](*self.operands)
+
+    def peak(self) -> int:
+        return self.peak_bytes
 
     def time(self, peer: str, calls: int) -> float:
         call = self.calls[peer]

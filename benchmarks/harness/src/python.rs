@@ -62,6 +62,7 @@ impl Drop for Worker {
 pub struct Job<'a> {
     bench: &'a Bench,
     task: &'a str,
+    script: Option<&'a str>,
     dtype: &'static str,
     shapes: Vec<&'a [usize]>,
     payload: Vec<&'a [u8]>,
@@ -73,7 +74,18 @@ impl<'a> Job<'a> {
     pub fn new<T: Element, D: Dimension>(bench: &'a Bench, task: &'a str, operands: &'a [Array<T, D>]) -> Self {
         let shapes = operands.iter().map(|operand| operand.shape()).collect();
         let payload = operands.iter().map(data::bytes).collect();
-        Self { bench, task, dtype: T::DTYPE, shapes, payload, sent: Cell::new(false) }
+        Self { bench, task, script: None, dtype: T::DTYPE, shapes, payload, sent: Cell::new(false) }
+    }
+
+    /// Makes the task a function of this Python source for JAX. From the operands, it gives a call that returns a value
+    /// and its gradients, and the peak bytes of that call.
+    pub fn defined_in(self, script: &'a str) -> Self {
+        Self { script: Some(script), ..self }
+    }
+
+    /// What the function of [`Self::defined_in`] gave, if it has run.
+    pub fn peak_bytes(&self) -> Result<Option<u64>> {
+        self.sent.get().then(|| self.bench.ask_python(&json!({"verb": "peak"}), &[])).transpose()
     }
 
     /// Whether `peer` is installed, and so has been prepared.
@@ -86,7 +98,11 @@ impl<'a> Job<'a> {
             let request = json!({"verb": "load", "task": self.task, "dtype": self.dtype, "shapes": self.shapes});
             self.bench.ask_python::<()>(&request, &self.payload)?;
         }
-        self.bench.ask_python::<()>(&json!({"verb": "prepare", "peer": peer}), &[])?;
+        let request = match self.script {
+            Some(script) => json!({"verb": "prepare_script", "peer": peer, "script": script}),
+            None => json!({"verb": "prepare", "peer": peer}),
+        };
+        self.bench.ask_python::<()>(&request, &[])?;
         Ok(true)
     }
 

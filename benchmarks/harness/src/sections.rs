@@ -129,6 +129,14 @@ pub const SECTIONS: &[Section] = &[
          on the same core.",
     ),
     suite(
+        "ipeps",
+        "Gradients through a whole program",
+        "The code of the example `ipeps`: an energy after 20 steps of CTMRG from a random tensor, and its gradient, in \
+         `f64`. JAX runs `jit` of `value_and_grad` over a `scan`, compiled beforehand, with a hand-written rule for the \
+         truncated `eigh`. einsmith's memory is all heap, scratch included. JAX's is the buffers that XLA plans, \
+         without LAPACK's workspace.",
+    ),
+    suite(
         "formulas",
         "Formulas",
         "The loops are safe Rust over slices, built for the default target, with every short extent a constant; \
