@@ -3,6 +3,7 @@
 use crate::element::Element;
 use crate::factors::{Cut, Factors};
 use crate::input::{multiply, power_of_two_below, rescale, scaled_copy};
+use crate::orthonormal::polish;
 use crate::probe::{dithered, is_factorisation, succeeds};
 use crate::results::{append, append_values, fix_phase};
 use crate::scratch::{Leased, Work, lease_zeros, with_stack};
@@ -39,6 +40,7 @@ pub(crate) fn eigh<T: Element>(
     let hermitian = hermitian.as_ref();
     let found = if side >= INVERSE_ITERATION_SIDE { by_inverse_iteration(cx, hermitian, keep)? } else { None };
     let (Pairs { values, mut vectors }, cut) = found.map_or_else(|| by_faer(cx, hermitian, keep), Ok)?;
+    polish(cx, vectors.as_mut())?;
     (0..cut.rank).for_each(|index| _ = fix_phase(vectors.column_mut(index)));
     append_values(out, &values[..cut.rank], unit)?;
     append(cx, &mut out.left, vectors.as_ref())?;
@@ -80,9 +82,9 @@ fn by_inverse_iteration<'a, T: Element>(
     keep: Option<Truncation>,
 ) -> Result<Option<(Pairs<'a, T>, Cut)>, Fault> {
     let reduction = Reduction::new(cx, Work::copy_of(cx, a)?)?;
-    let Some(reduction) = reduction.filter(|reduction| !reduction.tridiagonal.is_mostly_diagonal()) else {
+    if reduction.tridiagonal.is_mostly_diagonal() {
         return Ok(None);
-    };
+    }
     let (values, cut) = select(cx, &reduction.tridiagonal.largest_values(cx, a.nrows())?, keep)?;
     Ok(reduction.vectors(cx, &values[..cut.rank])?.map(|vectors| (Pairs { values, vectors }, cut)))
 }

@@ -48,9 +48,3 @@ impl Element for Complex32 {
 impl Element for Complex64 {
     type Lane = f64;
 }
-
-/// Runs `action` compiled for the CPU's widest vectors, so far as it is inlined. Its arithmetic stays as written.
-#[inline(always)]
-pub(crate) fn vectorised<R>(action: impl FnOnce() -> R) -> R {
-    faer::traits::pulp::Arch::new().dispatch(action)
-}

@@ -24,9 +24,11 @@ mod qr;
 mod results;
 mod scratch;
 mod svd;
+mod triangular;
 mod tridiagonal;
 mod truncation;
 mod tuning;
+mod vector;
 mod wide;
 
 pub use library::LIBRARY;

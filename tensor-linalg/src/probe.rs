@@ -17,6 +17,9 @@ pub(crate) const PROBES: usize = 4;
 /// Half of the contract's 100.
 const ROUNDINGS: f64 = 50.0;
 
+/// Up to this side the probes would double the cost, and `faer` was only ever seen to fail by an error or a NaN.
+const TRUSTED_SIDE: usize = 8;
+
 /// Whether `call` succeeds. `faer` indexes by the results of comparisons, so a NaN of its own making could panic.
 pub(crate) fn succeeds<E>(call: impl FnOnce() -> Result<(), E>) -> bool {
     matches!(catch_unwind(AssertUnwindSafe(call)), Ok(Ok(())))
@@ -30,24 +33,43 @@ pub(crate) fn is_factorisation<T: Element>(
     values: &[f64],
     right: MatRef<'_, T>,
 ) -> Result<bool, Fault> {
-    // Sound results come near the limit only with thousands of rows.
-    let limit = (rounding::<T>() * ROUNDINGS).powi(2) * PROBES as f64 * (a.nrows() as f64 / 1024.0).max(1.0);
-    let mut probes = Noise::default().matrix::<T>(cx, values.len(), PROBES)?;
-    let [on_left, on_right] = [left, right].map(|isometry| new_product(cx, isometry, probes.as_ref()));
-    let (on_left, on_right) = (on_left?, on_right?);
-    for (isometry, image) in [(left, &on_left), (right, &on_right)] {
-        let mut error = Work::copy_of(cx, probes.as_ref())?;
-        add_product(cx, error.as_mut(), -1.0, isometry.adjoint(), image.as_ref());
-        if !(0.0..=limit * values.len() as f64).contains(&weight(error.as_ref())) {
-            return Ok(false);
-        }
+    if values.len() <= TRUSTED_SIDE {
+        return Ok(left.is_all_finite() && right.is_all_finite() && values.iter().all(|value| value.is_finite()));
     }
+    let limit = limit::<T>(a.nrows()).powi(2) * PROBES as f64;
+    let mut probes = Noise::default().matrix::<T>(cx, values.len(), PROBES)?;
+    let mut error = new_product(cx, a, new_product(cx, right, probes.as_ref())?.as_ref())?;
     for probe in 0..PROBES {
         probes.column_mut(probe).iter_mut().zip(values).for_each(|(element, &value)| *element *= T::from_f64(value));
     }
-    let mut error = new_product(cx, a, on_right.as_ref())?;
     add_product(cx, error.as_mut(), -1.0, left, probes.as_ref());
-    Ok(weight(error.as_ref()) <= limit * weight(a))
+    if !(0.0..=limit * weight(a)).contains(&weight(error.as_ref())) {
+        return Ok(false);
+    }
+    for isometry in [left, right] {
+        if !(0.0..=limit * values.len() as f64).contains(&weight(skew(cx, isometry)?.as_ref())) {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether no row of `x† x - 1` is seen to pass the limit. The elements are finite.
+pub(crate) fn is_isometry<T: Element>(cx: &Context<'_>, x: MatRef<'_, T>) -> Result<bool, Fault> {
+    Ok(skew(cx, x)?.as_ref().norm_max().into() <= limit::<T>(x.nrows()))
+}
+
+/// `1 - x† x`, on the probes.
+fn skew<'a, T: Element>(cx: &Context<'a>, x: MatRef<'_, T>) -> Result<Work<'a, T>, Fault> {
+    let mut probes = Noise::default().matrix::<T>(cx, x.ncols(), PROBES)?;
+    let image = new_product(cx, x, probes.as_ref())?;
+    add_product(cx, probes.as_mut(), -1.0, x.adjoint(), image.as_ref());
+    Ok(probes)
+}
+
+/// Sound results come near it only with thousands of rows, and there it gives way.
+fn limit<T: Element>(rows: usize) -> f64 {
+    ROUNDINGS * rounding::<T>() * (rows as f64 / 1024.0).max(1.0).sqrt()
 }
 
 /// A copy of `a`, changed by a few roundings of its norm and still Hermitian if it was.

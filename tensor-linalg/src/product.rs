@@ -2,7 +2,7 @@
 
 use crate::element::Element;
 use crate::scratch::Work;
-use crate::tuning::{GRAM_STRIP_STEP, GRAM_STRIPS};
+use crate::tuning::strip_width;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use einsmith_runtime::executor::matrix;
@@ -62,7 +62,7 @@ pub(crate) fn new_product<'a, T: Element, A: Conjugate<Canonical = T>, B: Conjug
 pub(crate) fn lower_gram<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>) -> Result<Work<'a, T>, Fault> {
     let side = a.ncols();
     let mut gram = Work::zeros(cx, side, side)?;
-    let width = (side / GRAM_STRIPS).max(1).next_multiple_of(GRAM_STRIP_STEP);
+    let width = strip_width(side);
     for start in (0..side).step_by(width) {
         let (width, rest) = (width.min(side - start), a.get(.., start..));
         product(cx, gram.as_mut().get_mut(start.., start..start + width), rest.adjoint(), rest.subcols(0, width));

@@ -4,7 +4,9 @@ use crate::element::Element;
 use crate::factors::{Cut, Factors};
 use crate::householder::Reflections;
 use crate::input::{multiply, scaled_copy};
-use crate::results::{append, rotate};
+use crate::orthonormal::polish;
+use crate::results::append;
+use crate::vector::rotate;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::MatRef;
@@ -17,6 +19,7 @@ pub(crate) fn qr<T: Element>(cx: &Context<'_>, a: MatRef<'_, T>, out: &mut Facto
     }
     let (mut r, unit) = scaled_copy(cx, "qr", a)?;
     let mut q = Reflections::factorise(cx, &mut r)?.isometry(cx)?;
+    polish(cx, q.as_mut())?;
     if unit.0 != 1.0 {
         multiply(&mut r, unit.0);
     }

@@ -1,9 +1,10 @@
 //! From vectors in work matrices to the rows of `Factors`.
 
-use crate::element::{Element, Real, vectorised};
+use crate::element::{Element, Real};
 use crate::factors::Factors;
 use crate::input::Unit;
 use crate::product::copy;
+use crate::vector::rotate;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::{MatMut, MatRef};
@@ -51,12 +52,4 @@ pub(crate) fn fix_phase<T: Element>(vector: &mut [T]) -> T {
     rotate(vector, factor);
     vector[pivot] = T::from_real(vector[pivot].re());
     factor
-}
-
-/// Multiplies a vector by a phase.
-pub(crate) fn rotate<T: Element>(vector: &mut [T], phase: T) {
-    vectorised(
-        #[inline(always)]
-        || vector.iter_mut().for_each(|element| *element *= phase),
-    );
 }

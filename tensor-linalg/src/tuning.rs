@@ -1,8 +1,9 @@
 //! The thresholds that only affect speed. Times are for one thread of an AMD EPYC with AVX2.
 
-pub(crate) const GRAM_STRIPS: usize = 8;
-pub(crate) const GRAM_STRIP_STEP: usize = 24;
-pub(crate) const COLUMNWISE_WIDTH: usize = 8;
+pub(crate) fn strip_width(side: usize) -> usize {
+    (side / 12).max(1).next_multiple_of(24)
+}
+pub(crate) const ELEMENTWISE_SIDE: usize = 8;
 pub(crate) fn reflection_block(count: usize) -> usize {
     match count {
         ..=32 => 8,

@@ -9,6 +9,7 @@ use crate::householder::Reflections;
 use crate::scratch::{Work, lease_zeros, with_stack};
 use crate::tridiagonal::{Parts, Tridiagonal, lift};
 use crate::truncation::Truncation;
+use crate::vector::conjugate;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::linalg::svd::bidiag::{bidiag_in_place, bidiag_in_place_scratch};
@@ -26,9 +27,10 @@ pub(super) fn decompose<'a, T: Element>(
         bidiag_in_place(packed.as_mut(), left_taus.as_mut(), right_taus.as_mut(), Par::Seq, stack, Default::default());
     })?;
     let coupling = |at: usize| if at + 1 < 2 * side { packed.column(at.div_ceil(2))[at / 2] } else { T::default() };
-    let Some(tridiagonal) = Tridiagonal::new(cx, 2 * side, |at| (0.0, coupling(at).abs().into()))? else {
+    if !packed.as_ref().is_all_finite() {
         return Ok(None);
-    };
+    }
+    let tridiagonal = Tridiagonal::new(cx, 2 * side, |at| (0.0, coupling(at).abs().into()))?;
     let mut values = tridiagonal.largest_values(cx, side)?;
     values.iter_mut().for_each(|value| *value = value.max(0.0));
     let cut = keep.cut(&values);
@@ -41,7 +43,7 @@ pub(super) fn decompose<'a, T: Element>(
     }
     let real_rows = |parity: usize| (parity..2 * side).step_by(2).map(|at| (phases[at], real.column(at)));
     let mut adjoint = Work::copy_of(cx, packed.as_ref().subrows(0, side).transpose())?;
-    (0..side).for_each(|column| adjoint.column_mut(column).iter_mut().for_each(|element| *element = element.conj()));
+    (0..side).for_each(|column| conjugate(adjoint.column_mut(column)));
     let right = lift(cx, &Reflections::unpack(cx, adjoint, 1, right_taus.as_ref())?, (side, cut.rank), real_rows(0))?;
     let left = lift(cx, &Reflections::unpack(cx, packed, 0, left_taus.as_ref())?, (rows, cut.rank), real_rows(1))?;
     Ok(Some(Triplets::new(left, values, right, cut)))

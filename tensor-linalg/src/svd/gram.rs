@@ -7,13 +7,14 @@ use super::{SUBTRACTED_ROUNDINGS, Triplets, remainder};
 use crate::element::Element;
 use crate::input::weight;
 use crate::noise::Noise;
-use crate::orthonormal::{Pass, cholesky_pass, square};
+use crate::orthonormal::{Pass, cholesky_pass};
 use crate::probe::PROBES;
 use crate::product::{lower_gram, new_product};
 use crate::scratch::{Work, lease_zeros};
 use crate::tridiagonal::Reduction;
 use crate::truncation::Truncation;
 use crate::tuning::GRAM_SIDE;
+use crate::vector::{add_multiple, square};
 use crate::wide;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
@@ -22,8 +23,8 @@ use faer::MatRef;
 /// What an eigenvalue of the Gram matrix, or a sum of them, may be wrong by, in roundings of the whole weight.
 const NOISE_ROUNDINGS: f64 = 8.0;
 
-/// Below this many roundings of the whole weight, a discarded weight has no chance to be verified.
-const LEAST_ROUNDINGS: f64 = 500.0;
+/// A discarded weight below this many roundings is seldom verified.
+const LEAST_ROUNDINGS: f64 = 64.0;
 
 /// How far the squared error may be above the best, as a fraction. The contract allows 2e-4.
 const EXCESS: f64 = 1e-5;
@@ -34,13 +35,25 @@ pub(super) fn decompose<'a, T: Element>(
     keep: Truncation,
 ) -> Result<Option<Triplets<'a, T>>, Fault> {
     let (side, total) = (a.ncols(), weight(a));
-    let (deciding, rounding) = (keep.deciding(side), wide::rounding::<T>() * total);
-    if side < GRAM_SIDE || 4 * deciding > 3 * side {
+    let (deciding, most, rounding) = (keep.deciding(side), 3 * side / 4, wide::rounding::<T>() * total);
+    let is_coarse = |weight: &f64| weight * total >= LEAST_ROUNDINGS * rounding;
+    let (coarse_cutoff, is_capped) = (keep.cutoff.filter(is_coarse), deciding <= most);
+    if !(is_capped && side >= GRAM_SIDE || coarse_cutoff.is_some() && side >= 2 * GRAM_SIDE) {
         return Ok(None);
     }
-    let Some(reduction) = Reduction::new(cx, lower_gram(cx, a)?)? else { return Ok(None) };
-    let squares = reduction.tridiagonal.largest_values(cx, deciding + 1)?;
-    let Some(count) = candidates(&squares[..deciding], total, rounding, keep) else { return Ok(None) };
+    let (gram, most) = (lower_gram(cx, a)?, most.min(deciding));
+    // Most spectra fall more slowly further on, so the weight after `most` values is above the square of this.
+    let halfway = || remaining_fraction(cx, &gram, most / 2);
+    let is_promising = match coarse_cutoff {
+        Some(weight) => is_capped || halfway()?.powi(2) <= weight,
+        None => is_coarse(&halfway()?.powf(1.5)),
+    };
+    if !is_promising {
+        return Ok(None);
+    }
+    let reduction = Reduction::new(cx, gram)?;
+    let squares = reduction.tridiagonal.largest_values(cx, most + 1)?;
+    let Some(count) = candidates(&squares[..most], total, rounding, keep) else { return Ok(None) };
     let Some(right) = reduction.vectors(cx, &squares[..count])? else { return Ok(None) };
     drop(reduction);
 
@@ -62,17 +75,47 @@ pub(super) fn decompose<'a, T: Element>(
         excess += (diagonal.re().into() - least).powi(2) + dropped.iter().map(|&element| square(element)).sum::<f64>();
     }
     let cut = keep.cut_leading(&values, rest.sqrt());
-    // What a rotation could still gain: no more than the coupling, or than its square over the gap.
-    let gain = |coupling: f64, gap: f64| coupling * coupling / gap.max(coupling).max(f64::MIN_POSITIVE);
-    for index in 0..cut.rank {
-        excess += gain(leaks[index], squares[index] - squares[count]);
+    // The error of the last eigenvalues is now known, and is about that of the first one left out.
+    let miss = |index: usize| (squares[index] - square(lower.column(index)[index])).abs();
+    let outside = squares[count] + 2.0 * (count.saturating_sub(4)..count).map(miss).fold(0.0, f64::max);
+    for (index, value) in values[..cut.rank].iter().enumerate() {
+        excess += gain(leaks[index], value * value - outside);
         for other in cut.rank..count {
-            let coupling = square(lower.column(index)[other]).sqrt() * values[index];
-            excess += gain(coupling, squares[index] - squares[other]);
+            let column = lower.column(other);
+            excess += gain(square(lower.column(index)[other]).sqrt() * value, value * value - square(column[other]));
         }
     }
     let is_verified = (cut.rank < count || count == deciding) && excess <= EXCESS * cut.discarded * total;
     Ok(is_verified.then(|| Triplets::new(left, values, right, cut)))
+}
+
+/// The weight that a kept vector gains by the best rotation with a dropped one, whose weight is less by `gap`.
+fn gain(coupling: f64, gap: f64) -> f64 {
+    let root = (gap * gap / 4.0 + coupling * coupling).sqrt();
+    if gap > 0.0 { coupling * coupling / (root + gap / 2.0) } else { root - gap / 2.0 }
+}
+
+/// The fraction of the trace that so many steps of Cholesky's method with pivots leave: a little more than the best.
+fn remaining_fraction<T: Element>(cx: &Context<'_>, gram: &Work<'_, T>, steps: usize) -> Result<f64, Fault> {
+    let side = gram.as_ref().nrows();
+    let (mut factor, mut diagonal) = (Work::<T>::zeros(cx, side, steps)?, lease_zeros::<f64>(cx, side)?);
+    diagonal.iter_mut().enumerate().for_each(|(at, element)| *element = gram.column(at)[at].re().into());
+    let (trace, mut column) = (diagonal.iter().sum::<f64>(), lease_zeros(cx, side)?);
+    for step in 0..steps {
+        let pivot = (0..side).fold(0, |best, at| if diagonal[at] > diagonal[best] { at } else { best });
+        if diagonal[pivot] <= wide::rounding::<T>() * trace {
+            return Ok(0.0);
+        }
+        (0..pivot).for_each(|row| column[row] = gram.column(row)[pivot].conj());
+        column[pivot..].copy_from_slice(&gram.column(pivot)[pivot..]);
+        (0..step).for_each(|done| add_multiple(&mut column, -factor.column(done)[pivot].conj(), factor.column(done)));
+        let reciprocal = T::Lane::from_f64(diagonal[pivot].sqrt().recip());
+        for ((found, element), left) in factor.column_mut(step).iter_mut().zip(&*column).zip(&mut *diagonal) {
+            *found = element.mul_real(reciprocal);
+            *left -= square(*found);
+        }
+    }
+    Ok(diagonal.iter().sum::<f64>().max(0.0) / trace)
 }
 
 /// How many of the leading pairs include the cut for certain, unless the noise in their `squares` would decide it.

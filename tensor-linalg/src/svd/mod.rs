@@ -12,11 +12,13 @@ use crate::element::Element;
 use crate::factors::{Cut, Factors};
 use crate::householder::Reflections;
 use crate::input::{scaled_copy, weight};
+use crate::orthonormal::polish;
 use crate::product::{add_product, copy};
-use crate::results::{append, append_values, fix_phase, rotate};
+use crate::results::{append, append_values, fix_phase};
 use crate::scratch::{Leased, Work};
 use crate::truncation::Truncation;
 use crate::tuning::{BIDIAGONAL_SIDE, TALL_RATIO};
+use crate::vector::{conjugate, rotate};
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::MatRef;
@@ -52,9 +54,9 @@ pub(crate) fn svd<T: Element>(
     let is_transposed = a.nrows() <= a.ncols();
     let (tall, unit) = scaled_copy(cx, "svd", if is_transposed { a.transpose() } else { a })?;
     let Triplets { mut left, values, mut right, cut } = decompose(cx, tall.as_ref(), keep)?;
-    for index in 0..cut.rank {
-        right.column_mut(index).iter_mut().for_each(|element| *element = element.conj());
-    }
+    polish(cx, left.as_mut())?;
+    polish(cx, right.as_mut())?;
+    (0..cut.rank).for_each(|index| conjugate(right.column_mut(index)));
     if is_transposed {
         std::mem::swap(&mut left, &mut right);
     }
@@ -67,7 +69,7 @@ pub(crate) fn svd<T: Element>(
 
 fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncation) -> Result<Triplets<'a, T>, Fault> {
     let (rows, side) = a.shape();
-    let truncates = (keep.rank < side || keep.cutoff.is_some()) && side >= BIDIAGONAL_SIDE && weight(a) > 0.0;
+    let truncates = keep != Truncation::ALL && side >= BIDIAGONAL_SIDE && weight(a) > 0.0;
     if truncates {
         if let Some(triplets) = subspace::decompose(cx, a, keep)? {
             return Ok(triplets);
@@ -92,8 +94,8 @@ fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncatio
     Ok(Triplets { left, ..triplets })
 }
 
-/// A remainder of this many roundings of the whole weight is known to about nine digits by subtraction.
-const SUBTRACTED_ROUNDINGS: f64 = 1e9;
+/// A remainder of this many roundings of the whole weight is known to over six digits by subtraction.
+const SUBTRACTED_ROUNDINGS: f64 = 1e7;
 
 /// `a - left * right†`
 fn remainder<'a, T: Element>(

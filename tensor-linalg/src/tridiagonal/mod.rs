@@ -3,7 +3,9 @@
 //! Values come from bisection and vectors from inverse iteration, several side by side in the CPU's vectors, and in
 //! `f64` for every element type. The vectors are verified, and a caller whom they fail turns to `faer`.
 
+mod planar;
 mod reduction;
+mod sweep;
 mod values;
 mod vectors;
 
@@ -27,19 +29,16 @@ pub(crate) struct Tridiagonal<'a> {
 }
 
 impl<'a> Tridiagonal<'a> {
-    /// From each row's diagonal element and the magnitude of the one after it. `None` if one is not finite.
-    pub fn new(cx: &Context<'a>, side: usize, row: impl Fn(usize) -> (f64, f64)) -> Result<Option<Self>, Fault> {
-        let (mut diagonal, mut couplings) = (lease_zeros(cx, side)?, lease_zeros(cx, side + 1)?);
+    /// From each row's diagonal element and the magnitude of the one after it. All are finite.
+    pub fn new(cx: &Context<'a>, side: usize, row: impl Fn(usize) -> (f64, f64)) -> Result<Self, Fault> {
+        let (mut diagonal, mut couplings) = (lease_zeros::<f64>(cx, side)?, lease_zeros(cx, side + 1)?);
         (0..side).for_each(|index| (diagonal[index], couplings[index + 1]) = row(index));
-        if !diagonal.iter().chain(&*couplings).all(|element: &f64| element.is_finite()) {
-            return Ok(None);
-        }
         let largest =
             diagonal.iter().chain(&*couplings).fold(f64::MIN_POSITIVE, |most, element| element.abs().max(most));
         let unit = power_of_two_below(largest);
         diagonal.iter_mut().for_each(|element| *element /= unit);
         couplings[1..side].iter_mut().for_each(|element| *element = (*element / unit).max(NEGLIGIBLE));
-        Ok(Some(Self { diagonal, couplings, unit }))
+        Ok(Self { diagonal, couplings, unit })
     }
 
     fn side(&self) -> usize {

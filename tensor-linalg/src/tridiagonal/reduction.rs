@@ -1,13 +1,14 @@
 //! From a Hermitian matrix to a real tridiagonal one, and from the latter's eigenvectors back.
 
+use super::planar::reduce;
 use super::{Parts, Tridiagonal};
 use crate::element::Element;
 use crate::householder::Reflections;
-use crate::scratch::{Leased, Work, lease_zeros, with_stack};
+use crate::scratch::{Leased, Work, lease_zeros};
+use crate::wide::narrow;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
-use faer::Par;
-use faer::linalg::evd::tridiag::{tridiag_in_place, tridiag_in_place_scratch};
+use einsmith_runtime::num_complex::Complex64;
 
 /// A Hermitian matrix as `Q D T D† Q†`, where `D` is a diagonal of phases.
 pub(crate) struct Reduction<'a, T> {
@@ -17,20 +18,19 @@ pub(crate) struct Reduction<'a, T> {
 }
 
 impl<'a, T: Element> Reduction<'a, T> {
-    /// Reads the lower triangle. `None` if `faer` gives a NaN.
-    pub fn new(cx: &Context<'a>, mut matrix: Work<'a, T>) -> Result<Option<Self>, Fault> {
+    /// Reads the lower triangle, whose weight is moderate.
+    pub fn new(cx: &Context<'a>, mut matrix: Work<'a, T>) -> Result<Self, Fault> {
         let side = matrix.as_ref().nrows();
-        let mut taus = Work::zeros(cx, 1, side - 1)?;
-        with_stack(cx, tridiag_in_place_scratch::<T>(side, Par::Seq, Default::default()), |stack| {
-            tridiag_in_place(matrix.as_mut(), taus.as_mut(), Par::Seq, stack, Default::default());
-        })?;
-        let below = |index: usize| matrix.column(index).get(index + 1).copied().unwrap_or_default();
-        let row = |index: usize| (matrix.column(index)[index].re().into(), below(index).abs().into());
-        let Some(tridiagonal) = Tridiagonal::new(cx, side, row)? else { return Ok(None) };
-        let mut phases = lease_zeros(cx, side)?;
-        phases[0] = T::from_f64(1.0);
-        (1..side).for_each(|index| phases[index] = (below(index - 1) * phases[index - 1]).phase());
-        Ok(Some(Self { tridiagonal, phases, reflections: Reflections::unpack(cx, matrix, 1, taus.as_ref())? }))
+        let mut band = lease_zeros(cx, 2 * side)?;
+        let band = band.as_chunks_mut().0;
+        if T::IS_REAL { reduce::<T, 1>(cx, &mut matrix, band) } else { reduce::<T, 2>(cx, &mut matrix, band) }?;
+        let tridiagonal = Tridiagonal::new(cx, side, |row| (band[row][0].re, band[row][1].norm_sqr().sqrt()))?;
+        let (mut phases, mut phase) = (lease_zeros(cx, side)?, Complex64::ONE);
+        for (slot, [_, below]) in phases.iter_mut().zip(band) {
+            (*slot, phase) = (narrow(phase), (*below * phase).phase());
+        }
+        matrix.keep_columns(side - 1);
+        Ok(Self { tridiagonal, phases, reflections: Reflections::new(cx, matrix, 1)? })
     }
 
     /// The eigenvectors of these values, as columns, unless they fail their check.

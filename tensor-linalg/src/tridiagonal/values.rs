@@ -1,8 +1,8 @@
 //! Eigenvalues by bisection on Sturm's counts, and by Newton's method once an interval holds only one.
 
 use super::{NEGLIGIBLE, Tridiagonal};
-use crate::element::vectorised;
 use crate::scratch::{Leased, lease_zeros, with_stack};
+use crate::vector::vectorised;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::dyn_stack::StackReq;

@@ -1,10 +1,10 @@
 //! Eigenvectors by inverse iteration from random starts, which are then made orthonormal and verified.
 
 use super::{NEGLIGIBLE, Tridiagonal};
-use crate::element::vectorised;
 use crate::noise::Noise;
 use crate::orthonormal::orthonormalise;
 use crate::scratch::{Work, lease_zeros};
+use crate::vector::vectorised;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::MatMut;
@@ -66,10 +66,8 @@ impl Tridiagonal<'_> {
                     #[inline(always)]
                     || {
                         self.factorise(shifts, rows);
-                        (0..2).for_each(
-                            #[inline(always)]
-                            |_| solve(rows, x),
-                        );
+                        solve(rows, x);
+                        solve(rows, x);
                     },
                 );
                 for (row, x) in x.iter().enumerate() {
@@ -146,7 +144,9 @@ impl Tridiagonal<'_> {
                     };
                     let [a, b, c, d] = [up, own, down, values].map(|slice| slice.as_chunks::<LANES>().0);
                     for (((a, b), c), d) in a.iter().zip(b).zip(c).zip(d) {
-                        (0..LANES).for_each(|lane| sums[lane] += residual(a[lane], b[lane], c[lane], d[lane]));
+                        for lane in 0..LANES {
+                            sums[lane] += residual(a[lane], b[lane], c[lane], d[lane]);
+                        }
                     }
                     (d.len() * LANES..values.len())
                         .for_each(|at| sums[0] += residual(up[at], own[at], down[at], values[at]));
@@ -183,7 +183,11 @@ fn solve(rows: &[[Lanes; Row::FIELDS]], x: &mut [Lanes]) {
         (*x, second_next, next) = (found, next, found);
     }
     let factors = largest.map(f64::recip);
-    x.iter_mut().for_each(|x| (0..LANES).for_each(|lane| x[lane] *= factors[lane]));
+    for x in x {
+        for lane in 0..LANES {
+            x[lane] *= factors[lane];
+        }
+    }
 }
 
 fn orthonormalise_alternate(cx: &Context<'_>, mut columns: MatMut<'_, f64>, parity: usize) -> Result<(), Fault> {
