@@ -4,7 +4,7 @@
 
 use crate::element::Element;
 use crate::input::weight;
-use crate::product::{add_product, product};
+use crate::product::{add_product, product, scaled_product};
 use crate::scratch::Work;
 use crate::triangular::invert_upper;
 use crate::tuning::{ELEMENTWISE_SIDE, reflection_block};
@@ -14,8 +14,14 @@ use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use faer::linalg::householder::make_householder_in_place;
 use faer::linalg::matmul::dot::inner_prod;
-use faer::{ColMut, ColRef, Conj, MatMut, MatRef};
+use faer::{Accum, ColMut, ColRef, Conj, MatMut, MatRef};
 use std::ops::Range;
+
+/// A sum of `n` equal terms can be wrong by `n / 4` roundings, so long ones are made in pieces.
+const PRODUCT_PIECE: usize = 64;
+
+/// The same for a dot product, which has 16 or more sums side by side.
+const DOT_PIECE: usize = 16 * PRODUCT_PIECE;
 
 /// A unitary matrix `Q`: the product of the reflections along some vectors. A zero vector stands for none.
 pub(crate) struct Reflections<'a, T> {
@@ -106,7 +112,7 @@ impl<'a, T: Element> Reflections<'a, T> {
         let (start, count) = (range.start, range.len());
         let vectors = self.vectors.as_ref().get(start + self.offset.., range);
         let mut factor = self.factors.as_mut().submatrix_mut(start % self.block, start, count, count);
-        product(cx, factor.as_mut(), vectors.adjoint(), vectors);
+        find_overlaps(cx, factor.as_mut(), vectors, vectors, start < self.block);
         for index in 0..count {
             let square: f64 = factor[(index, index)].re().into();
             factor[(index, index)] = T::from_f64(if square > 0.0 { square / 2.0 } else { 1.0 });
@@ -148,8 +154,10 @@ impl<'a, T: Element> Reflections<'a, T> {
         let (vector, factor) = (&self.vectors.column(index)[index..], T::Lane::from_f64(-tau.recip()));
         for column in index + 1..end {
             let column = &mut a.column_mut(column)[index..];
-            let row = ColRef::from_slice(vector).transpose();
-            let overlap = inner_prod(row, Conj::Yes, ColRef::from_slice(column), Conj::No).mul_real(factor);
+            let pieces = vector.chunks(DOT_PIECE).zip(column.chunks(DOT_PIECE));
+            let dot =
+                |(a, b)| inner_prod(ColRef::from_slice(a).transpose(), Conj::Yes, ColRef::from_slice(b), Conj::No);
+            let overlap = pieces.map(dot).sum::<T>().mul_real(factor);
             add_multiple(column, overlap, vector);
         }
     }
@@ -169,12 +177,29 @@ impl<'a, T: Element> Reflections<'a, T> {
         let factor = self.factors.as_ref().submatrix(range.start % self.block, range.start, count, count);
         let (vectors, x) = (self.vectors.as_ref().get(top.., range), x.get_mut(top.., ..));
         let (mut overlaps, mut amounts) = room.as_mut().get_mut(..count, ..2 * columns).split_at_col_mut(columns);
-        product(cx, overlaps.as_mut(), vectors.adjoint(), x.as_ref());
+        find_overlaps(cx, overlaps.as_mut(), vectors, x.as_ref(), top < self.block);
         match direction {
             Direction::Forward => product(cx, amounts.as_mut(), factor, overlaps.as_ref()),
             Direction::Adjoint => product(cx, amounts.as_mut(), factor.adjoint(), overlaps.as_ref()),
         }
         add_product(cx, x, -1.0, vectors, amounts.as_ref());
+    }
+}
+
+/// Sets `overlaps` to `vectors† x`. The first block meets all of a matrix of low rank, so it sums in pieces.
+fn find_overlaps<T: Element>(
+    cx: &Context<'_>,
+    mut overlaps: MatMut<'_, T>,
+    vectors: MatRef<'_, T>,
+    x: MatRef<'_, T>,
+    is_first_block: bool,
+) {
+    let rows = x.nrows();
+    let piece = if is_first_block { PRODUCT_PIECE.max(rows.isqrt()) } else { rows };
+    for start in (0..rows).step_by(piece) {
+        let (rows, accum) = (start..rows.min(start + piece), if start == 0 { Accum::Replace } else { Accum::Add });
+        let (vectors, x) = (vectors.get(rows.clone(), ..), x.get(rows, ..));
+        scaled_product(cx, overlaps.as_mut(), accum, T::from_f64(1.0), vectors.adjoint(), x);
     }
 }
 

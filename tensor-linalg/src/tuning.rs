@@ -1,9 +1,9 @@
-//! The thresholds that only affect speed. Times are for one thread of an AMD EPYC with AVX2.
+//! The thresholds that only affect speed, measured in `f64` and `Complex64` on one thread of an AMD EPYC with AVX2.
 
-pub(crate) fn strip_width(side: usize) -> usize {
-    (side / 12).max(1).next_multiple_of(24)
-}
+/// Triangles up to this side are inverted, and so many columns are reflected, by plain loops.
 pub(crate) const ELEMENTWISE_SIDE: usize = 8;
+
+/// How many of `count` reflections are applied at once. A block costs its square to prepare.
 pub(crate) fn reflection_block(count: usize) -> usize {
     match count {
         ..=32 => 8,
@@ -12,11 +12,35 @@ pub(crate) fn reflection_block(count: usize) -> usize {
         _ => 64,
     }
 }
+
+/// The width of the strips in which a triangle is multiplied: whole register tiles, and little of the other triangle.
+pub(crate) fn strip_width(side: usize) -> usize {
+    (side / 12).max(1).next_multiple_of(24)
+}
+
+/// `faer` divides blocks down to this side. Its own 128 is up to 15% slower.
 pub(crate) const FAER_RECURSION: usize = 48;
+
+/// From this side on, inverse iteration beats `faer`'s QR iteration, even for all vectors.
 pub(crate) const INVERSE_ITERATION_SIDE: usize = 12;
-pub(crate) const TALL_RATIO: f64 = 1.6;
-pub(crate) const BIDIAGONAL_SIDE: usize = 12;
+
+/// Whether a QR first saves time. It does from 6 rows for each of 32 columns, and from 2 for each of 256.
+pub(crate) fn is_tall(rows: usize, columns: usize) -> bool {
+    rows as f64 >= 1.6 * columns as f64 + 128.0
+}
+
+/// Below this side, the Gram matrix saves too little to risk its refusal. With no rank to keep to, twice this.
 pub(crate) const GRAM_SIDE: usize = 48;
+
+/// Below this side, a subspace is not much smaller than the matrix.
 pub(crate) const SUBSPACE_SIDE: usize = 64;
-pub(crate) const OVERSAMPLING: usize = 8;
-pub(crate) const SUBSPACE_BUDGET: f64 = 2.0;
+
+/// The columns of a subspace that is to find `count` vectors.
+pub(crate) fn subspace_width(count: usize) -> usize {
+    (count + (count / 3).max(8)).next_multiple_of(4)
+}
+
+/// How many products with a subspace take as long as the route by the Gram matrix.
+pub(crate) fn subspace_budget(side: usize, width: usize) -> f64 {
+    2.0 * side as f64 / width as f64
+}

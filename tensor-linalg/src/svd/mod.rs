@@ -17,7 +17,7 @@ use crate::product::{add_product, copy};
 use crate::results::{append, append_values, fix_phase};
 use crate::scratch::{Leased, Work};
 use crate::truncation::Truncation;
-use crate::tuning::{BIDIAGONAL_SIDE, TALL_RATIO};
+use crate::tuning::{INVERSE_ITERATION_SIDE, is_tall};
 use crate::vector::{conjugate, rotate};
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
@@ -69,7 +69,7 @@ pub(crate) fn svd<T: Element>(
 
 fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncation) -> Result<Triplets<'a, T>, Fault> {
     let (rows, side) = a.shape();
-    let truncates = keep != Truncation::ALL && side >= BIDIAGONAL_SIDE && weight(a) > 0.0;
+    let truncates = keep != Truncation::ALL && side >= INVERSE_ITERATION_SIDE && weight(a) > 0.0;
     if truncates {
         if let Some(triplets) = subspace::decompose(cx, a, keep)? {
             return Ok(triplets);
@@ -82,7 +82,7 @@ fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncatio
         let shortcut = if truncates { bidiagonal::decompose(cx, a, keep)? } else { None };
         shortcut.map_or_else(|| full::decompose(cx, a, keep), Ok)
     };
-    if (rows as f64) < TALL_RATIO * side as f64 {
+    if !is_tall(rows, side) {
         return squarish(a);
     }
     let mut r = Work::copy_of(cx, a)?;

@@ -9,7 +9,7 @@ use crate::orthonormal::{cholesky_pass, orthonormalise};
 use crate::product::new_product;
 use crate::scratch::Work;
 use crate::truncation::Truncation;
-use crate::tuning::{OVERSAMPLING, SUBSPACE_BUDGET, SUBSPACE_SIDE};
+use crate::tuning::{SUBSPACE_SIDE, subspace_budget, subspace_width};
 use crate::vector::square;
 use crate::wide;
 use einsmith_runtime::cpu::context::Context;
@@ -30,12 +30,12 @@ pub(super) fn decompose<'a, T: Element>(
 ) -> Result<Option<Triplets<'a, T>>, Fault> {
     let (side, total) = (a.ncols(), weight(a));
     let deciding = keep.deciding(side);
-    let width = (deciding + OVERSAMPLING.max(deciding / 3)).next_multiple_of(4);
+    let width = subspace_width(deciding);
     if side < SUBSPACE_SIDE || 3 * width > side {
         return Ok(None);
     }
     let goal = Goal { keep, deciding, total, rounding: wide::rounding::<T>() * total.sqrt() };
-    let mut budget = SUBSPACE_BUDGET * side as f64 / width as f64;
+    let mut budget = subspace_budget(side, width);
 
     // Each diagonal element of the sketch's `r` is about the norm of the spectrum from there on.
     let mut sketch = new_product(cx, a, Noise::default().matrix::<T>(cx, side, width)?.as_ref())?;
