@@ -2,7 +2,7 @@
 
 use crate::element::Element;
 use crate::factors::{Cut, Factors};
-use crate::input::{multiply, power_of_two_below, rescale, scaled_copy};
+use crate::input::{Unit, multiply, power_of_two_below, rescale, scaled_copy};
 use crate::orthonormal::polish;
 use crate::probe::{dithered, is_factorisation, succeeds};
 use crate::results::{append, append_values, fix_phase};
@@ -22,6 +22,14 @@ struct Pairs<'a, T> {
     vectors: Work<'a, T>,
 }
 
+/// What inverse iteration worked from: the Hermitian part over `unit`.
+pub(crate) struct Reduced<'a, T> {
+    pub reduction: Reduction<'a, T>,
+    /// All of its values, in the order of the results.
+    pub values: Leased<'a, f64>,
+    pub unit: Unit,
+}
+
 /// Appends the values and the vectors. The values rise, or with `keep` they fall in magnitude.
 pub(crate) fn eigh<T: Element>(
     cx: &Context<'_>,
@@ -29,22 +37,34 @@ pub(crate) fn eigh<T: Element>(
     keep: Option<Truncation>,
     out: &mut Factors<T>,
 ) -> Result<Cut, Fault> {
+    Ok(eigh_and_reduction(cx, a, keep, out)?.0)
+}
+
+pub(crate) fn eigh_and_reduction<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Option<Truncation>,
+    out: &mut Factors<T>,
+) -> Result<(Cut, Option<Reduced<'a, T>>), Fault> {
     let side = a.nrows();
     if side == 0 {
-        return Ok(Truncation::ALL.cut(&[]));
+        return Ok((Truncation::ALL.cut(&[]), None));
     }
     let (mut hermitian, mut unit) = scaled_copy(cx, "eigh", a)?;
     take_hermitian_part(cx, &mut hermitian)?;
     // The other part may have been far larger.
     unit.0 *= rescale("eigh", &mut hermitian)?.0;
     let hermitian = hermitian.as_ref();
-    let found = if side >= INVERSE_ITERATION_SIDE { by_inverse_iteration(cx, hermitian, keep)? } else { None };
+    let reduction = (side >= INVERSE_ITERATION_SIDE).then(|| Reduction::new(cx, Work::copy_of(cx, hermitian)?));
+    let reduction = reduction.transpose()?;
+    let found = reduction.as_ref().map_or(Ok(None), |reduction| by_inverse_iteration(cx, reduction, side, keep))?;
+    let reduction = reduction.filter(|_| found.is_some());
     let (Pairs { values, mut vectors }, cut) = found.map_or_else(|| by_faer(cx, hermitian, keep), Ok)?;
     polish(cx, vectors.as_mut())?;
     (0..cut.rank).for_each(|index| _ = fix_phase(vectors.column_mut(index)));
     append_values(out, &values[..cut.rank], unit)?;
     append(cx, &mut out.left, vectors.as_ref())?;
-    Ok(Cut { norm: cut.norm * unit.0, ..cut })
+    Ok((Cut { norm: cut.norm * unit.0, ..cut }, reduction.map(|reduction| Reduced { reduction, values, unit })))
 }
 
 fn take_hermitian_part<T: Element>(cx: &Context<'_>, a: &mut Work<'_, T>) -> Result<(), Fault> {
@@ -78,14 +98,14 @@ fn select<'a>(cx: &Context<'a>, falling: &[f64], keep: Option<Truncation>) -> Re
 /// All values, and only the vectors that are kept.
 fn by_inverse_iteration<'a, T: Element>(
     cx: &Context<'a>,
-    a: MatRef<'_, T>,
+    reduction: &Reduction<'a, T>,
+    side: usize,
     keep: Option<Truncation>,
 ) -> Result<Option<(Pairs<'a, T>, Cut)>, Fault> {
-    let reduction = Reduction::new(cx, Work::copy_of(cx, a)?)?;
     if reduction.tridiagonal.is_mostly_diagonal() {
         return Ok(None);
     }
-    let (values, cut) = select(cx, &reduction.tridiagonal.largest_values(cx, a.nrows())?, keep)?;
+    let (values, cut) = select(cx, &reduction.tridiagonal.largest_values(cx, side)?, keep)?;
     Ok(reduction.vectors(cx, &values[..cut.rank])?.map(|vectors| (Pairs { values, vectors }, cut)))
 }
 

@@ -80,6 +80,17 @@ impl<'a, T: Element> Reflections<'a, T> {
         Ok(())
     }
 
+    /// Sets `x` to `Q† x`.
+    pub fn undo(&self, cx: &Context<'_>, mut x: MatMut<'_, T>) -> Result<(), Fault> {
+        let mut room = self.room(cx, x.ncols())?;
+        self.blocks().for_each(|block| self.reflect(cx, block, Direction::Adjoint, x.as_mut(), &mut room));
+        Ok(())
+    }
+
+    pub fn vector(&self, index: usize) -> &[T] {
+        self.vectors.column(index)
+    }
+
     /// As many columns of `Q` as there are vectors.
     pub fn isometry(&self, cx: &Context<'a>) -> Result<Work<'a, T>, Fault> {
         let (rows, count) = self.vectors.as_ref().shape();

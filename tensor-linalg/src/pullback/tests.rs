@@ -12,6 +12,7 @@ for_types! {
     rebuilding_gives_the_weights_back_whatever_the_spectrum: [f32], [f64], [Complex32], [Complex64];
     functions_of_equal_values_match_central_differences: [f64], [Complex64];
     projectors_on_equal_values_match_central_differences: [f64], [Complex64];
+    a_resolvent_stands_for_the_discarded_vectors: [f32], [f64], [Complex32], [Complex64];
     small_distinct_values_keep_their_gradients: [f64], [Complex64];
     qr_of_dependent_columns_is_right_along_changes_that_keep_the_rank: [f64], [Complex64];
     gradients_are_finite_whatever_the_loss: [f32], [Complex64];
@@ -203,6 +204,40 @@ fn projectors_on_equal_values_match_central_differences<T: Element>() {
                 method.check_function::<T>(rng, &a, ONE, SAME);
             }
         }
+    }
+}
+
+/// The same gradient comes from a factorisation that keeps all, with adjoints of zero for the rest.
+fn a_resolvent_stands_for_the_discarded_vectors<T: Element>() {
+    const SIDE: usize = 20;
+    let (rng, rank) = (&mut Rng::with_seed(9), 9);
+    let (truncated, whole) = (Method::Eigh(Some(Truncation::rank(rank))), Method::Eigh(Some(Truncation::ALL)));
+    let alternating = std::array::from_fn(|i| (-0.8f64).powi(i as i32));
+    let two_multiplets = std::array::from_fn(|i| if i < rank { 2.0 } else { 1.0 });
+    let large = rounding::<T>().powi(-4);
+    for (values, scale) in [(alternating, 1.0), (alternating, large), (alternating, 1.0 / large), (two_multiplets, 1.0)]
+    {
+        let values: [f64; SIDE] = values.map(|value| value * scale);
+        let (x, weights) = (Plain::unitary::<T>(rng, SIDE), Plain::random::<T>(rng, SIDE, SIDE));
+        let x = (0..6).fold(x, |x, _| x.times(&Plain::unitary::<T>(rng, SIDE)));
+        let a = x.times(&Plain::diagonal(SIDE, SIDE, &values)).times(&x.adjoint());
+        assert!(matches!(truncated.run::<T>(&a).2.kind, Kind::Eigh(eigh) if eigh.resolvent.is_some()));
+        let found = truncated
+            .gradient::<T>(&a, |results| Parts { discarded: scale, ..results.rebuilding_adjoints(SAME, &weights) });
+        let expected = whole.gradient::<T>(&a, |results| {
+            let mut values = results.values.clone();
+            let total: f64 = values.iter().map(|value| (value / scale).powi(2)).sum();
+            let discarded = values[rank..].iter().map(|value| (value / scale).powi(2)).sum::<f64>() / total;
+            values[rank..].fill(0.0);
+            let kept = Parts { left: results.left.clone(), values, right: results.right.clone(), discarded };
+            let mut adjoints = kept.rebuilding_adjoints(SAME, &weights);
+            adjoints.values[rank..].fill(0.0);
+            for (i, (adjoint, value)) in adjoints.values.iter_mut().zip(&results.values).enumerate() {
+                *adjoint += 2.0 * value / scale * (f64::from(i >= rank) - discarded) / total;
+            }
+            adjoints
+        });
+        found.assert_near(&expected, 1000.0 * rounding::<T>());
     }
 }
 

@@ -5,11 +5,13 @@
 
 mod planar;
 mod reduction;
+mod resolvent;
 mod sweep;
 mod values;
 mod vectors;
 
 pub(crate) use reduction::{Reduction, lift};
+pub(crate) use resolvent::Resolvent;
 pub(crate) use vectors::Parts;
 
 use crate::input::power_of_two_below;

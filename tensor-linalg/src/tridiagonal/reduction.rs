@@ -13,8 +13,8 @@ use einsmith_runtime::num_complex::Complex64;
 /// A Hermitian matrix as `Q D T D† Q†`, where `D` is a diagonal of phases.
 pub(crate) struct Reduction<'a, T> {
     pub tridiagonal: Tridiagonal<'a>,
-    phases: Leased<'a, T>,
-    reflections: Reflections<'a, T>,
+    pub(super) phases: Leased<'a, T>,
+    pub(super) reflections: Reflections<'a, T>,
 }
 
 impl<'a, T: Element> Reduction<'a, T> {

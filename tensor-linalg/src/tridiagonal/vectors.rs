@@ -10,7 +10,7 @@ use einsmith_runtime::error::Fault;
 use faer::MatMut;
 use std::array::from_fn;
 
-const LANES: usize = 8;
+pub(super) const LANES: usize = 8;
 type Lanes = [f64; LANES];
 
 /// Values nearer than this many roundings form a cluster.
@@ -31,7 +31,7 @@ pub(crate) enum Parts {
 }
 
 /// One row of `T - shift = P L U`, with partial pivoting.
-struct Row;
+pub(super) struct Row;
 
 impl Row {
     const SWAPS: usize = 0;
@@ -39,7 +39,7 @@ impl Row {
     const RECIPROCAL: usize = 2;
     const NEXT: usize = 3;
     const SECOND_NEXT: usize = 4;
-    const FIELDS: usize = 5;
+    pub const FIELDS: usize = 5;
 }
 
 impl Tridiagonal<'_> {
@@ -103,7 +103,7 @@ impl Tridiagonal<'_> {
     }
 
     #[inline(always)]
-    fn factorise(&self, shifts: &Lanes, rows: &mut [[Lanes; Row::FIELDS]]) {
+    pub(super) fn factorise(&self, shifts: &Lanes, rows: &mut [[Lanes; Row::FIELDS]]) {
         // A pivot that is zero would do as well if it were a rounding of what it came from.
         let least = shifts.map(|shift| (shift.abs() * f64::EPSILON / 4.0).max(NEGLIGIBLE));
         let (mut pivot, mut beside) = (shifts.map(|shift| self.diagonal[0] - shift), [self.couplings[1]; LANES]);
@@ -158,9 +158,9 @@ impl Tridiagonal<'_> {
     }
 }
 
-/// Sets `x` to the solution for `x`, with its largest element 1.
+/// Sets `x` to the solution for `x`, over its largest element, and gives that.
 #[inline(always)]
-fn solve(rows: &[[Lanes; Row::FIELDS]], x: &mut [Lanes]) {
+pub(super) fn solve(rows: &[[Lanes; Row::FIELDS]], x: &mut [Lanes]) -> Lanes {
     let mut carried = x[0];
     for (index, row) in rows.iter().enumerate() {
         let next = x.get(index + 1).copied().unwrap_or_default();
@@ -188,6 +188,7 @@ fn solve(rows: &[[Lanes; Row::FIELDS]], x: &mut [Lanes]) {
             x[lane] *= factors[lane];
         }
     }
+    largest
 }
 
 fn orthonormalise_alternate(cx: &Context<'_>, mut columns: MatMut<'_, f64>, parity: usize) -> Result<(), Fault> {
