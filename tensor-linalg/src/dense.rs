@@ -22,6 +22,7 @@ use std::mem::take;
 
 type Axes<L> = <<L as Labels>::Shape as Ranked>::Dimension;
 type Joined<First, Second> = <First as DimAdd<Second>>::Output;
+type Whole<B, R, C> = Joined<Joined<B, R>, C>;
 type Larger<D> = <D as Dimension>::Larger;
 
 fn axes<L: Labels<Shape: Ranked>>(labels: L) -> Axes<L> {
@@ -91,7 +92,7 @@ where
 }
 
 /// The factors of a batch with the axes `B`, whose rows have the axes `R` and whose columns `C`. Each is taken once.
-pub struct Results<T: Float, B, R, C> {
+pub struct Results<T: Scalar, B, R, C> {
     factored: Factored<T>,
     rank: usize,
     batch: B,
@@ -113,7 +114,7 @@ fn total(cuts: &[Cut]) -> Cut {
     }
 }
 
-impl<T: Float, B: Dimension + DimAdd<R> + DimAdd<C>, R: Dimension, C: Dimension> Results<T, B, R, C> {
+impl<T: Scalar, B: Dimension + DimAdd<R> + DimAdd<C>, R: Dimension, C: Dimension> Results<T, B, R, C> {
     /// `u`, `q` or the eigenvectors.
     pub fn left(&mut self) -> Array<T, Larger<Joined<B, R>>> {
         array(&[self.batch.slice(), self.rows.slice(), &[self.rank]], take(&mut self.factored.factors.left))
@@ -122,7 +123,7 @@ impl<T: Float, B: Dimension + DimAdd<R> + DimAdd<C>, R: Dimension, C: Dimension>
     /// The singular values or the eigenvalues. The expansion names their type, for `T` may be a float of unknown width.
     pub fn values<Real>(&mut self, _: Element<Real>) -> Array<Real, Larger<B>>
     where
-        T: Float<Part = Real>,
+        T: Scalar<Real = Real>,
     {
         array(&[self.batch.slice(), &[self.rank]], take(&mut self.factored.factors.values))
     }
@@ -155,7 +156,7 @@ impl<T: Float, B: Dimension + DimAdd<R> + DimAdd<C>, R: Dimension, C: Dimension>
 }
 
 /// The adjoints of some [`Results`], row-major. `None` stands for zeros.
-pub struct AdjointsOf<'a, T: Float, B, R, C> {
+pub struct AdjointsOf<'a, T: Scalar, B, R, C> {
     results: &'a Results<T, B, R, C>,
     left: Option<Cow<'a, [T]>>,
     values: Option<Cow<'a, [T::Real]>>,
@@ -183,7 +184,7 @@ impl<'a, T: Float, B: Dimension + DimAdd<R, Output: DimAdd<C>>, R: Dimension, C:
     }
 
     /// The adjoint of the argument.
-    pub fn of_argument<E: Backend>(self, resources: Resources<'_, E>) -> Checked<Array<T, Joined<Joined<B, R>, C>>> {
+    pub fn of_argument<E: Backend>(self, resources: Resources<'_, E>) -> Checked<Array<T, Whole<B, R, C>>> {
         let Results { batch, rows, columns, .. } = self.results;
         Checked(
             self.elements(resources).map(|elements| array(&[batch.slice(), rows.slice(), columns.slice()], elements)),

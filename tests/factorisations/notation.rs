@@ -149,5 +149,6 @@ fn a_factorisation_is_a_value_and_can_be_explained() {
     let (q, r) = try_tensor!(([k,i], [k,j]) = qr(a[i,l] * b[l,j])).unwrap();
     assert_each(&q.t().dot(&r), &[30, 10], |(i, j)| sum(20, |l| a[[i, l]] * b[[l, j]]));
     let plan = explain!(([i,k], [k], [k,j]) = svd(a[i,l] * b[l,j]));
-    assert!(plan.to_string().contains("svd") && plan.multiplications() == 6000.0, "{plan}");
+    let is_by_library = |line: &str| line.starts_with("svd") && line.contains("linalg");
+    assert!(plan.to_string().lines().any(is_by_library) && plan.multiplications() == 6000.0, "{plan}");
 }

@@ -10,7 +10,7 @@ use super::prologue::{Access, OnFault, Prologue};
 use super::scope;
 use super::steps::Steps;
 use crate::ast::{Assignment, Target};
-use crate::checked::{Alias, Array, Axis, Stage, Statement, labels_of};
+use crate::checked::{Alias, Array, Axis, Stage, Statement, has_closed_form, labels_of};
 use crate::program::{
     BlockKind, Formula, Groups, Input, Origins, Output, Program, Regions, Source, Step, TensorId, Write,
 };
@@ -91,7 +91,8 @@ pub(crate) fn explain(
         let copy = Formula::Read(Input::plain(program.result));
         match &statement.target {
             Target::Factors(factorisation) => {
-                notes.fused(factorisation.method.name(), output, &labels_of(&statement.left), &copy)
+                let note = notes.fused(factorisation.method.name(), output, &labels_of(&statement.left), &copy);
+                code!(#note plan.by_library();)
             }
             Target::Existing(_, Assignment::Multiply | Assignment::Divide(_)) => {
                 notes.fused("map", output, &labels_of(&statement.left), &copy)
@@ -168,7 +169,12 @@ impl Notes<'_> {
                 let primitive = function.0.name();
                 let (created, result, input, labels) =
                     (self.created(*output), output.tensor.0, inputs[0].tensor.0, numbers(&sides.labels));
-                code!(#created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, Weight::Sparse);)
+                let side = &self.prologue.names.labels[sides.rows()[0].0];
+                let is_large = if has_closed_form(function.0, sides) { code!(#side.is_large()) } else { code!(true) };
+                code! {
+                    #created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, Weight::Sparse);
+                    if #is_large { plan.by_library(); }
+                }
             }
             Step::Contract { output, scale, first, second } => {
                 let inputs = step.inputs();

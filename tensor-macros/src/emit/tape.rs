@@ -99,9 +99,9 @@ impl Recording<'_> {
 
     /// Makes `Var`s of the statement's `results`, and gives the tape the closure.
     fn record(&self, results: &TokenStream) -> TokenStream {
-        let (later, parts) = (self.later, self.prologue.statement.target.names().len());
-        let (count, is_tuple) = match later.statement.target {
-            Target::Factors(_) => (parts, true),
+        let later = self.later;
+        let (count, is_tuple) = match &later.statement.target {
+            Target::Factors(factorisation) => (factorisation.results.len(), true),
             _ => (1, false),
         };
         let names: Vec<_> =

@@ -197,9 +197,8 @@ fn call(cursor: &mut Cursor<'_>) -> Result<Call> {
 fn split(call: &Call, arrays: &[Written], argument: &Sum) -> Result<(Sides<Name>, Name)> {
     let old: Vec<_> = argument.names().cloned().collect();
     let error = |span, message: &str| Error::new(span, format!("{message}{}", call.example));
-    let (batch, new): (Vec<_>, Vec<_>) = (arrays[0].labels.iter().cloned())
-        .filter(|label| arrays.iter().all(|array| has(&array.labels, label)))
-        .partition(|label| has(&old, label));
+    let shared = arrays[0].labels.iter().filter(|label| arrays.iter().all(|array| has(&array.labels, label)));
+    let (batch, new): (Vec<_>, Vec<_>) = shared.cloned().partition(|label| has(&old, label));
     let new = match &new[..] {
         [new] => new.clone(),
         [] => return Err(error(call.span, "the results must share one new label, which the argument does not use")),

@@ -176,6 +176,12 @@ impl<E: Backend> Recorder<E> {
         self.plan.steps.last_mut().expect("it has just been added").fused_products = Some(products);
     }
 
+    /// Notes that the last step goes to the feature `linalg`, whose methods depend on the elements.
+    pub fn by_library(&mut self) {
+        let step = self.plan.steps.last_mut().expect("a step has been noted");
+        step.route = "linalg, whose work and scratch are not counted".into();
+    }
+
     /// Notes that steps add to `tensor` through indices that may name an element twice.
     pub fn scattered(&mut self, tensor: usize) {
         self.tensors.entry(tensor).and_modify(|noted| noted.tiles = false);
