@@ -2,37 +2,16 @@
 
 use crate::{build, run};
 use anyhow::{Result, ensure};
-use einsmith_benchmarks::{LIBRARY_VARIABLE, repository};
+use einsmith_benchmarks::LIBRARY_VARIABLE;
 use harness::{Isa, Options, Row, Table, Unit};
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{PipeReader, PipeWriter, pipe};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 /// The best seconds in each case.
 type Times = BTreeMap<String, f64>;
-
-/// Unpacks the library at `revision` into `folder`, unless it is there.
-fn check_out(revision: &str, folder: &Path) -> Result<PathBuf> {
-    let mut git = Command::new("git");
-    let commit =
-        git.current_dir(repository()?).args(["rev-parse", "--verify", "--end-of-options", revision]).output()?;
-    ensure!(commit.status.success(), "git knows no `{revision}`");
-    let commit = String::from_utf8(commit.stdout)?;
-    let (library, archive) = (folder.join(commit.trim()), folder.join("library.tar"));
-    if !library.join("Cargo.toml").exists() {
-        fs::create_dir_all(&library)?;
-        let mut git = Command::new("git");
-        run(git.current_dir(repository()?).arg("archive").arg("--output").arg(&archive).args([
-            commit.trim(),
-            ":!benchmarks",
-            ":!fuzz",
-        ]))?;
-        run(Command::new("tar").arg("-xf").arg(&archive).current_dir(&library))?;
-    }
-    Ok(library)
-}
 
 /// The tables of today's times over those of `revision`.
 pub fn compare(
@@ -44,7 +23,7 @@ pub fn compare(
 ) -> Result<String> {
     let programs = std::env::current_exe()?.with_file_name("");
     let folder = programs.join("against");
-    let library = check_out(revision, &folder)?;
+    let library = harness::check_out(revision)?;
     // A suite may use what the earlier revision lacks.
     let (suites, newer): (Vec<&str>, Vec<_>) =
         suites.iter().partition(|&&suite| build(&[suite], cases, Some(&library)).is_ok());

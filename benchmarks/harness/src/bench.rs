@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// The cores that a suite runs on.
@@ -85,6 +85,16 @@ impl Bench {
     /// Calls `turn` with its number for as long as `goes_on`, alternating with the other revision if there is one.
     pub fn in_turns(&self, goes_on: impl Fn(u32) -> bool, turn: impl FnMut(u32) -> Result<()>) -> Result<()> {
         turns::take(self.side, goes_on, turn)
+    }
+
+    /// For a case that is no race: false where only einsmith is timed.
+    pub fn has_peers(&self) -> bool {
+        !self.options.alone && self.side.is_none()
+    }
+
+    /// The interpreter that has the Python peers.
+    pub fn python(&self) -> &Path {
+        &self.options.python
     }
 
     pub fn seed(&self) -> u64 {

@@ -145,6 +145,13 @@ pub const SECTIONS: &[Section] = &[
          writes. In DF-MP2, NumPy sees that its two factors are one array, and halves the product.",
     ),
     suite(
+        "programs",
+        "Whole programs",
+        "The code of the examples `ising_trg` and `tebd`. TRG runs beside the example of the release, which takes whole \
+         SVDs from `faer`; errors are in the free energy, against Onsager's. TEBD starts from a Néel \
+         state, and runs in `Complex64`, beside the same sweeps as NumPy's matrix products and `linalg.svd`.",
+    ),
+    suite(
         "compile-time",
         "Compile time",
         "A crate holds zero, one or five different statements without hints, on `Complex64` arrays. Each time is the \

@@ -12,6 +12,7 @@ pub enum Unit {
     Ratio,
     Share,
     Count,
+    Error,
 }
 
 impl Unit {
@@ -20,6 +21,7 @@ impl Unit {
             Self::Ratio => format!("{value:.2}x"),
             Self::Share => format!("{:.0}%", 100.0 * value),
             Self::Count => format!("{value:.0}"),
+            Self::Error => format!("{value:.2e}"),
             Self::Seconds => {
                 let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
                 let (size, unit) = units.into_iter().find(|&(size, _)| value.abs() >= size).unwrap_or((1e-9, "ns"));
