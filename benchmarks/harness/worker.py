@@ -16,7 +16,7 @@ from typing import Any
 
 Call = Callable[[], Any]
 
-PACKAGES = {"NumPy": "numpy", "opt_einsum": "opt_einsum", "TBLIS": "pytblis", "JAX": "jax"}
+PACKAGES = {"NumPy": "numpy", "opt_einsum": "opt_einsum", "TBLIS": "pytblis", "JAX": "jax", "LAPACK": "scipy"}
 
 # Above this many multiplications, NumPy's own loops take too long to be worth trying. Integers have no BLAS.
 PLAIN_LOOP_LIMIT = 3e7
@@ -47,7 +47,7 @@ class Worker:
     def version(self, peer: str) -> str:
         package = PACKAGES[peer]
         version = importlib.metadata.version(package)
-        return f"through {package} {version}" if peer == "TBLIS" else version
+        return f"through {package} {version}" if peer in ("TBLIS", "LAPACK") else version
 
     def openblas(self) -> str:
         for library in (Path(np.__file__).parent.parent / "numpy.libs").glob("libscipy_openblas64_*"):
@@ -77,7 +77,8 @@ class Worker:
         spoil(self.destination)
 
     def prepare_script(self, peer: str, script: str) -> None:
-        synchronous_jax()
+        if peer == "JAX":
+            synchronous_jax()
         names: dict[str, Any] = {"__name__": "script"}
         exec(script, names)
         self.calls[peer], self.peak_bytes = names[self.task](*self.operands)

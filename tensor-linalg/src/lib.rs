@@ -23,6 +23,8 @@ mod pullback;
 mod qr;
 mod results;
 mod scratch;
+#[cfg(test)]
+mod specimens;
 mod svd;
 mod triangular;
 mod tridiagonal;

@@ -37,6 +37,11 @@ pub(crate) struct Pass<'a, T> {
 pub(crate) fn cholesky_pass<'a, T: Element>(cx: &Context<'a>, x: MatMut<'_, T>) -> Result<Option<Pass<'a, T>>, Fault> {
     let (count, mut lower) = (x.ncols(), lower_gram(cx, x.as_ref())?);
     let mut reciprocals = lease_zeros::<f64>(cx, count)?;
+    if x.row_stride() == 1 {
+        // Summed in pairs, which a column of equal elements needs.
+        (0..count)
+            .for_each(|index| lower.column_mut(index)[index] = T::from_real(x.as_ref().col(index).squared_norm_l2()));
+    }
     let mut skew = 0.0;
     for index in (0..count).rev() {
         let column = &lower.column(index)[index..];

@@ -16,6 +16,7 @@ pub const NUMPY: &str = "NumPy";
 pub const OPT_EINSUM: &str = "opt_einsum";
 pub const TBLIS: &str = "TBLIS";
 pub const JAX: &str = "JAX";
+pub const LAPACK: &str = "LAPACK";
 
 pub(crate) struct Worker {
     process: Child,
@@ -77,7 +78,7 @@ impl<'a> Job<'a> {
         Self { bench, task, script: None, dtype: T::DTYPE, shapes, payload, sent: Cell::new(false) }
     }
 
-    /// Makes the task a function of this Python source for JAX. From the operands, it gives a call that returns a value
+    /// Makes the task a function of this Python source. From the operands, it gives a call that returns a value
     /// and its gradients, and the peak bytes of that call.
     pub fn defined_in(self, script: &'a str) -> Self {
         Self { script: Some(script), ..self }

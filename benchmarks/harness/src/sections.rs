@@ -123,6 +123,14 @@ pub const SECTIONS: &[Section] = &[
          by memory.",
     ),
     suite(
+        "factorisations",
+        "Factorisations",
+        "A case of side `n` is a tensor of shape `[n/4, 4, n/4, 4]`, split in the middle, with all its vectors. LAPACK \
+         is a reshape and the faster of `numpy.linalg` and `scipy.linalg`: `gesdd`, `geqrf` with `orgqr`, and `heevd`. \
+         Its times include Python's, which is much of them at side 16. Truncated cases have random singular vectors, \
+         and their values are checked against the full decomposition's.",
+    ),
+    suite(
         "grad",
         "Gradients",
         "The `einsmith` column is `grad!` for every variable. JAX runs `jit` of `value_and_grad`, compiled beforehand, \

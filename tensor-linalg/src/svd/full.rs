@@ -11,22 +11,27 @@ use einsmith_runtime::error::{Fault, MatrixFault};
 use faer::linalg::svd::{ComputeSvdVectors::Thin, SvdParams, svd, svd_scratch};
 use faer::{MatRef, Par, Spec};
 
+/// A way to decompose that may fail.
+pub(super) type Attempt<T> =
+    for<'a> fn(&Context<'a>, MatRef<'_, T>, Truncation) -> Result<Option<Triplets<'a, T>>, Fault>;
+
+/// In the order in which they are tried.
+pub(super) fn attempts<T: Element>() -> [Attempt<T>; 4] {
+    [
+        |cx, a, keep| by_faer(cx, a, keep, FAER_RECURSION),
+        bidiagonal::decompose,
+        |cx, a, keep| by_faer(cx, dithered(cx, a)?.as_ref(), keep, usize::MAX),
+        |cx, a, keep| bidiagonal::decompose(cx, dithered(cx, a)?.as_ref(), keep),
+    ]
+}
+
 pub(super) fn decompose<'a, T: Element>(
     cx: &Context<'a>,
     a: MatRef<'_, T>,
     keep: Truncation,
 ) -> Result<Triplets<'a, T>, Fault> {
-    if let Some(triplets) = by_faer(cx, a, keep, FAER_RECURSION)? {
-        return Ok(triplets);
-    }
-    if let Some(triplets) = bidiagonal::decompose(cx, a, keep)? {
-        return Ok(triplets);
-    }
-    let dithered = dithered(cx, a)?;
-    if let Some(triplets) = by_faer(cx, dithered.as_ref(), keep, usize::MAX)? {
-        return Ok(triplets);
-    }
-    bidiagonal::decompose(cx, dithered.as_ref(), keep)?.ok_or(Fault::Matrix(MatrixFault::NoConvergence("svd")))
+    let found = attempts().into_iter().find_map(|attempt| attempt(cx, a, keep).transpose());
+    found.unwrap_or(Err(Fault::Matrix(MatrixFault::NoConvergence("svd"))))
 }
 
 /// Divide and conquer, down to blocks under `recursion`, which take the QR iteration.

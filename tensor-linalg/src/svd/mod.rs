@@ -1,12 +1,14 @@
 //! The singular value decomposition of one matrix.
 //!
 //! A truncated one tries shortcuts first, from the cheapest. Each verifies its result or declines, and `faer`'s full
-//! decomposition comes last. All take a matrix that is not zero and has no more columns than rows.
+//! decomposition comes last. All take a matrix with no more columns than rows, and the shortcuts one that is not zero.
 
 mod bidiagonal;
 mod full;
 mod gram;
 mod subspace;
+#[cfg(test)]
+mod tests;
 
 use crate::element::Element;
 use crate::factors::{Cut, Factors};

@@ -7,7 +7,7 @@ use crate::input::weight;
 use crate::noise::Noise;
 use crate::orthonormal::{cholesky_pass, orthonormalise};
 use crate::product::new_product;
-use crate::scratch::Work;
+use crate::scratch::{Work, lease_zeros};
 use crate::truncation::Truncation;
 use crate::tuning::{SUBSPACE_SIDE, subspace_budget, subspace_width};
 use crate::vector::square;
@@ -138,6 +138,13 @@ impl Goal {
             let [image, right] = [image, &triplets.right].map(|work| work.as_ref().subcols(0, deciding));
             rest = weight(remainder(cx, a, image, right)?.as_ref());
         }
+        let mut residuals = lease_zeros::<f64>(cx, deciding)?;
+        for (index, residual) in residuals.iter_mut().enumerate() {
+            let (value, pairs) =
+                (T::Lane::from_f64(values[index]), image.column(index).iter().zip(triplets.left.column(index)));
+            *residual = pairs.map(|(&image, left)| square(image - left.mul_real(value))).sum();
+        }
+        rest += residuals.iter().sum::<f64>();
         triplets.cut = self.keep.cut_leading(&values[..deciding], rest.sqrt());
 
         // The last value is about the largest that the subspace lacks, and the remainder is a bound on that.
@@ -145,10 +152,7 @@ impl Goal {
         let tolerance = self.keep.multiplets.map_or(EXCESS, |tolerance| EXCESS.min(tolerance / 10.0));
         let [each, all] = RESIDUAL_ROUNDINGS.map(|roundings| (roundings * self.rounding).powi(2));
         let (mut worst, mut excess) = (0.0f64, 0.0);
-        for index in 0..self.checked(triplets) {
-            let (value, pairs) = (values[index], image.column(index).iter().zip(triplets.left.column(index)));
-            let factor = T::Lane::from_f64(value);
-            let residual: f64 = pairs.map(|(&image, left)| square(image - left.mul_real(factor))).sum();
+        for (&value, &residual) in values.iter().zip(&residuals[..self.checked(triplets)]) {
             if residual > each {
                 // The square of the value is too small by at most this, at second order or at first.
                 let gap = (value * value - outside).max(value * residual.sqrt());

@@ -109,7 +109,7 @@ pub(super) fn reduce<T: Element, const PLANES: usize>(
                 v.add(top, -w.get(column).conj(), &u);
                 v.add(top, -u.get(column).conj(), &w);
                 *band = [v.get(column), if start < side { v.get(start) } else { Complex64::ZERO }];
-                v.clear(top.saturating_sub(BLOCK)..side.min(start + 1));
+                v.clear(top..side.min(start + 1));
                 let (head, tail) = (band[1], v.overlap(top, &v));
                 if tail <= negligible {
                     v.clear(top..rows);

@@ -89,7 +89,7 @@ impl<const PLANES: usize> WithSimd for Sweep<'_, PLANES> {
                 #[inline(always)]
                 |z| &mut S::as_mut_simd_f64s(&mut z[top..]).0[..length],
             );
-            let mut columns = self.matrix.each_mut().map(
+            let columns = self.matrix.each_mut().map(
                 #[inline(always)]
                 |plane| {
                     let (first, second) = plane[column * rows..].split_at_mut(rows);

@@ -120,3 +120,27 @@ impl<T> DerefMut for Leased<'_, T> {
         unsafe { core::slice::from_raw_parts_mut(self.start.as_ptr(), self.length) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::cpu::scratch::{Scratch, Shelf, Workspace};
+
+    #[test]
+    fn leases_are_apart_and_zero_and_find_their_buffers_again() {
+        let mut workspace = Workspace::new();
+        let context = Context { scratch: Scratch::of(&mut workspace), ..Context::SERIAL };
+        let run = || {
+            let mut slot = context.scratch.lease(Shelf::temporary(0), 64).unwrap();
+            let mut held = [10, 1000, 100].map(|length| lease_zeros::<f64>(&context, length).unwrap());
+            for leased in &mut held {
+                assert!(leased.iter().all(|&element| element == 0.0));
+                leased.fill(1.0);
+            }
+            (slot.start().addr(), held.map(|leased| leased.as_ptr().addr()))
+        };
+        assert_eq!(run(), run());
+        assert_eq!(lease_zeros::<f64>(&context, usize::MAX).err(), Some(Fault::NoTemporary(usize::MAX)));
+        assert_eq!(workspace.bytes(), 64 + 128 + 8000 + 832);
+    }
+}

@@ -115,28 +115,29 @@ fn by_faer<'a, T: Element>(
     a: MatRef<'_, T>,
     keep: Option<Truncation>,
 ) -> Result<(Pairs<'a, T>, Cut), Fault> {
-    let all = match all_pairs(cx, a, FAER_RECURSION)? {
+    let mut all = match all_pairs(cx, a, FAER_RECURSION)? {
         Some(all) => all,
         None => all_pairs(cx, dithered(cx, a)?.as_ref(), usize::MAX)?
             .ok_or(Fault::Matrix(MatrixFault::NoConvergence("eigh")))?,
     };
+    all.values.reverse();
     let (values, cut) = select(cx, &all.values, keep)?;
     let mut vectors = Work::zeros(cx, a.nrows(), cut.rank)?;
     for (index, place) in order(&all.values, keep).take(cut.rank).enumerate() {
-        vectors.column_mut(index).copy_from_slice(all.vectors.column(place));
+        vectors.column_mut(index).copy_from_slice(all.vectors.column(a.nrows() - 1 - place));
     }
     Ok((Pairs { values, vectors }, cut))
 }
 
-/// All pairs with their values falling, if they pass the probes. Blocks under `recursion` take the QR iteration.
+/// All pairs with their values rising, if they pass the probes. Blocks under `recursion` take the QR iteration.
 fn all_pairs<'a, T: Element>(
     cx: &Context<'a>,
     a: MatRef<'_, T>,
     recursion: usize,
 ) -> Result<Option<Pairs<'a, T>>, Fault> {
     let side = a.nrows();
-    // `faer`'s values rise, and its tolerances take the norm to be near 1.
-    let unit = -power_of_two_below(a.norm_max().into().max(least_normal::<T>()));
+    // `faer`'s tolerances take the norm to be near 1.
+    let unit = power_of_two_below(a.norm_max().into().max(least_normal::<T>()));
     let (mut scaled, mut diagonal) = (Work::copy_of(cx, a)?, Work::<T>::zeros(cx, side, 1)?);
     multiply(&mut scaled, unit.recip());
     let mut pairs = Pairs { values: lease_zeros(cx, side)?, vectors: Work::zeros(cx, side, side)? };
@@ -151,3 +152,6 @@ fn all_pairs<'a, T: Element>(
     let vectors = pairs.vectors.as_ref();
     Ok((converges && is_factorisation(cx, a, vectors, &pairs.values, vectors)?).then_some(pairs))
 }
+
+#[cfg(test)]
+mod tests;
