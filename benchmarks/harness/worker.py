@@ -80,7 +80,7 @@ class Worker:
         if peer == "JAX":
             synchronous_jax()
         names: dict[str, Any] = {"__name__": "script"}
-        exec(script, names)
+        exec(script, names)  # noqa: S102 (it is a source file of the suite)
         self.calls[peer], self.peak_bytes = names[self.task](*self.operands)
 
     def peak(self) -> int:
