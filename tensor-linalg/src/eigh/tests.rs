@@ -79,7 +79,9 @@ fn each_method_succeeds_alone<T: Element>() {
         let a = with_input::<T, _>(&hermitian::<T>(2, 20, spectrum).0, |a| Work::copy_of(CX, a)).unwrap();
         let (a, dithered) = (a.as_ref(), dithered(CX, a.as_ref()).unwrap());
         let found = [
-            by_inverse_iteration(CX, a, None).unwrap().map(|(pairs, _)| pairs),
+            by_inverse_iteration(CX, &Reduction::new(CX, Work::copy_of(CX, a).unwrap()).unwrap(), a.nrows(), None)
+                .unwrap()
+                .map(|(pairs, _)| pairs),
             all_pairs(CX, a, 8).unwrap(),
             all_pairs(CX, dithered.as_ref(), usize::MAX).unwrap(),
         ];
