@@ -201,6 +201,7 @@ fn split(call: &Call, arrays: &[Written], argument: &Sum) -> Result<(Sides<Name>
     let (batch, new): (Vec<_>, Vec<_>) = shared.cloned().partition(|label| has(&old, label));
     let new = match &new[..] {
         [new] => new.clone(),
+        [] if arrays[0].labels.is_empty() => return Err(error(arrays[0].span, "give each result its labels")),
         [] => return Err(error(call.span, "the results must share one new label, which the argument does not use")),
         [_, second, ..] => return Err(error(second.span, "the results may share only one new label")),
     };
