@@ -11,7 +11,7 @@ use einsmith_runtime::error::Fault;
 use faer::MatRef;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// One vector sees less than a tenth of an error once in 13 times; four do so once in 1300.
+/// One vector sees less than a tenth of an error once in 13 times; four do so once in 5000.
 pub(crate) const PROBES: usize = 4;
 
 /// Half of the contract's 100.

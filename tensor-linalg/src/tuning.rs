@@ -18,7 +18,7 @@ pub(crate) fn strip_width(side: usize) -> usize {
     (side / 12).max(1).next_multiple_of(24)
 }
 
-/// `faer` divides blocks down to this side. Its own 128 is up to 15% slower.
+/// `faer` divides blocks down to this side. Its own 128 is 5 to 13% slower from side 128 on.
 pub(crate) const FAER_RECURSION: usize = 48;
 
 /// From this side on, inverse iteration beats `faer`'s QR iteration, even for all vectors.

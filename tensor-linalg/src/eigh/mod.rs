@@ -59,7 +59,7 @@ pub(crate) fn eigh_and_reduction<'a, T: Element>(
     let reduction = reduction.transpose()?;
     let found = reduction.as_ref().map_or(Ok(None), |reduction| by_inverse_iteration(cx, reduction, side, keep))?;
     let reduction = reduction.filter(|_| found.is_some());
-    let (Pairs { values, mut vectors }, cut) = found.map_or_else(|| by_faer(cx, hermitian, keep), Ok)?;
+    let (Pairs { values, mut vectors }, cut) = found.map_or_else(|| by_any_method(cx, hermitian, keep), Ok)?;
     polish(cx, vectors.as_mut())?;
     (0..cut.rank).for_each(|index| _ = fix_phase(vectors.column_mut(index)));
     append_values(out, &values[..cut.rank], unit)?;
@@ -102,31 +102,42 @@ fn by_inverse_iteration<'a, T: Element>(
     side: usize,
     keep: Option<Truncation>,
 ) -> Result<Option<(Pairs<'a, T>, Cut)>, Fault> {
-    if reduction.tridiagonal.is_mostly_diagonal() {
+    if reduction.tridiagonal.is_diagonal() {
         return Ok(None);
     }
     let (values, cut) = select(cx, &reduction.tridiagonal.largest_values(cx, side)?, keep)?;
     Ok(reduction.vectors(cx, &values[..cut.rank])?.map(|vectors| (Pairs { values, vectors }, cut)))
 }
 
-/// Divide and conquer, or if that fails, the QR iteration on a dithered matrix.
-fn by_faer<'a, T: Element>(
+/// Divide and conquer. If that fails, inverse iteration and then the QR iteration, on a dithered matrix.
+fn by_any_method<'a, T: Element>(
     cx: &Context<'a>,
     a: MatRef<'_, T>,
     keep: Option<Truncation>,
 ) -> Result<(Pairs<'a, T>, Cut), Fault> {
-    let mut all = match all_pairs(cx, a, FAER_RECURSION)? {
-        Some(all) => all,
-        None => all_pairs(cx, dithered(cx, a)?.as_ref(), usize::MAX)?
-            .ok_or(Fault::Matrix(MatrixFault::NoConvergence("eigh")))?,
-    };
+    if let Some(found) = by_faer(cx, a, keep, FAER_RECURSION)? {
+        return Ok(found);
+    }
+    if let Some(found) = by_inverse_iteration(cx, &Reduction::new(cx, dithered(cx, a)?)?, a.nrows(), keep)? {
+        return Ok(found);
+    }
+    by_faer(cx, dithered(cx, a)?.as_ref(), keep, usize::MAX)?.ok_or(Fault::Matrix(MatrixFault::NoConvergence("eigh")))
+}
+
+fn by_faer<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Option<Truncation>,
+    recursion: usize,
+) -> Result<Option<(Pairs<'a, T>, Cut)>, Fault> {
+    let Some(mut all) = all_pairs(cx, a, recursion)? else { return Ok(None) };
     all.values.reverse();
     let (values, cut) = select(cx, &all.values, keep)?;
     let mut vectors = Work::zeros(cx, a.nrows(), cut.rank)?;
     for (index, place) in order(&all.values, keep).take(cut.rank).enumerate() {
         vectors.column_mut(index).copy_from_slice(all.vectors.column(a.nrows() - 1 - place));
     }
-    Ok((Pairs { values, vectors }, cut))
+    Ok(Some((Pairs { values, vectors }, cut)))
 }
 
 /// All pairs with their values rising, if they pass the probes. Blocks under `recursion` take the QR iteration.

@@ -101,3 +101,9 @@ fn a_diagonal_matrix_keeps_its_axes() {
         assert_eq!(out.left, identity.to_vec::<f64>());
     }
 }
+
+#[test]
+fn a_matrix_that_sinks_to_subnormal_numbers() {
+    let a = Plain::from_fn(70, 70, |i, j| 0.3f64.powi((i + j) as i32) * ((i * j) as f64).cos());
+    checked::<f32>(&a, &a, None, 1.0, 0.0);
+}

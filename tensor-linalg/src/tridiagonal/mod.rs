@@ -47,8 +47,8 @@ impl<'a> Tridiagonal<'a> {
         self.diagonal.len()
     }
 
-    /// Whether most rows stand alone. Their vectors are then best left as they are, which `faer` does at no cost.
-    pub fn is_mostly_diagonal(&self) -> bool {
-        2 * self.couplings.iter().filter(|&&coupling| coupling == NEGLIGIBLE).count() > self.side()
+    /// Then the axes are the best basis for equal values, and `faer` keeps them.
+    pub fn is_diagonal(&self) -> bool {
+        self.couplings.iter().all(|&coupling| coupling <= NEGLIGIBLE)
     }
 }
