@@ -132,9 +132,9 @@ impl<const PLANES: usize> WithSimd for Sweep<'_, PLANES> {
             }
             rows!(0..block / S::F64_LANES, mirrored: false);
             rows!(block / S::F64_LANES..length, mirrored: true);
-            for plane in 0..PLANES {
-                for next in 0..2 {
-                    self.mirrored[plane][column + next] = simd.reduce_sum_f64s(overlaps[next][plane]);
+            for (next, overlap) in overlaps.into_iter().enumerate() {
+                for (mirrored, part) in self.mirrored.iter_mut().zip(overlap) {
+                    mirrored[column + next] = simd.reduce_sum_f64s(part);
                 }
             }
         }

@@ -30,11 +30,13 @@ impl Shelf {
     }
 
     /// The buffer of a factorisation's work array. These alternate with the temporaries', as neither has a fixed count.
+    #[cfg(feature = "faer-0_24")]
     const fn work(index: u32) -> Self {
         Self(2 + 2 * index as usize)
     }
 
     /// The bit that marks this shelf in [`Pool::busy`], if it has one.
+    #[cfg(feature = "faer-0_24")]
     fn bit(self) -> u64 {
         if self.0 > 0 && self.0.is_multiple_of(2) { 1u64.unbounded_shl((self.0 / 2 - 1) as u32) } else { 0 }
     }
@@ -59,6 +61,7 @@ struct Pool {
     shelves: alloc::vec::Vec<Buffer>,
     bytes: usize,
     /// One bit for each shelf of work arrays that is lent.
+    #[cfg_attr(not(feature = "faer-0_24"), allow(dead_code, reason = "only factorisations have work arrays"))]
     busy: u64,
 }
 
@@ -164,7 +167,7 @@ impl<'a> Scratch<'a> {
     }
 
     /// The same from the first shelf of work arrays that is not lent, so that a repeated call finds each buffer again.
-    #[cfg(feature = "alloc")]
+    #[cfg(feature = "faer-0_24")]
     pub(crate) fn lease_for_work(self, bytes: usize) -> Option<WorkLease<'a>> {
         let shelf = Shelf::work(self.with_pool(|pool, _| pool.busy.trailing_ones()).unwrap_or_default());
         let lease = self.lease(shelf, bytes)?;
@@ -216,10 +219,10 @@ impl Drop for Lease<'_> {
 }
 
 /// A lease that keeps other work arrays off its shelf.
-#[cfg(feature = "alloc")]
+#[cfg(feature = "faer-0_24")]
 pub(crate) struct WorkLease<'a>(pub Lease<'a>);
 
-#[cfg(feature = "alloc")]
+#[cfg(feature = "faer-0_24")]
 impl Drop for WorkLease<'_> {
     fn drop(&mut self) {
         self.0.scratch.with_pool(|pool, _| pool.busy &= !self.0.shelf.bit());

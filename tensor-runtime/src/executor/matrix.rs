@@ -140,7 +140,7 @@ mod tests {
             (slot.start().addr(), held.map(|leased| leased.as_ptr().addr()))
         };
         assert_eq!(run(), run());
-        assert_eq!(lease_zeros::<f64>(&context, usize::MAX).err(), Some(Fault::NoTemporary(usize::MAX)));
         assert_eq!(workspace.bytes(), 64 + 128 + 8000 + 832);
+        assert_eq!(lease_zeros::<f64>(&Context::SERIAL, usize::MAX).err(), Some(Fault::NoTemporary(usize::MAX)));
     }
 }

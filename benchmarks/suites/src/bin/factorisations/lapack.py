@@ -36,7 +36,9 @@ def svd(tensor: Any) -> Prepared:
 
 
 def qr(tensor: Any) -> Prepared:
-    factorise = faster(tensor, lambda matrix: scipy.linalg.qr(matrix, mode="economic", check_finite=False), np.linalg.qr)
+    factorise = faster(
+        tensor, lambda matrix: scipy.linalg.qr(matrix, mode="economic", check_finite=False), np.linalg.qr
+    )
 
     def call() -> Any:
         q, r = factorise()
@@ -47,7 +49,9 @@ def qr(tensor: Any) -> Prepared:
 
 
 def eigh(tensor: Any) -> Prepared:
-    factorise = faster(tensor, lambda matrix: scipy.linalg.eigh(matrix, driver="evd", check_finite=False), np.linalg.eigh)
+    factorise = faster(
+        tensor, lambda matrix: scipy.linalg.eigh(matrix, driver="evd", check_finite=False), np.linalg.eigh
+    )
 
     def call() -> Any:
         values, vectors = factorise()
