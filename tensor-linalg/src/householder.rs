@@ -48,19 +48,6 @@ impl<'a, T: Element> Reflections<'a, T> {
         Ok(this)
     }
 
-    /// From `faer`'s form: a row of `taus`, and each vector without its leading 1, which is at row `j + offset`.
-    pub fn unpack(
-        cx: &Context<'a>,
-        mut vectors: Work<'a, T>,
-        offset: usize,
-        taus: MatRef<'_, T>,
-    ) -> Result<Self, Fault> {
-        vectors.keep_columns(taus.ncols());
-        (0..taus.ncols())
-            .for_each(|index| complete(vectors.column_mut(index), index + offset, taus[(0, index)].re().into()));
-        Self::new(cx, vectors, offset)
-    }
-
     /// Factorises `a` as `Q R`, and leaves `R` in its place.
     pub fn factorise(cx: &Context<'a>, a: &mut Work<'_, T>) -> Result<Self, Fault> {
         let (rows, columns) = a.as_ref().shape();

@@ -1,8 +1,11 @@
 //! `faer`'s full decomposition, checked, and what is tried when it fails.
 
-use super::{Triplets, bidiagonal};
+use super::Triplets;
 use crate::element::Element;
+use crate::householder::Reflections;
+use crate::noise::Noise;
 use crate::probe::{dithered, is_factorisation, succeeds};
+use crate::product::new_product;
 use crate::scratch::{Work, lease_zeros, with_stack};
 use crate::truncation::Truncation;
 use crate::tuning::FAER_RECURSION;
@@ -19,9 +22,9 @@ pub(super) type Attempt<T> =
 pub(super) fn attempts<T: Element>() -> [Attempt<T>; 4] {
     [
         |cx, a, keep| by_faer(cx, a, keep, FAER_RECURSION),
-        bidiagonal::decompose,
+        |cx, a, keep| by_faer(cx, dithered(cx, a)?.as_ref(), keep, FAER_RECURSION),
         |cx, a, keep| by_faer(cx, dithered(cx, a)?.as_ref(), keep, usize::MAX),
-        |cx, a, keep| bidiagonal::decompose(cx, dithered(cx, a)?.as_ref(), keep),
+        in_a_random_basis,
     ]
 }
 
@@ -32,6 +35,24 @@ pub(super) fn decompose<'a, T: Element>(
 ) -> Result<Triplets<'a, T>, Fault> {
     let found = attempts().into_iter().find_map(|attempt| attempt(cx, a, keep).transpose());
     found.unwrap_or(Err(Fault::Matrix(MatrixFault::NoConvergence("svd"))))
+}
+
+/// Mixes the rows and the columns first, which leaves the matrix no pattern for rounding errors to add up along.
+fn in_a_random_basis<'a, T: Element>(
+    cx: &Context<'a>,
+    a: MatRef<'_, T>,
+    keep: Truncation,
+) -> Result<Option<Triplets<'a, T>>, Fault> {
+    let (side, mut noise) = (a.ncols(), Noise::default());
+    let mut reflections = |rows| Reflections::factorise(cx, &mut noise.matrix::<T>(cx, rows, side)?);
+    let (rows, columns) = (reflections(a.nrows())?, reflections(side)?.isometry(cx)?);
+    let mut mixed = new_product(cx, a, columns.as_ref())?;
+    rows.undo(cx, mixed.as_mut())?;
+    let Some(mut found) = by_faer(cx, dithered(cx, mixed.as_ref())?.as_ref(), keep, usize::MAX)? else {
+        return Ok(None);
+    };
+    rows.apply(cx, found.left.as_mut())?;
+    Ok(Some(Triplets { right: new_product(cx, columns.as_ref(), found.right.as_ref())?, ..found }))
 }
 
 /// Divide and conquer, down to blocks under `recursion`, which take the QR iteration.

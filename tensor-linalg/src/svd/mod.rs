@@ -3,7 +3,6 @@
 //! A truncated one tries shortcuts first, from the cheapest. Each verifies its result or declines, and `faer`'s full
 //! decomposition comes last. All take a matrix with no more columns than rows, and the shortcuts one that is not zero.
 
-mod bidiagonal;
 mod full;
 mod gram;
 mod subspace;
@@ -19,7 +18,7 @@ use crate::product::{add_product, copy};
 use crate::results::{append, append_values, fix_phase};
 use crate::scratch::{Leased, Work};
 use crate::truncation::Truncation;
-use crate::tuning::{INVERSE_ITERATION_SIDE, is_tall};
+use crate::tuning::{GRAM_SIDE, SUBSPACE_SIDE, is_tall};
 use crate::vector::{conjugate, rotate};
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
@@ -71,8 +70,7 @@ pub(crate) fn svd<T: Element>(
 
 fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncation) -> Result<Triplets<'a, T>, Fault> {
     let (rows, side) = a.shape();
-    let truncates = keep != Truncation::ALL && side >= INVERSE_ITERATION_SIDE && weight(a) > 0.0;
-    if truncates {
+    if keep != Truncation::ALL && side >= GRAM_SIDE.min(SUBSPACE_SIDE) && weight(a) > 0.0 {
         if let Some(triplets) = subspace::decompose(cx, a, keep)? {
             return Ok(triplets);
         }
@@ -80,16 +78,12 @@ fn decompose<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, keep: Truncatio
             return Ok(triplets);
         }
     }
-    let squarish = |a: MatRef<'_, T>| {
-        let shortcut = if truncates { bidiagonal::decompose(cx, a, keep)? } else { None };
-        shortcut.map_or_else(|| full::decompose(cx, a, keep), Ok)
-    };
     if !is_tall(rows, side) {
-        return squarish(a);
+        return full::decompose(cx, a, keep);
     }
     let mut r = Work::copy_of(cx, a)?;
     let reflections = Reflections::factorise(cx, &mut r)?;
-    let triplets = squarish(r.as_ref().subrows(0, side))?;
+    let triplets = full::decompose(cx, r.as_ref().subrows(0, side), keep)?;
     let mut left = Work::zeros(cx, rows, triplets.cut.rank)?;
     copy(cx, left.as_mut().subrows_mut(0, side), triplets.left.as_ref());
     reflections.apply(cx, left.as_mut())?;

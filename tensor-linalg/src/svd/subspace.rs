@@ -1,6 +1,6 @@
 //! A few leading triplets of a spectrum that falls fast, by subspace iteration from a random start.
 
-use super::{SUBTRACTED_ROUNDINGS, Triplets, bidiagonal, full, remainder};
+use super::{SUBTRACTED_ROUNDINGS, Triplets, full, remainder};
 use crate::element::Element;
 use crate::householder::Reflections;
 use crate::input::weight;
@@ -84,9 +84,7 @@ fn condition<'a, T: Element>(cx: &Context<'a>, x: &mut Work<'a, T>) -> Result<()
 fn ritz<'a, T: Element>(cx: &Context<'a>, a: MatRef<'_, T>, basis: &Work<'_, T>) -> Result<Triplets<'a, T>, Fault> {
     let mut image = new_product(cx, a.adjoint(), basis.as_ref())?;
     let (reflections, (side, width)) = (Reflections::factorise(cx, &mut image)?, image.as_ref().shape());
-    let r = image.as_ref().subrows(0, width);
-    let small =
-        bidiagonal::decompose(cx, r, Truncation::ALL)?.map_or_else(|| full::decompose(cx, r, Truncation::ALL), Ok)?;
+    let small = full::decompose(cx, image.as_ref().subrows(0, width), Truncation::ALL)?;
     let mut right = Work::zeros(cx, side, width)?;
     right.as_mut().subrows_mut(0, width).copy_from(small.left.as_ref());
     reflections.apply(cx, right.as_mut())?;

@@ -63,7 +63,7 @@ fn takes<T: Element>(route: Attempt<T>, (rows, side): (usize, usize), spectrum: 
 }
 
 fn meets_the_bound_on_every_shape_and_spectrum<T: Element>() {
-    let (rng, side) = (&mut Rng::with_seed(1), INVERSE_ITERATION_SIDE);
+    let (rng, side) = (&mut Rng::with_seed(1), 12);
     let cuts = [
         Truncation::ALL,
         Truncation::rank(5),

@@ -10,9 +10,8 @@ mod sweep;
 mod values;
 mod vectors;
 
-pub(crate) use reduction::{Reduction, lift};
+pub(crate) use reduction::Reduction;
 pub(crate) use resolvent::Resolvent;
-pub(crate) use vectors::Parts;
 
 use crate::input::power_of_two_below;
 use crate::scratch::{Leased, lease_zeros};

@@ -1,7 +1,7 @@
 //! From a Hermitian matrix to a real tridiagonal one, and from the latter's eigenvectors back.
 
+use super::Tridiagonal;
 use super::planar::reduce;
-use super::{Parts, Tridiagonal};
 use crate::element::Element;
 use crate::householder::Reflections;
 use crate::scratch::{Leased, Work, lease_zeros};
@@ -35,25 +35,14 @@ impl<'a, T: Element> Reduction<'a, T> {
 
     /// The eigenvectors of these values, as columns, unless they fail their check.
     pub fn vectors(&self, cx: &Context<'a>, values: &[f64]) -> Result<Option<Work<'a, T>>, Fault> {
-        let Some(real) = self.tridiagonal.vectors(cx, values, Parts::Whole)? else { return Ok(None) };
-        let rows = self.phases.iter().enumerate().map(|(row, &phase)| (phase, real.column(row)));
-        lift(cx, &self.reflections, (self.phases.len(), values.len()), rows).map(Some)
+        let Some(real) = self.tridiagonal.vectors(cx, values)? else { return Ok(None) };
+        let mut transposed = Work::<T>::zeros(cx, values.len(), self.phases.len())?;
+        for (row, phase) in self.phases.iter().enumerate() {
+            let elements = transposed.column_mut(row).iter_mut().zip(real.column(row));
+            elements.for_each(|(element, &real)| *element = phase.mul_real(T::Lane::from_f64(real)));
+        }
+        let mut vectors = Work::copy_of(cx, transposed.as_ref().transpose())?;
+        self.reflections.apply(cx, vectors.as_mut())?;
+        Ok(Some(vectors))
     }
-}
-
-/// `Q D Z`, from each phase of `D` with its row of the real matrix `Z`. The rows that are not given are zero.
-pub(crate) fn lift<'a, 'z, T: Element>(
-    cx: &Context<'a>,
-    reflections: &Reflections<'_, T>,
-    (rows, columns): (usize, usize),
-    real_rows: impl Iterator<Item = (T, &'z [f64])>,
-) -> Result<Work<'a, T>, Fault> {
-    let mut transposed = Work::<T>::zeros(cx, columns, rows)?;
-    for (row, (phase, real)) in real_rows.enumerate() {
-        let elements = transposed.column_mut(row).iter_mut().zip(real);
-        elements.for_each(|(element, &real)| *element = phase.mul_real(T::Lane::from_f64(real)));
-    }
-    let mut lifted = Work::copy_of(cx, transposed.as_ref().transpose())?;
-    reflections.apply(cx, lifted.as_mut())?;
-    Ok(lifted)
 }

@@ -7,7 +7,6 @@ use crate::scratch::{Work, lease_zeros};
 use crate::vector::vectorised;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
-use faer::MatMut;
 use std::array::from_fn;
 
 pub(super) const LANES: usize = 8;
@@ -21,14 +20,6 @@ const RESIDUAL_ROUNDINGS: f64 = 16.0;
 
 /// A cluster's vectors start far from orthogonal, and need a second round. The third is for those that need luck.
 const ROUNDS: usize = 3;
-
-/// What is made orthonormal.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Parts {
-    Whole,
-    /// The even elements, and the odd ones: the right and the left singular vectors of a bidiagonal matrix.
-    Alternating,
-}
 
 /// One row of `T - shift = P L U`, with partial pivoting.
 pub(super) struct Row;
@@ -44,7 +35,7 @@ impl Row {
 
 impl Tridiagonal<'_> {
     /// The eigenvectors of these values, as rows. Values that are nearly equal must be neighbours.
-    pub fn vectors<'c>(&self, cx: &Context<'c>, values: &[f64], parts: Parts) -> Result<Option<Work<'c, f64>>, Fault> {
+    pub fn vectors<'c>(&self, cx: &Context<'c>, values: &[f64]) -> Result<Option<Work<'c, f64>>, Fault> {
         let (side, count) = (self.side(), values.len());
         let mut vectors = Work::zeros(cx, count, side)?;
         let mut shifts = lease_zeros(cx, count.next_multiple_of(LANES))?;
@@ -77,13 +68,7 @@ impl Tridiagonal<'_> {
                     }
                 }
             }
-            let mut columns = vectors.as_mut().transpose_mut();
-            match parts {
-                Parts::Whole => orthonormalise(cx, columns)?,
-                Parts::Alternating => {
-                    (0..2).try_for_each(|parity| orthonormalise_alternate(cx, columns.as_mut(), parity))?;
-                }
-            }
+            orthonormalise(cx, vectors.as_mut().transpose_mut())?;
             if self.are_eigenpairs(values, &vectors) {
                 return Ok(Some(vectors));
             }
@@ -189,13 +174,4 @@ pub(super) fn solve(rows: &[[Lanes; Row::FIELDS]], x: &mut [Lanes]) -> Lanes {
         }
     }
     largest
-}
-
-fn orthonormalise_alternate(cx: &Context<'_>, mut columns: MatMut<'_, f64>, parity: usize) -> Result<(), Fault> {
-    let mut part = Work::zeros(cx, columns.ncols(), columns.nrows() / 2)?;
-    let rows = (parity..columns.nrows()).step_by(2).enumerate();
-    rows.clone().for_each(|(place, row)| part.as_mut().col_mut(place).copy_from(columns.as_ref().row(row).transpose()));
-    orthonormalise(cx, part.as_mut().transpose_mut())?;
-    rows.for_each(|(place, row)| columns.as_mut().row_mut(row).copy_from(part.as_ref().col(place).transpose()));
-    Ok(())
 }
