@@ -22,9 +22,9 @@ pub(super) type Attempt<T> =
 pub(super) fn attempts<T: Element>() -> [Attempt<T>; 4] {
     [
         |cx, a, keep| by_faer(cx, a, keep, FAER_RECURSION),
-        |cx, a, keep| by_faer(cx, dithered(cx, a)?.as_ref(), keep, FAER_RECURSION),
+        |cx, a, keep| in_a_random_basis(cx, a, keep, FAER_RECURSION),
         |cx, a, keep| by_faer(cx, dithered(cx, a)?.as_ref(), keep, usize::MAX),
-        in_a_random_basis,
+        |cx, a, keep| in_a_random_basis(cx, a, keep, usize::MAX),
     ]
 }
 
@@ -42,13 +42,14 @@ fn in_a_random_basis<'a, T: Element>(
     cx: &Context<'a>,
     a: MatRef<'_, T>,
     keep: Truncation,
+    recursion: usize,
 ) -> Result<Option<Triplets<'a, T>>, Fault> {
     let (side, mut noise) = (a.ncols(), Noise::default());
     let mut reflections = |rows| Reflections::factorise(cx, &mut noise.matrix::<T>(cx, rows, side)?);
     let (rows, columns) = (reflections(a.nrows())?, reflections(side)?.isometry(cx)?);
     let mut mixed = new_product(cx, a, columns.as_ref())?;
     rows.undo(cx, mixed.as_mut())?;
-    let Some(mut found) = by_faer(cx, dithered(cx, mixed.as_ref())?.as_ref(), keep, usize::MAX)? else {
+    let Some(mut found) = by_faer(cx, dithered(cx, mixed.as_ref())?.as_ref(), keep, recursion)? else {
         return Ok(None);
     };
     rows.apply(cx, found.left.as_mut())?;

@@ -140,3 +140,13 @@ fn the_gram_matrix_takes_only_coarse_cuts<T: Element>() {
 fn a_cutoff_alone_can_take_the_gram_matrix() {
     assert!(takes::<f64>(gram::decompose, (2 * GRAM_SIDE, 2 * GRAM_SIDE), TRIPLETS, Truncation::ALL.cutoff(1e-6)));
 }
+
+/// Of all attempts, only divide and conquer in a random basis passes its check here.
+#[test]
+fn a_large_constant_matrix_has_one_value() {
+    let (side, mut out) = (256, Factors::<f32>::default());
+    svd(CX, faer::Mat::full(side, side, 1.0).as_ref(), Truncation::ALL, &mut out).unwrap();
+    let slack = 100.0 * f32::EPSILON * side as f32;
+    assert!((out.values[0] - side as f32).abs() <= slack && out.values[1] <= slack);
+    assert!(out.left.iter().step_by(side).all(|element| (16.0 * element - 1.0).abs() < 1e-4));
+}
