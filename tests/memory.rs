@@ -263,7 +263,8 @@ fn a_tape_keeps_only_what_its_backward_steps_need() {
         const ARRAY: isize = 8 * 100 * 100;
         let ones = Array2::<f64>::ones((100, 100));
         // In arrays: what 20 steps hold, what their backward pass adds, and what is left in the end.
-        let arrays = |step: &dyn Fn(&Tape, &Var<Array2<f64>>, &Var<Array2<f64>>) -> Var<Array2<f64>>| {
+        type Matrix = Var<Array2<f64>>;
+        let arrays = |step: &dyn Fn(&Tape, &Matrix, &Matrix) -> Matrix| {
             let run = || {
                 let (before, tape) = (account.held.load(Relaxed), Tape::new());
                 let (start, fixed) = (tape.variable(ones.clone()), tape.constant(ones.clone()));

@@ -68,13 +68,7 @@ fn spectrum(len: usize, rng: &mut Rng) -> Vec<f64> {
         0 => 1.0 - k as f64 * 1e-3,
         1 => 0.1f64.powi(k as i32),
         2 => 0.5f64.powi(k as i32 / 3),
-        3 => {
-            if k < 2 {
-                1.0
-            } else {
-                0.0
-            }
-        }
+        3 if k < 2 => 1.0,
         _ => 0.0,
     };
     (0..len).map(value).collect()

@@ -22,7 +22,7 @@ fn a_gradient_has_its_variables_type() {
     let gradients = tape.gradients(&loss);
     assert_eq!((square.value(), gradients.of(&nested)), (&[[7.0, 10.0], [15.0, 22.0]], &[[2.0, 6.0], [4.0, 8.0]]));
     assert_eq!((gradients.of(&list), gradients.of(&named)), (&vec![[1.0, 0.0], [0.0, 1.0]], gradients.of(&list)));
-    assert_eq!(gradients.of(&any_rank), &ArrayD::ones(vec![2, 2]));
+    assert_eq!(gradients.of(&any_rank), &ArrayD::<f64>::ones(vec![2, 2]));
     assert_eq!(gradients.of(&rows).to_vec(), [[2.0, 4.0], [0.0, 2.0]]);
 }
 

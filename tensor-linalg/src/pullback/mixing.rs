@@ -11,8 +11,9 @@ use super::vectors::Split;
 use crate::element::{Element, Real};
 use crate::wide::{least_normal, size};
 use einsmith_runtime::num_complex::Complex64;
+use einsmith_runtime::scalar::Scalar;
 
-pub(super) struct Mixing<'m, 'a, T: Element> {
+pub(super) struct Mixing<'m, 'a, T: Scalar> {
     spectrum: &'m Spectrum,
     /// The left vectors' adjoints, and for `svd` the right ones'. `m` is their sum.
     sides: &'m [Split<'a, T>],

@@ -25,7 +25,8 @@ fn seed_2() { run(2, |inputs| {
     let a1 = inputs.real(1); let a2 = &inputs.arrays[2]; let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l1 = n[1])] let a0[l0, l1] = #delta[l2,l3] * recip(1 + norm_sqr(a1[l2, tables[1][l1]])).powf(0.7) * (-a2[pad(1 + l1), l3, l0]); }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(#[extent(l1 = n[1])] let a0[l0, l1] = #delta[l2,l3] * recip(1 + norm_sqr(a1[l2, tables[1][l1]])).powf(0.7) * (-a2[pad(1 + l1), l3, l0]); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l1 = n[1])] let a0[l0, l1] = #delta[l2,l3] * recip(1 + norm_sqr(a1[l2, tables[1][l1]])).powf(0.7) * (-a2[pad(1 + l1), l3, l0]); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -57,7 +58,8 @@ fn seed_6() { run(6, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let a3 = inputs.real(3); let a4 = inputs.real(4); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l1 = n[1], l3 = n[3])] let a0[l0] = max(re(max(re(cos(max[l1](re((a1[2*l0 + l1 + 1] + (#l1 as f64) / 1021))) / 8)), re((#l0 as f64) * inv[l2; l3](a2[l3 in 2.., l0, l2] / 8 + #delta[l2,l3]) * a3[tables[2][l2], wrap(l3 + -2), l0]) + 0.013)), re((1 - a4[tables[0][l0]])) + 0.013); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3, d4) = grad!(#[extent(l1 = n[1], l3 = n[3])] let a0[l0] = max(re(max(re(cos(max[l1](re((a1[2*l0 + l1 + 1] + (#l1 as f64) / 1021))) / 8)), re((#l0 as f64) * inv[l2; l3](a2[l3 in 2.., l0, l2] / 8 + #delta[l2,l3]) * a3[tables[2][l2], wrap(l3 + -2), l0]) + 0.013)), re((1 - a4[tables[0][l0]])) + 0.013); sum[l0](re(a0[l0]) + norm_sqr(a0[l0])); a1, a2, a3, a4);
+    let tape = Tape::new(); let (a1, a2, a3, a4,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()), tape.variable(a4.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l1 = n[1], l3 = n[3])] let a0[l0] = max(re(max(re(cos(max[l1](re((a1[2*l0 + l1 + 1] + (#l1 as f64) / 1021))) / 8)), re((#l0 as f64) * inv[l2; l3](a2[l3 in 2.., l0, l2] / 8 + #delta[l2,l3]) * a3[tables[2][l2], wrap(l3 + -2), l0]) + 0.013)), re((1 - a4[tables[0][l0]])) + 0.013); sum[l0](re(a0[l0]) + norm_sqr(a0[l0])))); let (d1, d2, d3, d4,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(), gradients.of(&a4).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3), widened(d4)]);
 }) }
 
@@ -89,7 +91,8 @@ fn seed_10() { run(10, |inputs| {
     let a1 = &inputs.arrays[1]; let a2 = inputs.real(2); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l1 = n[1], l2 = n[2])] let a0[l0, l1] = #delta[l2,l3] * sin(im(a1[wrap(l1 + -1), l0, {n[2] - 1} - l2]) + 1) * a2[l3, pad(-2 + l1), l0]; }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(#[extent(l1 = n[1], l2 = n[2])] let a0[l0, l1] = #delta[l2,l3] * sin(im(a1[wrap(l1 + -1), l0, {n[2] - 1} - l2]) + 1) * a2[l3, pad(-2 + l1), l0]; sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l1 = n[1], l2 = n[2])] let a0[l0, l1] = #delta[l2,l3] * sin(im(a1[wrap(l1 + -1), l0, {n[2] - 1} - l2]) + 1) * a2[l3, pad(-2 + l1), l0]; sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -121,7 +124,8 @@ fn seed_14() { run(14, |inputs| {
     let a1 = inputs.real(1); let a2 = &inputs.arrays[2]; let a3 = inputs.real(3); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = (det[l2; l3](a1[l0, wrap(l3 + -1), pad(1 + l1), wrap(l2 + -2)] / 8 + #delta[l2,l3]) / (2 + norm_sqr(a2[l1, l0] * (argmax[l4](re((a3[l4] + (#l4 as f64) / 1021))) as f64)))); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3) = grad!(#[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = (det[l2; l3](a1[l0, wrap(l3 + -1), pad(1 + l1), wrap(l2 + -2)] / 8 + #delta[l2,l3]) / (2 + norm_sqr(a2[l1, l0] * (argmax[l4](re((a3[l4] + (#l4 as f64) / 1021))) as f64)))); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2, a3);
+    let tape = Tape::new(); let (a1, a2, a3,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = (det[l2; l3](a1[l0, wrap(l3 + -1), pad(1 + l1), wrap(l2 + -2)] / 8 + #delta[l2,l3]) / (2 + norm_sqr(a2[l1, l0] * (argmax[l4](re((a3[l4] + (#l4 as f64) / 1021))) as f64)))); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2, d3,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3)]);
 }) }
 
@@ -153,7 +157,8 @@ fn seed_18() { run(18, |inputs| {
     let a1 = &inputs.arrays[1]; let a2 = &inputs.arrays[2]; let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l0 = n[0])] let a0[l0, l1] = a1[(l2, l0), l1] * a2[l2, {n[0] - 1} - l0]; }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(#[extent(l0 = n[0])] let a0[l0, l1] = a1[(l2, l0), l1] * a2[l2, {n[0] - 1} - l0]; sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l0 = n[0])] let a0[l0, l1] = a1[(l2, l0), l1] * a2[l2, {n[0] - 1} - l0]; sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -185,7 +190,8 @@ fn seed_22() { run(22, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let a3 = &inputs.arrays[3]; let a4 = &inputs.arrays[4]; let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = max[l2](re((#delta[l3,l4] * (1 - a1[pad(1 + l3), wrap(l1 + -2), l0]) * sin(im(a2[{n[2] - 1} - l2, l1 in 2.., l4]) + 1) + (#l2 as f64) / 1021))) * max(re(a3[l1]), re(a4[wrap(l1 + -2), l0]) + 0.013); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3, d4) = grad!(#[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = max[l2](re((#delta[l3,l4] * (1 - a1[pad(1 + l3), wrap(l1 + -2), l0]) * sin(im(a2[{n[2] - 1} - l2, l1 in 2.., l4]) + 1) + (#l2 as f64) / 1021))) * max(re(a3[l1]), re(a4[wrap(l1 + -2), l0]) + 0.013); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2, a3, a4);
+    let tape = Tape::new(); let (a1, a2, a3, a4,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()), tape.variable(a4.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l2 = n[2], l3 = n[3])] let a0[l0, l1] = max[l2](re((#delta[l3,l4] * (1 - a1[pad(1 + l3), wrap(l1 + -2), l0]) * sin(im(a2[{n[2] - 1} - l2, l1 in 2.., l4]) + 1) + (#l2 as f64) / 1021))) * max(re(a3[l1]), re(a4[wrap(l1 + -2), l0]) + 0.013); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2, d3, d4,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(), gradients.of(&a4).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3), widened(d4)]);
 }) }
 
@@ -217,7 +223,8 @@ fn seed_26() { run(26, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { let a0[l0, l1] = sum[l2](sin(im(a1[pad(-2 + l0), wrap(l3 + -2), l1, l2]) + 1) * (-a2[l0, l3, tables[2][l2]])); }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(let a0[l0, l1] = sum[l2](sin(im(a1[pad(-2 + l0), wrap(l3 + -2), l1, l2]) + 1) * (-a2[l0, l3, tables[2][l2]])); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] let a0[l0, l1] = sum[l2](sin(im(a1[pad(-2 + l0), wrap(l3 + -2), l1, l2]) + 1) * (-a2[l0, l3, tables[2][l2]])); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -247,7 +254,8 @@ fn seed_30() { run(30, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { let a0[l0, l1] = exp(inv[l2; l3](a1[l0, {n[3] - 1} - l3, l1, tables[2][l2]] / 8 + #delta[l2,l3]) * a2[l2, l3] / 16); }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(let a0[l0, l1] = exp(inv[l2; l3](a1[l0, {n[3] - 1} - l3, l1, tables[2][l2]] / 8 + #delta[l2,l3]) * a2[l2, l3] / 16); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] let a0[l0, l1] = exp(inv[l2; l3](a1[l0, {n[3] - 1} - l3, l1, tables[2][l2]] / 8 + #delta[l2,l3]) * a2[l2, l3] / 16); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -279,7 +287,8 @@ fn seed_34() { run(34, |inputs| {
     let a1 = &inputs.arrays[1]; let a2 = &inputs.arrays[2]; let a3 = inputs.real(3); let a4 = &inputs.arrays[4]; let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l0 = n[0])] let a0[l0, l1] = (if re((a1[l1, 2*l0 + 1] * a2[pad(-1 + l1)])) > 0.11 { (#l0 as f64) * inv[l2; l3](a3[l3, l2] / 8 + #delta[l2,l3]) * a4[l2, l3] } else { 0.5 }); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3, d4) = grad!(#[extent(l0 = n[0])] let a0[l0, l1] = (if re((a1[l1, 2*l0 + 1] * a2[pad(-1 + l1)])) > 0.11 { (#l0 as f64) * inv[l2; l3](a3[l3, l2] / 8 + #delta[l2,l3]) * a4[l2, l3] } else { 0.5 }); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2, a3, a4);
+    let tape = Tape::new(); let (a1, a2, a3, a4,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()), tape.variable(a4.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l0 = n[0])] let a0[l0, l1] = (if re((a1[l1, 2*l0 + 1] * a2[pad(-1 + l1)])) > 0.11 { (#l0 as f64) * inv[l2; l3](a3[l3, l2] / 8 + #delta[l2,l3]) * a4[l2, l3] } else { 0.5 }); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2, d3, d4,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(), gradients.of(&a4).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3), widened(d4)]);
 }) }
 
@@ -311,7 +320,8 @@ fn seed_38() { run(38, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { let a0[l0] = tanh((inv[l1; l2](a1[l2, l0, l1 in 2..] / 8 + #delta[l1,l2]) * a2[l2, l1, {n[0] - 1} - l0]).re); }
     inputs.check(widened(a0));
-    let (_, d1, d2) = grad!(let a0[l0] = tanh((inv[l1; l2](a1[l2, l0, l1 in 2..] / 8 + #delta[l1,l2]) * a2[l2, l1, {n[0] - 1} - l0]).re); sum[l0](re(a0[l0]) + norm_sqr(a0[l0])); a1, a2);
+    let tape = Tape::new(); let (a1, a2,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] let a0[l0] = tanh((inv[l1; l2](a1[l2, l0, l1 in 2..] / 8 + #delta[l1,l2]) * a2[l2, l1, {n[0] - 1} - l0]).re); sum[l0](re(a0[l0]) + norm_sqr(a0[l0])))); let (d1, d2,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2)]);
 }) }
 
@@ -343,7 +353,8 @@ fn seed_42() { run(42, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let a3 = inputs.real(3); let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { let a0[l0, l1] = exp((a1[l1, l0] * a2[l0, tables[2][l2]] * a3[l0, l2] / 2).powi(2) / 16); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3) = grad!(let a0[l0, l1] = exp((a1[l1, l0] * a2[l0, tables[2][l2]] * a3[l0, l2] / 2).powi(2) / 16); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])); a1, a2, a3);
+    let tape = Tape::new(); let (a1, a2, a3,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] let a0[l0, l1] = exp((a1[l1, l0] * a2[l0, tables[2][l2]] * a3[l0, l2] / 2).powi(2) / 16); sum[l0, l1](re(a0[l0, l1]) + norm_sqr(a0[l0, l1])))); let (d1, d2, d3,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3)]);
 }) }
 
@@ -375,7 +386,8 @@ fn seed_46() { run(46, |inputs| {
     let a1 = inputs.real(1); let a2 = inputs.real(2); let a3 = &inputs.arrays[3]; let a4 = &inputs.arrays[4]; let (n, tables) = (&inputs.extents, &inputs.tables);
     tensor! { #[extent(l2 = n[2], l3 = n[3], l5 = n[5], l6 = n[6])] let a0[l0, l1, l2] = max[l3](re((a1[l1, l0, 2*l2 + l3 + 1] + (#l3 as f64) / 1021))) * (if re(max[l4](re((a2[tables[2][l2], l4, {n[0] - 1} - l0] + (#l4 as f64) / 1021)))) > 0.11 { #delta[l5,l6] * a3[l1, l0, pad(-2 + l5)] * (-a4[(l6, l2)]) } else { 0.5 }); }
     inputs.check(widened(a0));
-    let (_, d1, d2, d3, d4) = grad!(#[extent(l2 = n[2], l3 = n[3], l5 = n[5], l6 = n[6])] let a0[l0, l1, l2] = max[l3](re((a1[l1, l0, 2*l2 + l3 + 1] + (#l3 as f64) / 1021))) * (if re(max[l4](re((a2[tables[2][l2], l4, {n[0] - 1} - l0] + (#l4 as f64) / 1021)))) > 0.11 { #delta[l5,l6] * a3[l1, l0, pad(-2 + l5)] * (-a4[(l6, l2)]) } else { 0.5 }); sum[l0, l1, l2](re(a0[l0, l1, l2]) + norm_sqr(a0[l0, l1, l2])); a1, a2, a3, a4);
+    let tape = Tape::new(); let (a1, a2, a3, a4,) = (tape.variable(a1.to_owned()), tape.variable(a2.to_owned()), tape.variable(a3.to_owned()), tape.variable(a4.to_owned()),);
+    let gradients = tape.gradients(&tensor!(#![tape(&tape)] #[extent(l2 = n[2], l3 = n[3], l5 = n[5], l6 = n[6])] let a0[l0, l1, l2] = max[l3](re((a1[l1, l0, 2*l2 + l3 + 1] + (#l3 as f64) / 1021))) * (if re(max[l4](re((a2[tables[2][l2], l4, {n[0] - 1} - l0] + (#l4 as f64) / 1021)))) > 0.11 { #delta[l5,l6] * a3[l1, l0, pad(-2 + l5)] * (-a4[(l6, l2)]) } else { 0.5 }); sum[l0, l1, l2](re(a0[l0, l1, l2]) + norm_sqr(a0[l0, l1, l2])))); let (d1, d2, d3, d4,) = (gradients.of(&a1).clone(), gradients.of(&a2).clone(), gradients.of(&a3).clone(), gradients.of(&a4).clone(),);
     inputs.check_gradients(&[widened(d1), widened(d2), widened(d3), widened(d4)]);
 }) }
 

@@ -116,12 +116,12 @@ fn the_generated_formulas_are_current() {
     for seed in SEEDS {
         source += &format!(
             "\n#[test]\nfn seed_{seed}() {{ run({seed}, |inputs| {{\n{}}}) }}\n",
-            body(&generator::formula(seed), seed % 2 == 1)
+            body(&generator::formula(seed), seed % 4 >= 2)
         );
     }
     for form in [
         "wrap(", "pad(", " in 2..", "tables[", "#delta", "#epsilon", "det[", "inv[", "argm", "prod[", "max[", "min[",
-        "if ", "own(",
+        "if ", "own(", "grad!", "#![tape",
     ] {
         assert!(source.contains(form), "no formula has `{form}`");
     }
