@@ -59,6 +59,12 @@ pub mod tape {
     pub use einsmith_runtime::tape::{Value, Vars};
 }
 
+#[cfg(feature = "symmetry")]
+#[doc = include_str!("../docs/symmetry.md")]
+pub mod symmetry {
+    pub use einsmith_symmetry::{AnyTensor, BlockTensor, Charge, Leg, LegVector, Parity, U1, Zn, ncon};
+}
+
 /// The back ends that `#[backend(...)]` selects.
 pub mod backend {
     #[cfg(feature = "alloc")]

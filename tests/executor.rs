@@ -3,10 +3,10 @@
 //! Its tensors keep their elements in a map, and its extents are legs with a name. It has products and sums.
 #![cfg(feature = "std")]
 
-use einsmith::__private::{Accumulate, Orders, Overwrite};
+use einsmith::__private::{Accumulate, Commit, Orders, Outline, Overwrite};
 use einsmith::__private::{Allocate, Choose, Clear, DefaultArray, Executor, Gemm, Open, OpenMut, Permute, Pick};
 use einsmith::backend::Backend;
-use einsmith::{tensor, try_tensor};
+use einsmith::{Scalar, tensor, try_tensor};
 use einsmith_runtime::array::extent::{Agree, Measure};
 use einsmith_runtime::array::shape::HasRank;
 use einsmith_runtime::array::{AsDestination, AsOperand};
@@ -78,7 +78,7 @@ impl Open for Sparse {
     where
         Self::Shape: HasRank<R>;
 
-    fn operand<'a, const R: usize>(&'a self, _: &'static str) -> Checked<Self::Operand<'a, R>>
+    fn operand<'a, const R: usize>(&'a self, _: &'static str, _: usize) -> Checked<Self::Operand<'a, R>>
     where
         Self::Shape: HasRank<R>,
     {
@@ -92,7 +92,7 @@ impl OpenMut for Sparse {
     where
         Self::Shape: HasRank<R>;
 
-    fn destination<'a, const R: usize>(&'a mut self, _: &'static str) -> Checked<Self::Destination<'a, R>>
+    fn destination<'a, const R: usize>(&'a mut self, _: &'static str, _: usize) -> Checked<Self::Destination<'a, R>>
     where
         Self::Shape: HasRank<R>,
     {
@@ -104,13 +104,30 @@ impl<E> HasElement for Opened<E> {
     type Element = f64;
 }
 
+#[derive(Clone, Copy, Default)]
 struct Mapper;
+
+impl Pick for Mapper {
+    type Executor<'a, E: Backend> = Mapper;
+
+    fn executor<E: Backend>(&self, _: Resources<'_, E>, _: &Outline) -> Mapper {
+        Mapper
+    }
+}
 
 impl<X> Pick for Opened<X> {
     type Executor<'a, E: Backend> = Mapper;
 
-    fn executor<E: Backend>(&self, _: Resources<'_, E>) -> Mapper {
+    fn executor<E: Backend>(&self, _: Resources<'_, E>, _: &Outline) -> Mapper {
         Mapper
+    }
+}
+
+impl<C> Commit<C> for Mapper {
+    type Output = Checked<()>;
+
+    fn commit(&self, _: &mut C) -> Checked<()> {
+        Checked(Ok(()))
     }
 }
 
@@ -128,6 +145,7 @@ impl Executor for Mapper {
     type Slot = Slot;
     type KeptSlot = ();
     type Reservation = ();
+    type Picker = Self;
 
     fn slot(&self, _: u16) -> Slot {
         Slot(Elements::new())
@@ -212,8 +230,8 @@ impl<Kept> Clear<View<&mut Elements>, Kept> for Mapper {
     }
 }
 
-impl DefaultArray<2> for Mapper {
-    type Of<T> = Sparse;
+impl<L> DefaultArray<L, 2> for Mapper {
+    type Of<T: Scalar> = Sparse;
 }
 
 impl<const I: usize, const J: usize> Allocate<ResultType<Sparse, 2>, Two<I, J>> for Mapper {

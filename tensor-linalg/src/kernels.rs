@@ -15,7 +15,7 @@ use faer::MatRef;
 use std::any::Any;
 
 /// What one matrix's factorisation leaves for its gradient.
-pub(crate) trait Backward<T: Scalar> {
+pub(crate) trait Backward<T: Scalar>: Send + Sync {
     /// Adds the matrix's adjoint to `gradient`.
     fn add_to(&self, cx: &Context<'_>, adjoints: Adjoints<'_, T>, gradient: &mut [T]) -> Result<(), Fault>;
 }

@@ -3,6 +3,7 @@
 //! Depend on `einsmith` instead: this crate's interface changes without notice.
 #![forbid(unsafe_code)]
 
+pub mod blocks;
 mod dense;
 mod eigh;
 mod element;
@@ -34,5 +35,5 @@ mod vector;
 mod wide;
 
 pub use library::LIBRARY;
-pub use method::{EIGH, QR, SVD};
+pub use method::{EIGH, Factorisation, Method, QR, SVD};
 pub use truncation::Truncation;

@@ -4,17 +4,27 @@ use crate::truncation::Truncation;
 use einsmith_runtime::error::MatrixFault;
 use std::borrow::Borrow;
 
+/// A factorisation without its options.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Factorisation {
+#[expect(missing_docs, reason = "each is named after its function")]
+pub enum Factorisation {
     Svd,
     Qr,
     Eigh,
 }
 
+impl Factorisation {
+    /// Its spelling.
+    pub fn name(self) -> &'static str {
+        ["svd", "qr", "eigh"][self as usize]
+    }
+}
+
 /// A factorisation and its options.
 #[derive(Clone, Copy)]
 pub struct Method {
-    pub(crate) kind: Factorisation,
+    /// Which it is.
+    pub kind: Factorisation,
     pub(crate) truncation: Option<Truncation>,
     pub(crate) is_differentiated: bool,
 }
@@ -51,11 +61,7 @@ impl Method {
 
     /// The most values that matrices of this size can give, unless it cannot take them.
     pub(crate) fn most_values(self, rows: usize, columns: usize, is_batch: bool) -> Result<usize, MatrixFault> {
-        let name = match self.kind {
-            Factorisation::Svd => "svd",
-            Factorisation::Qr => "qr",
-            Factorisation::Eigh => "eigh",
-        };
+        let name = self.kind.name();
         let Truncation { rank, cutoff, multiplets } = self.truncation.unwrap_or_default();
         if self.kind == Factorisation::Eigh && rows != columns {
             Err(MatrixFault::NotSquare(name, rows, columns))

@@ -178,6 +178,8 @@ pub(crate) enum Rule {
     Equal(Label, Label, &'static str),
     /// What is left of a group's axis.
     Quotient(Label, Site),
+    /// A part of a group that only an axis which remembers its parts can split.
+    Part(Label, Site),
     /// The largest that stays on these axes.
     Bounded(Label, Vec<Site>),
     /// That of an axis that wraps or is padded.
@@ -197,6 +199,8 @@ pub(crate) struct Operand {
     pub region: Region,
     /// Whether it holds the positions of another array.
     pub is_index: bool,
+    /// Its place among the factors, which `conj` reverses. Only fermions care.
+    pub place: usize,
 }
 
 /// What an operand has to do with the destination.

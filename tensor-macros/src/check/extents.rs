@@ -65,7 +65,13 @@ pub(super) fn resolve(statement: &mut Statement, own: &Attributes, block: &Attri
         .filter(|axis| names_type && matches!(axis, Axis::Label(..)))
         .flat_map(Axis::labels)
         .collect();
-    while solver.equal() || solver.quotient() || solver.bounded() || solver.whole() || solver.named(&on_named_axes) {}
+    while solver.equal()
+        || solver.quotient()
+        || solver.bounded()
+        || solver.whole()
+        || solver.named(&on_named_axes)
+        || solver.parts()
+    {}
     if let Some(label) = used.into_iter().chain(new_labels).find(|label| !solver.known.contains_key(label)) {
         return Err(mistakes::no_extent(&statement.labels[label.0], &statement.scalars));
     }
@@ -140,6 +146,15 @@ impl Solver<'_> {
         let Some(&(label, site)) = self.candidates(|axis| matches!(axis, Axis::Group(_))).first() else { return false };
         self.learn(label, false);
         self.rules.push(Rule::Quotient(label, site));
+        true
+    }
+
+    fn parts(&mut self) -> bool {
+        let groups = self.axes.iter().filter(|(_, axis)| matches!(axis, Axis::Group(_)));
+        let mut parts = groups.flat_map(|&(site, axis)| axis.labels().into_iter().map(move |label| (label, site)));
+        let Some((label, site)) = parts.find(|(label, _)| !self.known.contains_key(label)) else { return false };
+        self.learn(label, false);
+        self.rules.push(Rule::Part(label, site));
         true
     }
 

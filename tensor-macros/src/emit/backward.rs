@@ -2,7 +2,7 @@
 
 use super::prologue::{Access, Prologue};
 use super::steps::Steps;
-use crate::checked::Statement;
+use crate::checked::{Array, Statement};
 use crate::lower::{self, Purpose};
 use crate::program::{Program, Regions, Slots, Step, Variable};
 use einsmith_plan::steps::Differentiation;
@@ -40,7 +40,8 @@ impl Passes {
     pub(super) fn run_backward(&self, steps: &Steps<'_>) -> TokenStream {
         let (executor, bind) = (&steps.prologue.names.executor, steps.prologue.bind_destination(&self.program, None));
         let (slots, backward) = (steps.declare_slots(&self.backward), steps.emit(&self.backward));
-        code!(#bind let mut spare_slot = Executor::slot(&#executor, 0); #slots #backward)
+        let adjoint = &steps.prologue.names.destination;
+        code!(#bind let #adjoint = Reverse::reverse(&#executor, #adjoint); let mut spare_slot = Executor::slot(&#executor, 0); #slots #backward)
     }
 }
 
@@ -53,7 +54,7 @@ impl Prologue<'_> {
             Access::Write => (code!(as_einsmith_destination), code!(&mut)),
         };
         let merge = statement.is_all_axes(&statement.left).then(|| code!(let whole = #reference #axes.merged(whole);));
-        let open = self.open(access, &self.names.destination, &code!(whole), statement.left.len(), "");
+        let open = self.open(access, Array::Destination, &code!(whole));
         code!(let mut whole = #array.#borrow(); let whole = whole.#borrow(); #merge #open)
     }
 }

@@ -1,5 +1,6 @@
 //! `explain!`: the checks and choices of the real expansion, around notes in place of its steps.
 
+use super::algebra::algebra;
 use super::branches::Table;
 use super::formula::{inputs, weight};
 use super::indices::Repeats;
@@ -38,7 +39,7 @@ pub(crate) fn explain(
                 destination.clone(),
                 quote_spanned!(at(place.span())=> #place.as_einsmith_operand().as_einsmith_operand()),
             ));
-            let open = prologue.open(Access::Read, destination, &code!(#destination), statement.left.len(), &spelling);
+            let open = prologue.open(Access::Read, Array::Destination, &code!(#destination));
             let (merge, operands) = (prologue.merge_all_axes(Some(Access::Read)), prologue.check_operands(seen));
             let (extents, inferred) = (
                 prologue.check_extents(destination, &statement.left, &spelling, seen),
@@ -157,7 +158,8 @@ impl Notes<'_> {
         let ((tensors, counters), products) = (inputs(formula), formula.nodes().into_iter().filter(is_product).count());
         let (tensors, counters, result) = (tensors.into_iter().map(|tensor| tensor.0), counters.len(), output.tensor.0);
         let (created, loops, weight) = (self.created(output), numbers(loops), weight(formula));
-        code!(#created plan.formula(#primitive, #result, &[#(#tensors),*], [#counters, #products], #loops, Weight::#weight);)
+        let algebra = algebra(formula, output.write);
+        code!(#created plan.formula(#primitive, #result, &[#(#tensors),*], [#counters, #products], #loops, (Weight::#weight, &#algebra));)
     }
 
     fn step(&self, step: &Step) -> TokenStream {
@@ -172,7 +174,7 @@ impl Notes<'_> {
                 let side = &self.prologue.names.labels[sides.rows()[0].0];
                 let is_large = if has_closed_form(function.0, sides) { code!(#side.is_large()) } else { code!(true) };
                 code! {
-                    #created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, Weight::Sparse);
+                    #created plan.formula(#primitive, #result, &[#input], [0, 0], #labels, (Weight::Sparse, &Algebra::Read(0)));
                     if #is_large { plan.by_library(); }
                 }
             }

@@ -64,6 +64,11 @@ impl Prologue<'_> {
                     let (axis, site) = self.axis(*site);
                     (*label, self.unwrap(code!(group_extent(#axis, #known, true, &#site))), site)
                 }
+                Rule::Part(label, site) => {
+                    let (axis, site) = self.axis(*site);
+                    let part = Ident::new("axis", at(statement.labels[label.0].span));
+                    (*label, quote_spanned!(part.span()=> { let #part = #axis; part_of(#part) }), site)
+                }
                 Rule::Bounded(label, sites) => {
                     let (bounds, text) = (self.bounds(*label, sites), statement.labels[label.0].text());
                     let named = named_extent(*label).unwrap_or(code!(::core::option::Option::None));

@@ -1,5 +1,6 @@
 //! A fused step: one call around a closure.
 
+use super::algebra::algebra;
 use super::names::{Names, at};
 use super::number::literal;
 use super::steps::Steps;
@@ -78,7 +79,9 @@ impl Steps<'_> {
             .chain(counters.iter().map(|label| &prologue.names.labels[label.0]));
         let (views, values) = (list(views.collect()), list(values.map(|name| code!(#name)).collect()));
         let body = self.expression(formula, region);
-        let rest = |values, body| code!(#weight(#labels), #views, #[inline(always)] move |math, #values| #body);
+        let algebra = algebra(formula, if reduction.is_some() { Write::Overwrite } else { output.write });
+        let rest =
+            |values, body| code!(#weight(#labels), #views, &#algebra, #[inline(always)] move |math, #values| #body);
 
         if let Some((reduction, span)) = reduction {
             let body =

@@ -164,8 +164,9 @@ impl Emitter {
             let (stores, bind) = (self.allocate_stores(prologue, program), prologue.bind_destination(program, None));
             let Store { value, adjoint } = &self.own_stores()[0];
             let write = prologue.open_as_result(Access::Write, &code!(#value));
+            let commit = prologue.commit(&steps.writable(program.destination));
             (
-                code!(#stores #values #kept { #write #bind #forward }),
+                code!(#stores #values #kept { #write #bind #forward #commit }),
                 prologue.open_as_result(Access::Read, &code!(#adjoint)),
             )
         };
@@ -201,7 +202,7 @@ impl Emitter {
             let part = factorisation::part(prologue, &factors, result.part);
             stores.extend(code!(let #value = #part;));
             if reaches_value(place) {
-                let zeros = prologue.unwrap(code!(zeros_like(array, element_of_array(array))));
+                let zeros = prologue.unwrap(code!(Model::zeros_like(array, element_of_array(array))));
                 stores.extend(code!(let mut #adjoint = { let array = #value.as_einsmith_operand().as_einsmith_operand(); #zeros };));
                 adjoints.push((result.part, code!(::core::option::Option::Some(&#adjoint))));
             }
@@ -227,7 +228,8 @@ impl Emitter {
                 continue;
             };
             if prologue.statement.is_all_axes(axes) {
-                let new = prologue.unwrap(quote_spanned!(gradient.span()=> zeros_like(#gradient, element_of(&#name))));
+                let new =
+                    prologue.unwrap(quote_spanned!(gradient.span()=> Model::zeros_like(#gradient, element_of(&#name))));
                 before.extend(code!(let #gradient = #name;));
                 after.extend(code!(let mut #gradient = #new;));
                 continue;
@@ -237,7 +239,7 @@ impl Emitter {
             let labels: Vec<_> = axes.iter().map(|axis| code!(label::<#axis, _>(#name.extents.#axis))).collect();
             let (executor, labels, rank) = (&prologue.names.executor, tuple(&labels), Literal::usize_unsuffixed(rank));
             let new = prologue.unwrap(quote_spanned! {gradient.span()=>
-                Allocate::new_array(&#executor, #gradient.result_type(&#executor, element_of(&#name), Rank::<#rank>, #labels), #labels)
+                Allocate::new_array(&#executor, ShapedAs(#gradient.result_type(&#executor, element_of(&#name), Rank::<#rank>, #labels), &#name), #labels)
             });
             before.extend(code!(let #gradient = operand_types(#name);));
             after.extend(code!(let mut #gradient = #new;));
@@ -257,7 +259,7 @@ impl Emitter {
             return code!(let (mut #value, mut #adjoint) = (#element.zero(), #element.zero()););
         }
         if statement.is_all_axes(&statement.left) {
-            let new = prologue.unwrap(code!(zeros_like(first_array, #element)));
+            let new = prologue.unwrap(code!(Model::store_like(first_array, #element)));
             return code!(let (mut #value, mut #adjoint) = (#new, #new););
         }
         // Each axis has a label of its own here, since a diagonal needs room for the rest too.

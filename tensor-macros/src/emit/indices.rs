@@ -25,6 +25,17 @@ fn saturating_sum(terms: impl IntoIterator<Item = TokenStream>) -> TokenStream {
         .unwrap_or(code!(0))
 }
 
+/// The labels on each axis, if some axes are groups and the others labels.
+fn grouping(axes: &[Axis]) -> Option<TokenStream> {
+    let each = axes.iter().map(|axis| {
+        let labels = axis.labels().into_iter().map(|label| Literal::usize_unsuffixed(label.0));
+        code!(&[#(#labels),*])
+    });
+    let is_grouped = axes.iter().any(|axis| matches!(axis, Axis::Group(_)))
+        && axes.iter().all(|axis| matches!(axis, Axis::Label(..) | Axis::Group(_)));
+    is_grouped.then(|| code!(&[#(#each),*]))
+}
+
 impl Prologue<'_> {
     pub(crate) fn array(&self, array: Array) -> (&Ident, String) {
         match array {
@@ -138,6 +149,8 @@ impl Prologue<'_> {
             });
             let lookups = list(lookups.collect());
             quote_spanned!(name.span()=> #opened.indexed(#form, #labels, #indices, Edges::<#edges>, #lookups))
+        } else if let Some(grouping) = grouping(axes) {
+            quote_spanned!(name.span()=> #opened.grouped(#form, #labels, #indices, #grouping))
         } else {
             quote_spanned!(name.span()=> #opened.window(#form, #labels, #indices))
         };
@@ -152,7 +165,8 @@ impl Prologue<'_> {
             group => {
                 let (number, extents) =
                     (Literal::usize_unsuffixed(self.statement.labels.len() + place), self.extents_of(group.labels()));
-                code!(label::<#number, _>(merged_extent(#extents)))
+                let first = &self.names.labels[group.labels()[0].0];
+                code!(#first.of_group::<#number>(#extents))
             }
         };
         self.statement.left.iter().enumerate().map(axis).collect()
@@ -171,7 +185,7 @@ impl Prologue<'_> {
         let others = arrays[1..].iter().map(|(name, spelling, _)| {
             self.unwrap(quote_spanned!(name.span()=> #axes.and(&*#name, &[#first_spelling, #spelling])))
         });
-        let checks = [self.unwrap(quote_spanned!(first.span()=> AllAxes::of(&*#first)))].into_iter().chain(others);
+        let checks = [self.unwrap(quote_spanned!(first.span()=> Merge::all_axes(&*#first)))].into_iter().chain(others);
         let merges = arrays.iter().map(|(name, _, access)| match access {
             Access::Read => code!(let #name = &#axes.merged(#name);),
             Access::Write => code!(let #name = &mut #axes.merged(#name);),

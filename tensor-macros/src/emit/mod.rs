@@ -7,6 +7,7 @@ macro_rules! code {
     };
 }
 
+mod algebra;
 mod backward;
 mod branches;
 mod elements;
@@ -19,6 +20,7 @@ mod indices;
 mod matrices;
 mod names;
 mod number;
+mod outline;
 mod prologue;
 mod reservation;
 mod statement;

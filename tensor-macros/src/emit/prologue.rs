@@ -8,7 +8,7 @@ use crate::checked::{Alias, Array, Axis, Operand, Statement};
 use crate::program::Program;
 use einsmith_plan::Label;
 use proc_macro2::{Delimiter, Group, Ident, Literal, Punct, Spacing, Span, TokenStream, TokenTree};
-use quote::quote_spanned;
+use quote::{ToTokens, quote_spanned};
 
 /// What a failed run-time check does.
 #[derive(Clone, Copy, PartialEq)]
@@ -128,10 +128,18 @@ impl Prologue<'_> {
     /// Lets the first operand, or else `otherwise`, pick who runs the steps.
     pub(crate) fn pick_executor(&self, otherwise: Option<&Ident>) -> TokenStream {
         let executor = &self.names.executor;
-        match self.borrowed_operands().map(|(_, name)| name).chain(otherwise).next() {
-            Some(array) => code!(let #executor = Pick::executor(&#array, #executor);),
-            None => code!(let #executor = Dense::new(#executor);),
-        }
+        let Some(array) = self.borrowed_operands().map(|(_, name)| name).chain(otherwise).next() else {
+            return code!(let #executor = Dense::new(#executor););
+        };
+        let (outline, restriction) = (self.outline(), self.restriction());
+        code!(let #executor = Pick::executor(&#array, #executor, #outline); #restriction)
+    }
+
+    /// Ends the statement's writes to `destination`, which is a `&mut`.
+    pub(crate) fn commit(&self, destination: &TokenStream) -> TokenStream {
+        let executor = &self.names.executor;
+        let committed = self.unwrap(code!(Commit::commit(&#executor, #destination)));
+        code!(#committed;)
     }
 
     /// A name for the type that a new array is given, and the expression that stands for that type.
@@ -150,19 +158,21 @@ impl Prologue<'_> {
         }
     }
 
-    /// Reads the extents and strides of `array` into `name`, and checks its rank.
-    pub(crate) fn open(
-        &self,
-        access: Access,
-        name: &Ident,
-        array: &TokenStream,
-        rank: usize,
-        spelling: &str,
-    ) -> TokenStream {
-        let rank = Literal::usize_unsuffixed(rank);
+    /// Where `array` stands among the factors.
+    pub(crate) fn place(&self, array: Array) -> TokenStream {
+        match array {
+            Array::Operand(index) => Literal::usize_unsuffixed(self.statement.operands[index].place).to_token_stream(),
+            Array::Destination => code!(RESULT),
+        }
+    }
+
+    /// Reads the extents and strides of `array`, which stands for `own`, into the variable of that, and checks its rank.
+    pub(crate) fn open(&self, access: Access, own: Array, array: &TokenStream) -> TokenStream {
+        let ((name, spelling), place) = (self.array(own), self.place(own));
+        let rank = Literal::usize_unsuffixed(self.statement.axes(own).len());
         let opened = self.unwrap(match access {
-            Access::Read => quote_spanned!(name.span()=> Open::operand::<#rank>(#array, #spelling)),
-            Access::Write => quote_spanned!(name.span()=> OpenMut::destination::<#rank>(#array, #spelling)),
+            Access::Read => quote_spanned!(name.span()=> Open::operand::<#rank>(#array, #spelling, #place)),
+            Access::Write => quote_spanned!(name.span()=> OpenMut::destination::<#rank>(#array, #spelling, #place)),
         });
         code!(let #name = #opened;)
     }
@@ -170,11 +180,12 @@ impl Prologue<'_> {
     /// Opens the operands, checks their positions, and finds and compares the extents of their labels.
     pub(crate) fn check_operands(&self, seen: &mut Seen) -> TokenStream {
         let mut code = self.given_extents(seen);
-        for (operand, name) in self.operands() {
-            let (spelling, destination) = (operand.rust.spelling(), &self.names.destination);
+        for (index, (operand, name)) in self.operands().enumerate() {
+            let (spelling, own) = (operand.rust.spelling(), Array::Operand(index));
+            let shared = self.share_destination(Access::Read, own);
             code.extend(match operand.alias {
-                Alias::Same => code!(let #name = #destination.read();),
-                _ => self.open(Access::Read, name, &code!(#name), operand.axes.len(), &spelling),
+                Alias::Same => code!(let #name = #shared;),
+                _ => self.open(Access::Read, own, &code!(#name)),
             });
             if operand.axes.iter().any(|axis| matches!(axis, Axis::Position(_))) {
                 let fixed = self.fix_positions(code!(#name), &operand.axes, &spelling, |checked| self.unwrap(checked));
@@ -294,19 +305,22 @@ impl Prologue<'_> {
             return code!(let form = #form; let mut #name = #view;);
         };
         let has_checks = self.statement.needs_window(axes) || axes.iter().any(|axis| matches!(axis, Axis::Position(_)));
-        let checked = has_checks
-            .then(|| view(if access == Access::Write { code!(#name.write()) } else { code!(#name.read()) }))
-            .into_iter();
+        let checked = has_checks.then(|| view(self.share_destination(access, Array::Destination))).into_iter();
         code!(let (form, mut #name) = (#form, #name); #(let _ = #checked;)*)
+    }
+
+    /// The opened destination, borrowed as `array`.
+    fn share_destination(&self, access: Access, array: Array) -> TokenStream {
+        let (name, place) = (&self.names.destination, self.place(array));
+        if access == Access::Write { code!(#name.write()) } else { code!(#name.read(#place)) }
     }
 
     /// The destination, borrowed for one step: as itself, or as an operand. Its indices are already checked.
     pub(crate) fn reborrow_destination(&self, access: Access, array: Array) -> TokenStream {
-        let name = &self.names.destination;
-        let opened = if access == Access::Write { code!(#name.write()) } else { code!(#name.read()) };
+        let opened = self.share_destination(access, array);
         match array {
             Array::Operand(_) => {
-                self.relabel(opened, &quote::ToTokens::to_token_stream(self.array(array).0), array, Repeats::Harmlessly)
+                self.relabel(opened, &self.array(array).0.to_token_stream(), array, Repeats::Harmlessly)
             }
             Array::Destination => self.relabel(opened, &code!(form), array, self.destination_repeats()),
         }

@@ -49,9 +49,7 @@ impl Emitter<'_> {
     }
 
     fn open_destination(&self, array: &TokenStream) -> TokenStream {
-        let prologue = self.prologue;
-        let (rank, spelling) = (prologue.statement.left.len(), prologue.destination_spelling());
-        prologue.open(Access::Write, &prologue.names.destination, array, rank, &spelling)
+        self.prologue.open(Access::Write, Array::Destination, array)
     }
 
     fn check_destination(&self, seen: &mut Seen) -> TokenStream {
@@ -71,7 +69,8 @@ impl Emitter<'_> {
         let (slots, steps) = (self.steps.declare_slots(&self.program.steps), self.steps.emit(&self.program.steps));
         let reservation =
             reservation(&self.steps, self.program, matches!(self.prologue.statement.target, Target::Existing(..)));
-        code!(#values #destination #slots #reservation #steps)
+        let commit = self.prologue.commit(&self.steps.writable(self.program.destination));
+        code!(#values #destination #slots #reservation #steps #commit)
     }
 
     fn existing(&self, place: &Rust) -> TokenStream {
@@ -109,7 +108,7 @@ impl Emitter<'_> {
         let (open, checks) = (self.open_destination(&code!(#destination)), self.check_destination(seen));
         let (bind, labels) =
             (prologue.bind_destination(program, None), prologue.tuple(&labels_of(&prologue.statement.left)));
-        let modify = |method| code!(Modify::modify(&#executor, &mut #destination, Cheap(#labels), #aside, #[inline(always)] |_, (old, new)| old.#method(new)););
+        let modify = |method, algebra| code!(Modify::modify(&#executor, &mut #destination, Cheap(#labels), #aside, &#algebra, #[inline(always)] |_, (old, new)| old.#method(new)););
         let write = match assignment {
             Assignment::Overwrite => {
                 code!(Permute::permute(&#executor, overwrite(&mut #destination), One, &#aside, #labels);)
@@ -117,15 +116,16 @@ impl Emitter<'_> {
             Assignment::Add | Assignment::Subtract(_) => {
                 code!(Permute::permute(&#executor, accumulate(&mut #destination), One, &#aside, #labels);)
             }
-            Assignment::Multiply => modify(code!(times)),
-            Assignment::Divide(span) => modify(quote_spanned!(at(span)=> over)),
+            Assignment::Multiply => modify(code!(times), code!(Algebra::Product(&[Algebra::Old, Algebra::Read(0)]))),
+            Assignment::Divide(span) => modify(quote_spanned!(at(span)=> over), code!(Algebra::Old)),
         };
         let result = may_be_real(program).then(|| code!(let #result = #element;));
+        let commit = prologue.commit(&code!(&mut #destination));
         let copy = code! {
             #open #checks #result
             let #element = #element.with(&#destination).promote();
             let #aside = #aside.widen(#element.with(&#aside).form(), #carried);
-            #bind #write
+            #bind #write #commit
         };
         let left = scope(&[self.borrow_destination(place)], Some(private), copy);
 
@@ -205,7 +205,7 @@ impl Emitter<'_> {
             Some(_) => (None, allocate(code!(#result_type))),
             None if statement.is_number => (None, code!(#element.zero())),
             None if is_all_axes => {
-                (None, prologue.unwrap(quote_spanned!(span=> blank_like(first_array, #element, #labels))))
+                (None, prologue.unwrap(quote_spanned!(span=> Model::blank_like(first_array, #element, #labels))))
             }
             None => (
                 Some(if statement.extents.are_typed {

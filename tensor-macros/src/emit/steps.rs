@@ -236,14 +236,14 @@ impl<'a> Steps<'a> {
     fn gradient(&self, variable: Variable) -> TokenStream {
         let (prologue, names) = (self.prologue, &self.prologue.names);
         let (array, element) = (self.gradient_of.expect("a backward pass")(variable), &names.elements[0]);
-        let open = |array: TokenStream, rank: usize| {
-            let rank = Literal::usize_unsuffixed(rank);
-            prologue.unwrap(code!(OpenMut::destination::<#rank>(#array, "")))
+        let open = |array: TokenStream, rank: usize, own: Array| {
+            let (rank, place) = (Literal::usize_unsuffixed(rank), prologue.place(own));
+            prologue.unwrap(code!(OpenMut::destination::<#rank>(#array, "a gradient", #place)))
         };
         let borrowed = code!(#array.as_einsmith_destination().as_einsmith_destination());
         match variable {
             Variable::Scalar(index) => {
-                let (opened, value) = (open(borrowed, 0), &names.scalars[index]);
+                let (opened, value) = (open(borrowed, 0, Array::Destination), &names.scalars[index]);
                 code!(#opened.labelled(#element.with(&#value).form(), ()))
             }
             Variable::Operand(index) => {
@@ -256,7 +256,7 @@ impl<'a> Steps<'a> {
                 };
                 let repeats = if may_repeat(axes) { Repeats::AddingUp } else { Repeats::Never };
                 prologue.relabel(
-                    open(borrowed, axes.len()),
+                    open(borrowed, axes.len(), Array::Operand(index)),
                     &code!(#element.with(&#value).form()),
                     Array::Operand(index),
                     repeats,

@@ -165,9 +165,10 @@ impl Recording<'_> {
             let saved = self.prologue.unwrap(code!(#slot.save(#is_needed)));
             saves.extend(code!(let #slot = #saved;));
         }
-        let (executor, destination) = (&later.names.executor, &later.names.destination);
+        let (executor, outline) = (&later.names.executor, later.outline());
+        saves.extend(code!(let picker = Executor::picker(&#executor);));
         let (open, run) = (later.open_as_result(Access::Read, &code!(adjoint)), passes.run_backward(&steps));
-        (saves, code!(#open let #executor = Pick::executor(&#destination, later_cx); #operands #run))
+        (saves, code!(#open let #executor = Pick::executor(&picker, later_cx, #outline); #operands #run))
     }
 
     /// The code that saves an operand, and the code that gives it its labels again. Its own name comes to stand for its
@@ -194,7 +195,7 @@ impl Recording<'_> {
             .statement
             .is_all_axes(&operand.axes)
             .then(|| code!(let #held = #held.map(|array| #axes.merged(array)); let #held = #held.as_ref();));
-        let open = later.open(Access::Read, name, &code!(array), operand.axes.len(), "");
+        let open = later.open(Access::Read, Array::Operand(index), &code!(array));
         let view = later.relabel(code!(#name), &code!(form), Array::Operand(index), Repeats::Harmlessly);
         let positions = operand.is_index.then(|| code!(let #name = *#held;));
         let bind = code! {

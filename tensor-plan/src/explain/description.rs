@@ -58,6 +58,8 @@ pub struct Call {
     pub result: usize,
     /// If it is a fused step: how many products of two tensors' elements it takes at each point.
     pub fused_products: Option<usize>,
+    /// Its multiplications, if the extents do not tell them.
+    pub multiplications: Option<f64>,
     /// The route that the kernel takes.
     pub route: String,
     /// The scratch memory that the step adds: its result if that is a temporary, and the kernel's own.

@@ -28,7 +28,7 @@ impl Explanation {
     }
 
     /// The sum, over the pairwise steps, of the product of the extents of all labels on either operand. A fused
-    /// step counts likewise, for each product of tensors in its formula.
+    /// step counts likewise, for each product of tensors in its formula. Of symmetric tensors, only the blocks count.
     pub fn multiplications(&self) -> f64 {
         self.plan.steps.iter().fold(0.0, |sum, step| sum + self.step_multiplications(step)) * self.slices()
     }
@@ -55,10 +55,12 @@ impl Explanation {
     }
 
     fn step_multiplications(&self, step: &Call) -> f64 {
-        match step.fused_products.unwrap_or(usize::from(step.inputs.len() == 2)) {
-            0 => 0.0,
-            products => products as f64 * volume(&self.step_labels(step), &self.extents),
-        }
+        step.multiplications.unwrap_or_else(|| {
+            match step.fused_products.unwrap_or(usize::from(step.inputs.len() == 2)) {
+                0 => 0.0,
+                products => products as f64 * volume(&self.step_labels(step), &self.extents),
+            }
+        })
     }
 
     /// Such as `a[i,j]`.

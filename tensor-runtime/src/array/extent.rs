@@ -8,6 +8,14 @@ pub trait Extent: Sealed + Copy + Send + Sync + 'static {
     #[doc(hidden)]
     const FIXED: Option<usize>;
 
+    /// Whether the executor checks the axis itself, and wants the steps of an empty one too.
+    #[doc(hidden)]
+    const IS_DEFERRED: bool = false;
+
+    /// The extent of a label in a group on this axis.
+    #[doc(hidden)]
+    type Part: Extent;
+
     #[doc(hidden)]
     fn new(extent: usize) -> Self;
 
@@ -24,6 +32,7 @@ impl Sealed for usize {}
 
 impl<const N: usize> Extent for Fixed<N> {
     const FIXED: Option<usize> = Some(N);
+    type Part = usize;
 
     #[inline(always)]
     fn new(_: usize) -> Self {
@@ -37,6 +46,7 @@ impl<const N: usize> Extent for Fixed<N> {
 
 impl Extent for usize {
     const FIXED: Option<usize> = None;
+    type Part = Self;
 
     #[inline(always)]
     fn new(extent: usize) -> Self {
@@ -85,11 +95,16 @@ agree! {
 
 /// What a label stands for: an [`Extent`], or an executor's own description of an axis.
 pub trait Measure: Copy {
+    /// Whether steps may be skipped if it is zero.
+    const MAY_SKIP: bool = true;
+
     /// The number of positions.
     fn measure(self) -> usize;
 }
 
 impl<E: Extent> Measure for E {
+    const MAY_SKIP: bool = !E::IS_DEFERRED;
+
     #[inline(always)]
     fn measure(self) -> usize {
         self.get()

@@ -1,6 +1,7 @@
 //! The traits that make a type an operand, a destination or a result, and their implementations.
 
 pub mod alike;
+pub mod deferred;
 #[cfg(feature = "alloc")]
 pub(crate) mod elements;
 pub mod extent;

@@ -45,6 +45,9 @@ pub trait HasRank<const R: usize>: Shape {
     /// Whether the array's own rank must be compared with `R`.
     const CHECKED_AT_RUN_TIME: bool = false;
 
+    /// The tuple of these.
+    fn extents(extents: [usize; R]) -> Self::Extents;
+
     /// The first `R` axes of `array`. Straight-line code, so that constant strides fold early.
     fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [Dim; R]);
 }
@@ -63,6 +66,8 @@ impl HasRank<0> for () {
     type Extents = ();
 
     #[inline(always)]
+    fn extents(_: [usize; 0]) {}
+    #[inline(always)]
     fn read<A: Array + ?Sized>(_: &A) -> ((), [Dim; 0]) {
         ((), [])
     }
@@ -73,6 +78,8 @@ impl HasRank<0> for AnyRank {
     type Extents = ();
     const CHECKED_AT_RUN_TIME: bool = true;
 
+    #[inline(always)]
+    fn extents(_: [usize; 0]) {}
     #[inline(always)]
     fn read<A: Array + ?Sized>(_: &A) -> ((), [Dim; 0]) {
         ((), [])
@@ -109,6 +116,10 @@ macro_rules! tuple_shape {
             type Extents = Self;
 
             #[inline(always)]
+            fn extents(extents: [usize; $rank]) -> Self {
+                ($($name::new(extents[$index]),)*)
+            }
+            #[inline(always)]
             fn read<A: Array + ?Sized>(array: &A) -> (Self, [Dim; $rank]) {
                 let dims = [$(Dim::of(array, $index)),*];
                 (($($name::new(dims[$index].extent),)*), dims)
@@ -120,6 +131,10 @@ macro_rules! tuple_shape {
             type Extents = ($(run_time_extent!($name),)*);
             const CHECKED_AT_RUN_TIME: bool = true;
 
+            #[inline(always)]
+            fn extents(extents: [usize; $rank]) -> Self::Extents {
+                ($(extents[$index],)*)
+            }
             #[inline(always)]
             fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [Dim; $rank]) {
                 <Self::Extents as HasRank<$rank>>::read(array)

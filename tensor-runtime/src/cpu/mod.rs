@@ -26,6 +26,8 @@ mod crew;
 mod finish;
 mod gemm;
 pub(crate) mod generic;
+#[cfg(feature = "std")]
+pub(crate) mod listed;
 pub mod map;
 mod nest;
 mod permute;

@@ -98,6 +98,10 @@ tuning! {
 
     // Small products in register tiles: `gemm-small`, `dmrg`, `mixed`.
 
+    /// The most multiplications in one of a list of real products that plain loops do sooner than tiles.
+    listed_plain_work: Count = 24,
+    /// The most elements in one of a list of matrices that plain loops transpose.
+    listed_plain_elements: Count = 1024,
     /// About the longest extent of a product that runs straight from its strides. A power of two.
     strided_extent: Count = 256,
     /// The most bytes in its first operand.

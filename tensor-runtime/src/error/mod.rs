@@ -22,6 +22,9 @@ enum Cause {
     Statement(Fault),
     #[cfg(feature = "ndarray-0_17")]
     Network(alloc::boxed::Box<NetworkFault>),
+    /// Another executor's message.
+    #[cfg(feature = "alloc")]
+    Worded(alloc::string::String),
 }
 
 impl fmt::Display for Error {
@@ -30,11 +33,20 @@ impl fmt::Display for Error {
             Cause::Statement(fault) => fault.fmt(formatter),
             #[cfg(feature = "ndarray-0_17")]
             Cause::Network(fault) => fault.fmt(formatter),
+            #[cfg(feature = "alloc")]
+            Cause::Worded(message) => formatter.write_str(message),
         }
     }
 }
 
 impl core::error::Error for Error {}
+
+/// The error of an executor that words its own.
+#[cfg(feature = "alloc")]
+#[cold]
+pub fn worded(message: impl fmt::Display) -> Error {
+    Error(Cause::Worded(alloc::string::ToString::to_string(&message)))
+}
 
 #[cfg(feature = "ndarray-0_17")]
 impl Error {
@@ -168,9 +180,9 @@ impl fmt::Display for Fault {
 
 /// The outcome of one of a statement's checks.
 #[must_use]
-pub struct Checked<V>(pub Result<V, Fault>);
+pub struct Checked<V, Why = Fault>(pub Result<V, Why>);
 
-impl<V> Checked<V> {
+impl<V, Why: fmt::Display> Checked<V, Why> {
     /// The value, or a panic at the caller's line.
     #[inline(always)]
     #[track_caller]
@@ -185,6 +197,6 @@ impl<V> Checked<V> {
 #[cold]
 #[inline(never)]
 #[track_caller]
-fn fail(fault: Fault) -> ! {
+fn fail(fault: impl fmt::Display) -> ! {
     panic!("{fault}")
 }

@@ -7,6 +7,8 @@ pub(crate) mod binding;
 #[cfg(feature = "std")]
 mod cache;
 pub(crate) mod calls;
+#[cfg(feature = "std")]
+pub mod listed;
 #[cfg(feature = "faer-0_24")]
 pub mod matrix;
 pub mod resources;

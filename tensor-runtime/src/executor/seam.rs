@@ -8,7 +8,7 @@
 //!
 //! | On | It uses |
 //! |---|---|
-//! | An opened array | `extents`, `at`, `labelled`, `window`, `indexed`, `read`, `write`, and `HasElement` |
+//! | An opened array | `extents`, `at`, `labelled`, `grouped`, `window`, `indexed`, `read`, `write`, and `HasElement` |
 //! | A view | `conj`, `view`, `finish`, `widen`, and `HasForm` |
 //! | An extent | `Agree` and `Measure` |
 //! | A slot | `temporary`; if it is kept, `zeros`, `recall` and `save` too |
@@ -19,6 +19,10 @@ use super::resources::Resources;
 use crate::array::shape::HasRank;
 use crate::cpu::backend::Backend;
 use crate::error::Checked;
+use crate::scalar::Scalar;
+
+/// The place of the destination, and of its adjoint.
+pub const RESULT: usize = usize::MAX;
 
 /// An array that statements read.
 pub trait Open {
@@ -30,8 +34,8 @@ pub trait Open {
         Self: 'a,
         Self::Shape: HasRank<R>;
 
-    /// Borrows it for `R` labels. `spelling` is for the message.
-    fn operand<'a, const R: usize>(&'a self, spelling: &'static str) -> Checked<Self::Operand<'a, R>>
+    /// Borrows it for `R` labels. `spelling` is for the message, and `place` counts the factors before it.
+    fn operand<'a, const R: usize>(&'a self, spelling: &'static str, place: usize) -> Checked<Self::Operand<'a, R>>
     where
         Self::Shape: HasRank<R>;
 }
@@ -44,8 +48,12 @@ pub trait OpenMut: Open {
         Self: 'a,
         Self::Shape: HasRank<R>;
 
-    /// Borrows it for `R` labels. `spelling` is for the message.
-    fn destination<'a, const R: usize>(&'a mut self, spelling: &'static str) -> Checked<Self::Destination<'a, R>>
+    /// Borrows it for `R` labels. `spelling` is for the message, and a gradient has the `place` of its variable.
+    fn destination<'a, const R: usize>(
+        &'a mut self,
+        spelling: &'static str,
+        place: usize,
+    ) -> Checked<Self::Destination<'a, R>>
     where
         Self::Shape: HasRank<R>;
 }
@@ -56,7 +64,63 @@ pub trait Pick {
     type Executor<'a, E: Backend>: Executor;
 
     /// The executor for one statement.
-    fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>) -> Self::Executor<'a, E>;
+    fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>, outline: &'static Outline)
+    -> Self::Executor<'a, E>;
+}
+
+/// What steps do not tell of a statement.
+pub struct Outline {
+    /// The spelling of each label.
+    pub labels: &'static [&'static str],
+    /// Whether the user has asked for an order, by parentheses or by `#[order]`.
+    pub is_ordered: bool,
+}
+
+/// How a formula adds and multiplies its inputs. Factors that are [`Self::Other`] are left out.
+pub enum Algebra {
+    /// The input at this place.
+    Read(usize),
+    /// The element that the step replaces.
+    Old,
+    /// Anything that is linear in no input.
+    Other,
+    /// A conjugate.
+    Conj(&'static Self),
+    /// A sum, or the branches of a condition.
+    Sum(&'static [Self]),
+    /// A product.
+    Product(&'static [Self]),
+    /// At the top: what is added to the element that the step replaces.
+    Added(&'static Self),
+}
+
+impl Algebra {
+    /// Whether it is linear in the element that the step replaces.
+    pub fn reads_old(&self) -> bool {
+        match self {
+            Self::Conj(inner) | Self::Added(inner) => inner.reads_old(),
+            Self::Sum(parts) | Self::Product(parts) => parts.iter().any(Self::reads_old),
+            other => matches!(other, Self::Old),
+        }
+    }
+}
+
+/// An opened operand that a function is applied to, or whose diagonal is taken.
+pub struct Elementwise<A>(pub A);
+
+/// Opened operands, in pairs of pairs, that are multiplied along a label of the result.
+pub struct Batched<List>(pub List);
+
+/// The type of a gradient, and its opened variable.
+pub struct ShapedAs<Type, Variable>(pub Type, pub Variable);
+
+/// An array under `[..]`.
+pub trait Merge {
+    /// It has the methods `and` and `merged`.
+    type Axes;
+
+    /// Its axes, to compare with the others'.
+    fn all_axes(&self) -> Checked<Self::Axes>;
 }
 
 /// The owner of a statement's temporaries.
@@ -67,6 +131,14 @@ pub trait Executor {
     type KeptSlot;
     /// Fills slots with memory before any step runs, and remembers a refusal.
     type Reservation;
+    /// Picks an executor of this kind, for a tape's backward steps.
+    type Picker: Pick + Copy + Default + 'static;
+
+    /// Its picker.
+    #[inline(always)]
+    fn picker(&self) -> Self::Picker {
+        Self::Picker::default()
+    }
 
     /// The statement's slot number `index`. It holds nothing until it is used.
     fn slot(&self, index: u16) -> Self::Slot;
@@ -84,9 +156,9 @@ pub trait Executor {
     label = "add a type, as in `let c[i]: Vec<_> = ...`",
     note = "or enable the feature `ndarray-0_17`"
 )]
-pub trait DefaultArray<const RANK: usize> {
-    /// The array of `T`s.
-    type Of<T>;
+pub trait DefaultArray<Labels, const RANK: usize> {
+    /// The array of `T`s with these labels.
+    type Of<T: Scalar>;
 }
 
 macro_rules! primitives {
@@ -123,16 +195,16 @@ primitives! {
     Clear<C, Kept>::clear(array: &mut C, kept: Kept);
 
     /// Writes `formula` of the elements of `inputs` at each point of `loops` to `target`, and returns it if it is a temporary.
-    Map<C, Loops, Inputs, Formula>::map(target: C, loops: Loops, inputs: Inputs, formula: Formula);
+    Map<C, Loops, Inputs, Formula>::map(target: C, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
 
     /// Likewise, but `formula` also gets the element of `array` that it replaces.
-    Modify<C, Loops, Inputs, Formula>::modify(array: &mut C, loops: Loops, inputs: Inputs, formula: Formula);
+    Modify<C, Loops, Inputs, Formula>::modify(array: &mut C, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
 
     /// Likewise, but reduces over the last loops, which `target` lacks.
-    Reduce<C, How, Loops, Inputs, Formula>::reduce(target: C, how: How, loops: Loops, inputs: Inputs, formula: Formula);
+    Reduce<C, How, Loops, Inputs, Formula>::reduce(target: C, how: How, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
 
     /// Likewise, but writes the position along the last loop at which `formula` is best.
-    Locate<C, How, Loops, Inputs, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, formula: Formula);
+    Locate<C, How, Loops, Inputs, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
 
     /// Writes a function of each matrix of `inputs` to `target`, as a `Checked`. `labels` are those of `sides`, in order.
     Matrices<C, Function, Labels, Sides, Inputs, Library>::matrices(
@@ -141,6 +213,15 @@ primitives! {
 
     /// The factors of each matrix of `a`, as a `Checked`. `spare` has the labels of `sides`, in order.
     Factorise<Method, A, Sides, Spare>::factorise(method: Method, a: &A, sides: Sides, spare: Spare);
+
+    /// Ends the writes to `destination`, as a `Checked`. An executor may have put them off until now.
+    Commit<C>::commit(destination: &mut C);
+
+    /// Compiles only if the executor can treat its operands so: [`Elementwise`] and [`Batched`], in pairs of pairs.
+    Restrict<Uses>::restrict(uses: Uses);
+
+    /// Starts the backward steps, and gives the view by which they read `adjoint`.
+    Reverse<A>::reverse(adjoint: A);
 
     /// A temporary of zeros, for steps to write to.
     Zeros<Temporary, Like>::zeros(temporary: Temporary, like: Like);

@@ -37,7 +37,15 @@ impl Recipe {
             let sums = arrays[0].labels.iter().any(|label| !arrays[2].labels.contains(label));
             let primitive = b.map_or(if sums { "trace" } else { "permute" }, |_| "gemm");
             let (inputs, route) = ([a].into_iter().chain(b).collect(), calls::route_name(mode, &arrays));
-            steps.push(Call { primitive, inputs, result: c, fused_products: None, route, scratch_bytes });
+            steps.push(Call {
+                primitive,
+                inputs,
+                result: c,
+                fused_products: None,
+                multiplications: None,
+                route,
+                scratch_bytes,
+            });
         }
 
         let label = |(name, &extent): (&crate::error::network::Name, _)| NamedLabel { name: name.to_string(), extent };

@@ -41,12 +41,7 @@ pub(super) struct Labelling {
 
 impl Labelling {
     pub fn from_numbers(shapes: &[&[usize]], labels: &[&[i32]], output: &[i32]) -> Result<Self, Fault> {
-        check_count(labels.len(), shapes.len())?;
-        for (operand, (shape, labels)) in shapes.iter().zip(labels).enumerate() {
-            if shape.len() != labels.len() {
-                return Err(Fault::Rank { operand, rank: shape.len(), labels: labels.len() });
-            }
-        }
+        check_ranks(shapes.iter().map(|shape| shape.len()), labels)?;
         let axes: Vec<Name> = labels.iter().copied().flatten().copied().map(Name::Number).collect();
         let output: Vec<Name> = output.iter().copied().map(Name::Number).collect();
         Self::new(shapes, &axes, &output, Broadcast::Refused)
@@ -54,23 +49,7 @@ impl Labelling {
 
     pub fn from_ncon(shapes: &[&[usize]], labels: &[&[i32]]) -> Result<Self, Fault> {
         check_count(labels.len(), shapes.len())?;
-        if let Some(operand) = labels.iter().position(|labels| labels.contains(&0)) {
-            return Err(Fault::NconZero { operand });
-        }
-        let mut sorted = labels.concat();
-        sorted.sort_unstable();
-        let mut output = Vec::new();
-        for same in sorted.chunk_by(i32::eq).rev() {
-            let (label, next_open) = (same[0], output.last().map_or(-1, |&last: &i32| last - 1));
-            if label == next_open {
-                output.push(label);
-            } else if label < 0 {
-                return Err(Fault::NconGap { missing: next_open, lowest: sorted[0] });
-            } else if same.len() != 2 {
-                return Err(Fault::NconCount { label, count: same.len() });
-            }
-        }
-        Self::from_numbers(shapes, labels, &output)
+        Self::from_numbers(shapes, labels, &open_in_ncon(labels)?)
     }
 
     pub fn from_subscripts(subscripts: &str, shapes: &[&[usize]]) -> Result<Self, Fault> {
@@ -211,4 +190,31 @@ fn array_bytes(legs: &[Leg], element_bytes: usize) -> Result<usize, f64> {
 
 pub(super) fn shape(legs: &[Leg]) -> Vec<usize> {
     legs.iter().map(|leg| leg.extent).collect()
+}
+
+pub(super) fn check_ranks(ranks: impl ExactSizeIterator<Item = usize>, labels: &[&[i32]]) -> Result<(), Fault> {
+    check_count(labels.len(), ranks.len())?;
+    let wrong = ranks.zip(labels).enumerate().find(|(_, (rank, labels))| *rank != labels.len());
+    wrong.map_or(Ok(()), |(operand, (rank, labels))| Err(Fault::Rank { operand, rank, labels: labels.len() }))
+}
+
+/// The labels of the result, if all keep the rules of NCON.
+pub(super) fn open_in_ncon(labels: &[&[i32]]) -> Result<Vec<i32>, Fault> {
+    if let Some(operand) = labels.iter().position(|labels| labels.contains(&0)) {
+        return Err(Fault::NconZero { operand });
+    }
+    let mut sorted = labels.concat();
+    sorted.sort_unstable();
+    let mut output = Vec::new();
+    for same in sorted.chunk_by(i32::eq).rev() {
+        let (label, next_open) = (same[0], output.last().map_or(-1, |&last: &i32| last - 1));
+        if label == next_open {
+            output.push(label);
+        } else if label < 0 {
+            return Err(Fault::NconGap { missing: next_open, lowest: sorted[0] });
+        } else if same.len() != 2 {
+            return Err(Fault::NconCount { label, count: same.len() });
+        }
+    }
+    Ok(output)
 }

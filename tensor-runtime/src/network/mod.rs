@@ -65,6 +65,15 @@ pub fn ncon<T: Scalar>(operands: &[ArrayViewD<'_, T>], labels: &[impl AsRef<[i32
     once(&Labelling::from_ncon(&shapes(operands), &labels)?, operands, ncon_order)
 }
 
+/// The labels of the result of [`ncon`] on operands of these ranks, for another executor.
+///
+/// # Errors
+/// Those of `ncon` that its labels show.
+pub fn ncon_output(ranks: &[usize], labels: &[&[i32]]) -> Result<Vec<i32>, Error> {
+    labelling::check_ranks(ranks.iter().copied(), labels)?;
+    Ok(labelling::open_in_ncon(labels)?)
+}
+
 /// Labels are numbered in rising order of the user's integers.
 fn ncon_order(network: &einsmith_plan::Network, extents: &[usize]) -> Order {
     let found = network.order_for(extents, Reuse::Once);

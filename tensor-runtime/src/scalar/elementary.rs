@@ -15,7 +15,7 @@ pub struct Math {
 impl Math {
     /// For one element at a time: a rare argument goes to the standard library.
     #[inline(always)]
-    pub(crate) fn scalar() -> Self {
+    pub fn scalar() -> Self {
         Self { may_branch: true, met_rare: Cell::new(false) }
     }
 

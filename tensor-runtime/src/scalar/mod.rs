@@ -107,7 +107,8 @@ where
 
 /// The element types that have vector kernels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FloatKind {
+#[expect(missing_docs, reason = "each is named after its type")]
+pub enum FloatKind {
     F32,
     F64,
     C32,
@@ -117,7 +118,7 @@ pub(crate) enum FloatKind {
 impl FloatKind {
     /// The bytes in one element.
     #[inline(always)]
-    pub(crate) const fn size(self) -> usize {
+    pub const fn size(self) -> usize {
         match self {
             Self::F32 => 4,
             Self::F64 | Self::C32 => 8,
@@ -125,14 +126,22 @@ impl FloatKind {
         }
     }
 
+    /// Whether it has two parts.
     #[inline(always)]
-    pub(crate) const fn is_complex(self) -> bool {
+    pub const fn is_complex(self) -> bool {
         matches!(self, Self::C32 | Self::C64)
+    }
+
+    /// The real or the complex type of its precision.
+    #[inline(always)]
+    pub const fn with_parts(self, is_complex: bool) -> Self {
+        [[Self::F32, Self::C32], [Self::F64, Self::C64]][matches!(self, Self::F64 | Self::C64) as usize]
+            [is_complex as usize]
     }
 
     /// The real numbers in one element.
     #[inline(always)]
-    pub(crate) const fn width(self) -> usize {
+    pub const fn width(self) -> usize {
         1 + self.is_complex() as usize
     }
 }
@@ -153,7 +162,7 @@ impl<T> Native<T> {
         Self { float, is_integer: false, element: PhantomData }
     }
 
-    pub(crate) const fn float(self) -> Option<FloatKind> {
+    pub const fn float(self) -> Option<FloatKind> {
         self.float
     }
 

@@ -4,13 +4,13 @@ mod gradients;
 pub mod operand;
 pub mod refusal;
 mod rules;
-mod value;
+pub mod value;
 mod var;
 mod vars;
 
 pub use gradients::Gradients;
 pub use value::Value;
-pub use var::Var;
+pub use var::{Link, Var};
 pub use vars::Vars;
 
 use crate::scalar::Scalar;

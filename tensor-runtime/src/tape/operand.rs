@@ -43,7 +43,7 @@ impl<A: Array<Shape: 'static> + ?Sized> Taped for A {
 
     #[inline(always)]
     fn link(&self, _: &Tape, _: &'static str) -> Checked<Link<Self::Gradient>> {
-        Checked(Ok(Link(None)))
+        Checked(Ok(Link::CONSTANT))
     }
 
     #[inline]

@@ -8,7 +8,9 @@ use crate::scalar::Scalar;
 use alloc::rc::Rc;
 use alloc::vec::Vec;
 
-mod sealed {
+/// For the crates of other executors.
+pub mod sealed {
+    /// A type that may be a `Value`.
     pub trait Sealed {
         /// `Self`. As a return type it is not inferred from its use, so a reference to it can be coerced.
         type Itself;

@@ -69,6 +69,9 @@ pub(super) struct Linked<A: Value> {
 }
 
 impl<A: Value> Link<A> {
+    /// That of a plain array.
+    pub const CONSTANT: Self = Self(None);
+
     /// Whether it depends on a variable.
     #[inline(always)]
     pub fn varies(&self) -> bool {

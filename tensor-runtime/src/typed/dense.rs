@@ -5,8 +5,9 @@ use super::reservation::Reservation;
 use super::view::{Destination, Operand, Slot};
 use crate::cpu::backend::Backend;
 use crate::cpu::context::Context;
+use crate::error::Checked;
 use crate::executor::resources::Resources;
-use crate::executor::seam::{Executor, Pick};
+use crate::executor::seam::{Commit, Executor, Outline, Pick, Restrict, Reverse};
 use core::marker::PhantomData;
 
 /// Runs one statement on dense arrays, with the back end `E`.
@@ -30,24 +31,59 @@ impl<'a, E> Dense<'a, E> {
 }
 
 macro_rules! picks_dense {
-    ($($opened:ident),*) => {$(
-        impl<X, Extents, const R: usize> Pick for $opened<'_, X, Extents, R> {
+    ($([$($generics:tt)*] $opened:ty;)*) => {$(
+        impl<$($generics)*> Pick for $opened {
             type Executor<'a, E: Backend> = Dense<'a, E>;
 
             #[inline(always)]
-            fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>) -> Dense<'a, E> {
+            fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>, _: &Outline) -> Dense<'a, E> {
                 Dense::new(resources)
             }
         }
     )*};
 }
 
-picks_dense!(Operand, Destination);
+/// Picks [`Dense`] where no array is at hand.
+#[derive(Clone, Copy, Default)]
+pub struct PicksDense;
+
+picks_dense! {
+    [] PicksDense;
+    [X, Extents, const R: usize] Operand<'_, X, Extents, R>;
+    [X, Extents, const R: usize] Destination<'_, X, Extents, R>;
+}
+
+/// Each step has written at once.
+impl<E, C> Commit<C> for Dense<'_, E> {
+    type Output = Checked<()>;
+
+    #[inline(always)]
+    fn commit(&self, _: &mut C) -> Checked<()> {
+        Checked(Ok(()))
+    }
+}
+
+impl<E, A> Reverse<A> for Dense<'_, E> {
+    type Output = A;
+
+    #[inline(always)]
+    fn reverse(&self, adjoint: A) -> A {
+        adjoint
+    }
+}
+
+impl<E, Uses> Restrict<Uses> for Dense<'_, E> {
+    type Output = ();
+
+    #[inline(always)]
+    fn restrict(&self, _: Uses) {}
+}
 
 impl<'a, E> Executor for Dense<'a, E> {
     type Slot = Slot<'a>;
     type KeptSlot = KeptSlot<'a>;
     type Reservation = Reservation;
+    type Picker = PicksDense;
 
     #[inline(always)]
     fn slot(&self, index: u16) -> Slot<'a> {

@@ -4,7 +4,7 @@
 //! inherent method on its own type, and the types dereference to one another: method lookup takes
 //! the first rule that fits, in generic code too.
 
-use crate::array::Array;
+use super::model::Model;
 use crate::scalar::Scalar;
 use crate::scalar::form::{Plain, Real};
 use crate::sealed::Sealed;
@@ -39,7 +39,7 @@ pub fn element_of<V: HasElement>(_: &V) -> Element<V::Element> {
 
 /// The element type of an array.
 #[inline(always)]
-pub fn element_of_array<A: Array + ?Sized>(_: &A) -> Element<A::Element> {
+pub fn element_of_array<A: Model + ?Sized>(_: &A) -> Element<A::Element> {
     Element(PhantomData)
 }
 

@@ -56,10 +56,10 @@ impl<const ID: usize, E: Measure> Label<ID, E> {
         })
     }
 
-    /// Whether the extent is zero.
+    /// Whether the extent is zero, so that the steps which sum over it are skipped.
     #[inline(always)]
     pub fn is_empty(self) -> bool {
-        self.0.measure() == 0
+        E::MAY_SKIP && self.0.measure() == 0
     }
 
     /// Another label with this extent.

@@ -11,6 +11,7 @@ pub mod label;
 mod library;
 mod like;
 pub mod matrices;
+mod model;
 pub mod number;
 mod order;
 mod pairs;
@@ -38,8 +39,8 @@ pub mod steps {
     pub use super::groups::Groups;
     pub use super::like::{like, plain};
     pub use super::matrices::names::*;
+    pub use super::model::Model;
     pub use super::order::{OrderTable, Orders, Summed, cheapest_of_many};
-    pub use super::result::{blank_like, zeros_like};
     pub use super::target::{accumulate, overwrite};
     pub use crate::executor::resources::resources;
     pub use crate::executor::seam::*;
@@ -50,6 +51,9 @@ pub mod steps {
 /// What another executor may take over from this one.
 pub mod shared {
     pub use super::adjoint::Gradient;
+    pub use super::formula::all_axes::RUNS;
+    pub use super::formula::route::Loops;
+    pub use super::formula::walk::Counter;
     pub use super::like::{HasForm, Like};
     pub use super::order::Choice;
     pub use super::target::Existing;

@@ -91,6 +91,12 @@ pub trait Divides: Div<Output = Self> + Sized {}
 impl<T: Div<Output = T>> Divides for T {}
 
 impl<T: Scalar, F: Form> Number<T, F> {
+    /// The number that an element in memory stands for.
+    #[inline(always)]
+    pub fn stored(element: F::Stored<T>) -> Self {
+        Self(element)
+    }
+
     #[inline(always)]
     pub(crate) fn of(value: T) -> Self {
         Self(F::store(value))

@@ -13,7 +13,7 @@ use crate::cpu::tuning::TUNING;
 use crate::cpu::{Axis, Loops, Mode, Primitive};
 use crate::executor::binding::{Layout, gather};
 use crate::executor::calls;
-use crate::executor::seam::{Explain, Pair};
+use crate::executor::seam::{Algebra, Explain, Pair};
 use crate::scalar::form::{Form, FormKind, Plain, Real};
 use crate::scalar::write::Finishing;
 use crate::scalar::{FloatKind, Scalar};
@@ -158,7 +158,7 @@ impl<E: Backend> Recorder<E> {
         inputs: &[usize],
         [counters, products]: [usize; 2],
         loops: &[usize],
-        weight: Weight,
+        (weight, _): (Weight, &Algebra),
     ) {
         let points = loops.iter().fold(1usize, |points, &label| points.saturating_mul(self.extent(label)));
         let tiles = inputs.iter().chain([&result]).all(|tensor| self.tensors[tensor].tiles)
@@ -299,6 +299,7 @@ impl<E: Backend> Recorder<E> {
             inputs,
             result: result.place,
             fused_products: None,
+            multiplications: None,
             route,
             scratch_bytes,
         });

@@ -2,14 +2,13 @@
 
 use super::Dense;
 use crate::array::NewArray;
-use crate::array::alike::Alike;
 use crate::array::extent::Fixed;
 use crate::array::nested::Nested;
 use crate::array::room::{HasRoom, Room};
-use crate::array::shape::{AnyRank, Dim};
-use crate::array::tuples::{MAX_RANK, for_each_rank};
+use crate::array::shape::Dim;
+use crate::array::tuples::for_each_rank;
 use crate::error::{Checked, Fault};
-use crate::executor::seam::{Allocate, DefaultArray};
+use crate::executor::seam::{Allocate, DefaultArray, ShapedAs};
 use crate::scalar::Scalar;
 use crate::typed::element::{Element, HasElement};
 use crate::typed::label::{Label, Labels};
@@ -94,7 +93,10 @@ impl<E, A: NewArray<RANK>, L: Labels<Dims = [Dim; RANK]>, const RANK: usize> All
 
 /// What `make` gives for the extents of `dims`, if that many `T`s can be addressed.
 #[inline(always)]
-fn allocate<T, A, const RANK: usize>(dims: [Dim; RANK], make: impl FnOnce([usize; RANK]) -> Option<A>) -> Checked<A> {
+pub(super) fn allocate<T, A, const RANK: usize>(
+    dims: [Dim; RANK],
+    make: impl FnOnce([usize; RANK]) -> Option<A>,
+) -> Checked<A> {
     let (mut extents, mut bytes, mut axis) = ([0; RANK], size_of::<T>().max(1), 0);
     while axis < RANK {
         (extents[axis], bytes) = (dims[axis].extent, bytes.saturating_mul(dims[axis].extent.max(1)));
@@ -153,29 +155,16 @@ impl<E, A: NewArray<RANK> + HasRoom, L: Labels<Dims = [Dim; RANK]>, const RANK: 
     }
 }
 
-/// A new array with the axes of `array`, which the statement has merged into `labels`.
-#[inline]
-pub fn blank_like<A: Alike + ?Sized, T: Scalar, const R: usize>(
-    array: &A,
-    _: Element<T>,
-    labels: impl Labels<Dims = [Dim; R]>,
-) -> Checked<Blank<A::Room<T>, AnyRank, R>> {
-    let mut axes = [0; MAX_RANK];
-    let axes = &mut axes[..array.rank()];
-    axes.iter_mut().enumerate().for_each(|(axis, extent)| *extent = array.extent(axis));
-    allocate::<T, _, R>(labels.dims(), |extents| Blank::new(Room::new(axes)?, extents))
-}
+impl<E, Type, Variable, L> Allocate<ShapedAs<Type, Variable>, L> for Dense<'_, E>
+where
+    Self: Allocate<Type, L>,
+{
+    type Output = <Self as Allocate<Type, L>>::Output;
 
-/// A new array of zeros with the axes of `array`.
-#[inline]
-pub fn zeros_like<A: Alike + ?Sized, T: Scalar>(array: &A, _: Element<T>) -> Checked<A::Of<T>> {
-    let extents = (0..array.rank()).map(|axis| array.extent(axis).max(1));
-    let bytes = extents.fold(size_of::<T>().max(1), usize::saturating_mul);
-    Checked(if bytes > isize::MAX as usize {
-        Err(Fault::TooLarge)
-    } else {
-        array.zeros().ok_or(Fault::NoResult(bytes))
-    })
+    #[inline(always)]
+    fn new_array(&self, shaped: ShapedAs<Type, Variable>, labels: L) -> Self::Output {
+        self.new_array(shaped.0, labels)
+    }
 }
 
 /// A number of axes.
@@ -250,7 +239,7 @@ impl<List: AllNested> OperandTypes<List> {
 impl MixedOperands {
     /// The executor's own kind of array.
     #[inline(always)]
-    pub fn result_type<X: DefaultArray<RANK>, T: Scalar, L, const RANK: usize>(
+    pub fn result_type<X: DefaultArray<L, RANK>, T: Scalar, L, const RANK: usize>(
         &self,
         _: &X,
         _: Element<T>,
@@ -264,8 +253,8 @@ impl MixedOperands {
 #[cfg(feature = "ndarray-0_17")]
 macro_rules! default_arrays {
     ($($rank:literal $dimension:ident),*) => {$(
-        impl<E> DefaultArray<$rank> for Dense<'_, E> {
-            type Of<T> = ndarray::Array<T, ndarray::$dimension>;
+        impl<E, L> DefaultArray<L, $rank> for Dense<'_, E> {
+            type Of<T: Scalar> = ndarray::Array<T, ndarray::$dimension>;
         }
     )*};
     ($rank:literal; 0 $a:ident, 1 $b:ident, 2 $c:ident, 3 $d:ident, 4 $e:ident, 5 $f:ident, 6 $($more:tt)*) => {

@@ -236,10 +236,10 @@ impl<'a> Resolver<'a> {
     fn sole_factor(&mut self, atom: &'a Atom, span: Span, conjugated: bool) -> Result<Product> {
         let (outside, first_own) = (self.scope.len(), self.statement.labels.len());
         if let Atom::Group(grouping, sum) = atom {
-            let conjugated = conjugated != matches!(grouping, Grouping::Conj);
+            let is_conj = matches!(grouping, Grouping::Conj);
             atom.scoped().iter().try_for_each(|name| self.check_occurs(name, sum))?;
             atom.scoped().iter().for_each(|name| _ = self.declare(name, Meaning::Named));
-            let factors = vec![Factor::Sum(self.terms(sum, conjugated)?)];
+            let factors = vec![Factor::Sum(self.reversing(is_conj, |this| this.terms(sum, conjugated != is_conj))?)];
             self.scope.truncate(outside);
             let open = self.labels_in(&factors).into_iter().filter(|label| label.0 < first_own).collect();
             return Ok(Product { factors, open, span });
@@ -260,14 +260,15 @@ impl<'a> Resolver<'a> {
                 Factor::Leaf(Leaf { index: self.operand(rust, indices, false), conjugated })
             }
             Atom::Group(Grouping::Plain, sum) => self.parentheses(sum, conjugated)?,
-            Atom::Group(Grouping::Conj, sum) => self.parentheses(sum, !conjugated)?,
+            Atom::Group(Grouping::Conj, sum) => self.reversing(true, |this| this.parentheses(sum, !conjugated))?,
             Atom::Group(Grouping::SumOver(names), sum) => self.sum_over(names, sum, conjugated)?,
             Atom::Symbol(symbol, span, labels) => {
                 Factor::Symbol(*symbol, *span, labels.iter().map(|name| self.label(name)).collect())
             }
             Atom::Counter(name) => Factor::Counter(self.label(name)),
             Atom::Apply(_, span, _) | Atom::Reduction(_, span, ..) | Atom::Matrix(_, span, ..) if conjugated => {
-                let factors = vec![self.atom(atom, false)?];
+                // The `conj` stays outside, so it must not reverse what is inside.
+                let factors = vec![self.reversing(true, |this| this.atom(atom, false))?];
                 Factor::Apply(
                     Operation::Conjugate,
                     *span,

@@ -8,8 +8,19 @@ use crate::rust::Rust;
 impl Resolver<'_> {
     pub(super) fn operand(&mut self, rust: &Rust, indices: &[Index], is_index: bool) -> usize {
         let (axes, region) = (self.axes(indices), if is_index { self.new_region() } else { self.region });
-        self.statement.operands.push(Operand { rust: rust.clone(), axes, alias: Alias::Separate, region, is_index });
-        self.statement.operands.len() - 1
+        let (place, alias) = (self.statement.operands.len(), Alias::Separate);
+        self.statement.operands.push(Operand { rust: rust.clone(), axes, alias, region, is_index, place });
+        place
+    }
+
+    /// Reverses the places of the operands that `resolve` adds, if `is_reversed`.
+    pub(super) fn reversing<V>(&mut self, is_reversed: bool, resolve: impl FnOnce(&mut Self) -> V) -> V {
+        let (first, resolved) = (self.statement.operands.len(), resolve(self));
+        let end = self.statement.operands.len();
+        if is_reversed {
+            self.statement.operands[first..].iter_mut().for_each(|own| own.place = first + end - 1 - own.place);
+        }
+        resolved
     }
 
     pub(super) fn axes(&mut self, indices: &[Index]) -> Vec<Axis> {

@@ -47,6 +47,25 @@ impl Matrix {
         if is_small { strided_tiles(for_rows(isa, bytes), mode.precision) } else { None }
     }
 
+    /// Computes the product if it is small, however thin, and tells whether it did.
+    ///
+    /// # Safety
+    /// That of [`Self::run_if_small`]. No extent is zero, and the CPU has `isa`.
+    #[inline(always)]
+    pub unsafe fn run_however_thin(self, isa: Isa, step: Step) -> bool {
+        let (grid, mode) = (Strided::new(step, self), step.mode);
+        let overlapped = if may_overlap(mode) { overlapped::kernel(isa, mode.precision, &self) } else { None };
+        let least = Self { elements: self.elements.max(2), terms: self.terms.max(2), ..self };
+        // SAFETY: the caller's contract.
+        unsafe {
+            match overlapped {
+                Some(kernel) => grid.run_whole(kernel),
+                None => return least.tiles(isa, mode).map(|tiles| grid.run(tiles)).is_some(),
+            }
+        }
+        true
+    }
+
     /// Computes the product if it is small, and tells whether it did. Nothing is left to prepare.
     ///
     /// # Safety

@@ -5,11 +5,12 @@ use crate::array::tuples::MAX_RANK;
 use crate::array::{Array, ArrayMut};
 use crate::error::{Checked, Fault, IndexFault};
 use crate::executor::binding::mismatch;
+use crate::executor::seam::Merge;
 use core::ops::Deref;
 use reference::Reference;
 
 /// The labels that `[..]` stands for. The macro has the same number.
-const RUNS: usize = 12;
+pub const RUNS: usize = 12;
 
 /// The axes of the arrays so far.
 #[derive(Clone, Copy)]
@@ -29,18 +30,21 @@ fn breaks<A: Array + ?Sized>(array: &A) -> u32 {
     breaks
 }
 
-impl AllAxes {
-    /// Those of the first array.
+impl<A: Array + ?Sized> Merge for A {
+    type Axes = AllAxes;
+
     #[inline]
-    pub fn of<A: Array + ?Sized>(array: &A) -> Checked<Self> {
-        let (rank, mut extents) = (array.rank(), [1; MAX_RANK]);
+    fn all_axes(&self) -> Checked<AllAxes> {
+        let (rank, mut extents) = (self.rank(), [1; MAX_RANK]);
         if rank > MAX_RANK {
             return Checked(Err(Fault::Index(IndexFault::ManyAxes(RUNS))));
         }
-        (0..rank).for_each(|axis| extents[axis] = array.extent(axis));
-        Checked(Self { rank, extents, breaks: 0 }.with_breaks_of(array))
+        (0..rank).for_each(|axis| extents[axis] = self.extent(axis));
+        Checked(AllAxes { rank, extents, breaks: 0 }.with_breaks_of(self))
     }
+}
 
+impl AllAxes {
     /// Compares them with another array's. `spellings` are the first's and its own.
     #[inline]
     pub fn and<A: Array + ?Sized>(self, array: &A, spellings: &'static [&'static str; 2]) -> Checked<Self> {

@@ -1,5 +1,6 @@
 //! Extents that follow from ranges, groups and bounds.
 
+use crate::array::deferred::Deferred;
 use crate::array::extent::{Extent, Fixed, Measure};
 use crate::cpu::tuning::TUNING;
 use crate::error::{Checked, Fault, GroupFault, IndexFault, Site};
@@ -43,14 +44,32 @@ pub fn merged_extent(extents: &[usize]) -> usize {
 
 /// The extent of the one label that a group has besides those `known`, if `has_unknown`. Otherwise it only checks.
 #[inline(always)]
-pub fn group_extent(axis: impl Measure, known: &[usize], has_unknown: bool, site: &'static Site) -> Checked<usize> {
+pub fn group_extent<E: Extent>(axis: E, known: &[usize], has_unknown: bool, site: &'static Site) -> Checked<E::Part> {
     let (extent, product) = (axis.measure(), merged_extent(known));
     match (has_unknown, extent.checked_div(product).unwrap_or(0)) {
-        (true, quotient) if quotient * product == extent => Checked(Ok(quotient)),
+        (_, quotient) if E::IS_DEFERRED => Checked(Ok(Extent::new(quotient))),
+        (true, quotient) if quotient * product == extent => Checked(Ok(Extent::new(quotient))),
         (true, _) => fault(IndexFault::Group(site, extent, product, GroupFault::Remainder)),
-        (false, _) if product == extent => Checked(Ok(1)),
+        (false, _) if product == extent => Checked(Ok(Extent::new(1))),
         (false, _) => fault(IndexFault::Group(site, extent, product, GroupFault::Unequal)),
     }
+}
+
+/// The extent of an axis that knows how it splits.
+#[diagnostic::on_unimplemented(
+    message = "nothing gives this label its extent",
+    label = "more than one label of this group has none",
+    note = "let it stand alone on some axis, or write `#[extent(label = ...)]`"
+)]
+pub trait HasParts: Extent {}
+
+#[diagnostic::do_not_recommend]
+impl<const IS_MARKED: bool> HasParts for Deferred<IS_MARKED> {}
+
+/// Stands for the extent of a label in a group on this axis, which only the executor knows.
+#[inline(always)]
+pub fn part_of<E: HasParts>(_: E) -> E {
+    E::new(1)
 }
 
 /// The values of one label at which some indices stay on their axes.
@@ -104,10 +123,16 @@ pub fn interior<const ID: usize, E: Measure>(label: Label<ID, E>, bounds: Bounds
 }
 
 impl<const ID: usize, E: Extent> Label<ID, E> {
-    /// Whether its extent is known only at run time, and is too short for the side of a tile.
+    /// A label for the axis of a group that starts with this one, and has these extents.
+    #[inline(always)]
+    pub fn of_group<const GROUP: usize>(self, extents: &[usize]) -> Label<GROUP, E::Part> {
+        Label(Extent::new(merged_extent(extents)))
+    }
+
+    /// Whether its extent is known only at run time, and is too short for the side of a tile, or has no tiles.
     #[inline(always)]
     pub fn is_short(self) -> bool {
-        E::FIXED.is_none() && self.extent() < 2 * TUNING.short_loop
+        E::IS_DEFERRED || E::FIXED.is_none() && self.extent() < 2 * TUNING.short_loop
     }
 }
 
@@ -115,7 +140,7 @@ impl<const ID: usize, E: Measure> Label<ID, E> {
     /// Refuses to be empty under a reduction that has no identity. `names` are the reduction's and its own.
     #[inline(always)]
     pub fn check_filled(self, names: &'static (&'static str, &'static str)) -> Checked<()> {
-        if self.is_empty() { fault(IndexFault::Empty(names)) } else { Checked(Ok(())) }
+        if self.extent() == 0 { fault(IndexFault::Empty(names)) } else { Checked(Ok(())) }
     }
 
     /// Refuses an extent that no loop can count to.

@@ -1,6 +1,6 @@
 //! What expansions call for a formula: indices, extents that follow from them, and the fused primitives.
 
-mod all_axes;
+pub(super) mod all_axes;
 mod extents;
 mod functions;
 pub mod indexed;
@@ -14,8 +14,7 @@ pub mod window;
 
 /// The names that an expansion imports.
 pub mod names {
-    pub use super::all_axes::AllAxes;
-    pub use super::extents::{Bounds, fixed, group_extent, interior, merged_extent, range_of};
+    pub use super::extents::{Bounds, fixed, group_extent, interior, merged_extent, part_of, range_of};
     pub use super::functions::{Branch, levi_civita};
     pub use super::indexed::Edges;
     pub use super::lookup::{NoPositions as _, Positions as _, lookup, offset};

@@ -10,7 +10,7 @@ use crate::cpu::map::fold::{Fold, Reduction, narrow_parts};
 use crate::cpu::map::{Body, Ending, Job, Kernels, MAX_STREAMS, Stream, Streams};
 use crate::cpu::table::uninit;
 use crate::cpu::tuning::TUNING;
-use crate::executor::seam::{Locate, Map, Modify, Reduce};
+use crate::executor::seam::{Algebra, Locate, Map, Modify, Reduce};
 use crate::scalar::Scalar;
 use crate::scalar::elementary::Math;
 use crate::scalar::form::{Form, Plain};
@@ -230,7 +230,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn map(&self, mut target: C, loops: S, inputs: I, formula: Formula) -> C::Written {
+    fn map(&self, mut target: C, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
         const { assert!(!C::Write::ACCUMULATES) };
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
@@ -255,7 +255,7 @@ where
     type Output = ();
 
     #[inline(always)]
-    fn modify(&self, array: &mut ViewMut<'_, T, F, L>, loops: S, inputs: I, formula: Formula) {
+    fn modify(&self, array: &mut ViewMut<'_, T, F, L>, loops: S, inputs: I, _: &Algebra, formula: Formula) {
         let extents = loops.labels().extents();
         let place = Place::<T, F, S::Labels>::new::<L>(&extents, array.array, [], ());
         let step = Step::<S, L, _>::new(&self.context, loops, (place, inputs.bind::<S::Labels>(&extents)));
@@ -280,7 +280,14 @@ where
     type Output = ();
 
     #[inline(always)]
-    fn modify(&self, array: &mut IndexedMut<'_, T, F, L, A, EDGES>, loops: S, inputs: I, formula: Formula) {
+    fn modify(
+        &self,
+        array: &mut IndexedMut<'_, T, F, L, A, EDGES>,
+        loops: S,
+        inputs: I,
+        _: &Algebra,
+        formula: Formula,
+    ) {
         let extents = loops.labels().extents();
         let (output, inputs) = (array.0.bind::<S::Labels>(&extents), inputs.bind::<S::Labels>(&extents));
         // SAFETY: both are bound to these loops, and the array is borrowed exclusively.
@@ -309,7 +316,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn reduce(&self, mut target: C, _: R, loops: S, inputs: I, formula: Formula) -> C::Written {
+    fn reduce(&self, mut target: C, _: R, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
         let output = Place::new::<C::Labels>(&extents, opened, [], ());
@@ -340,7 +347,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn locate(&self, mut target: C, _: R, loops: S, inputs: I, formula: Formula) -> C::Written {
+    fn locate(&self, mut target: C, _: R, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
         // SAFETY: as in `reduce`.

@@ -115,9 +115,33 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
         // SAFETY: every index stays on its axis, and `StoredAs` vouches for the type.
         Checked(place_affine(array, labels, &indices).map(|array| unsafe { View::new(array) }))
     }
+
+    /// The same, if the indices are labels and groups. Only other executors need the labels on each axis.
+    #[inline(always)]
+    pub fn grouped<T: Scalar, F: Form, L: Labels>(
+        &self,
+        form: StoredAs<T, F, X>,
+        labels: L,
+        indices: Indices<L, R>,
+        _: &[&[usize]],
+    ) -> Checked<View<'a, T, F, L>> {
+        self.window(form, labels, indices)
+    }
 }
 
 impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R> {
+    /// As [`Operand::grouped`].
+    #[inline(always)]
+    pub fn grouped<T: Scalar, F: Form, L: Labels>(
+        self,
+        form: StoredAs<T, F, X>,
+        labels: L,
+        indices: Indices<L, R>,
+        _: &[&[usize]],
+    ) -> Checked<ViewMut<'a, T, F, L>> {
+        self.window(form, labels, indices)
+    }
+
     /// The elements that affine indices name, if they name each once.
     #[inline(always)]
     pub fn window<T: Scalar, F: Form, L: Labels>(

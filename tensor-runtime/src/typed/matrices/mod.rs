@@ -8,10 +8,11 @@ mod primitive;
 
 #[cfg(feature = "ndarray-0_17")]
 pub use argument::Major;
+pub use functions::MatrixFunction;
 pub use library::{Batch, FunctionKind, Library};
 
-use super::label::{Label, Labels};
-use crate::array::extent::Measure;
+use super::label::{AnyLabel, Label, Labels};
+use crate::array::extent::{Extent, Measure};
 use crate::error::{Checked, Fault, MatrixFault};
 use functions::MOST_ROWS;
 
@@ -43,6 +44,7 @@ impl<B: Labels, R: Labels, C: Labels> Sides<B, R, C> {
     #[inline(always)]
     pub fn check_square<L: Library>(self, name: &'static str, _: L) -> Checked<()> {
         Checked(match self.counts() {
+            _ if <R::Head as AnyLabel>::Extent::IS_DEFERRED => Ok(()),
             [_, rows, columns] if rows != columns => Err(Fault::Matrix(MatrixFault::NotSquare(name, rows, columns))),
             [_, rows, _] if rows > MOST_ROWS && !L::EXISTS => Err(Fault::Matrix(MatrixFault::NoLibrary(name, rows))),
             _ => Ok(()),

@@ -12,7 +12,7 @@ use crate::array::shape::{AnyRank, Dim, HasRank};
 use crate::array::{Array, span};
 use crate::cpu::backend::Backend;
 use crate::error::Checked;
-use crate::executor::seam::{Blocks, Clear, Modify, Open, OpenMut, Update};
+use crate::executor::seam::{Algebra, Blocks, Clear, Modify, Open, OpenMut, Update};
 use crate::scalar::Scalar;
 use crate::scalar::elementary::Math;
 use crate::scalar::form::Form;
@@ -98,7 +98,7 @@ impl<A: Room, S, const RANK: usize> Open for Blank<A, S, RANK> {
         Self: 'a,
         S: HasRank<R>;
 
-    fn operand<const R: usize>(&self, _: &'static str) -> Checked<()> {
+    fn operand<const R: usize>(&self, _: &'static str, _: usize) -> Checked<()> {
         Checked(Ok(()))
     }
 }
@@ -111,7 +111,7 @@ impl<A: Room, S, const RANK: usize> OpenMut for Blank<A, S, RANK> {
         S: HasRank<R>;
 
     #[inline(always)]
-    fn destination<'a, const R: usize>(&'a mut self, _: &'static str) -> Checked<Self::Destination<'a, R>>
+    fn destination<'a, const R: usize>(&'a mut self, _: &'static str, _: usize) -> Checked<Self::Destination<'a, R>>
     where
         S: HasRank<R>,
     {
@@ -240,8 +240,15 @@ where
     type Output = ();
 
     #[inline(always)]
-    fn modify(&self, array: &mut BlankView<'_, T, F, L>, loops: S, inputs: I, formula: Formula) {
-        self.modify(&mut array.written(), loops, inputs, formula);
+    fn modify(
+        &self,
+        array: &mut BlankView<'_, T, F, L>,
+        loops: S,
+        inputs: I,
+        algebra: &'static Algebra,
+        formula: Formula,
+    ) {
+        self.modify(&mut array.written(), loops, inputs, algebra, formula);
     }
 }
 

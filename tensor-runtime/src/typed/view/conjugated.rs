@@ -6,7 +6,7 @@ use crate::array::shape::{Dim, HasRank};
 use crate::cpu::backend::Backend;
 use crate::error::{Checked, Site};
 use crate::executor::resources::Resources;
-use crate::executor::seam::{Open, Pick};
+use crate::executor::seam::{Open, Outline, Pick};
 use crate::scalar::Scalar;
 use crate::scalar::form::Form;
 use crate::typed::Dense;
@@ -59,6 +59,18 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Conjugated<'a, X, Extents, R>
         Checked(self.stored.window(form, labels, indices).0.map(|view| view.conj()))
     }
 
+    /// As [`Operand::grouped`].
+    #[inline(always)]
+    pub fn grouped<T: Scalar, F: Form, L: Labels>(
+        &self,
+        form: StoredAs<T, F, X>,
+        labels: L,
+        indices: Indices<L, R>,
+        _: &[&[usize]],
+    ) -> Checked<View<'a, T, F::Conjugate, L>> {
+        self.window(form, labels, indices)
+    }
+
     /// As [`Operand::indexed`].
     #[inline(always)]
     pub fn indexed<T: Scalar, F: Form, L: Labels, G: Lookups, const E: usize>(
@@ -81,7 +93,7 @@ impl<X, Extents, const R: usize> Pick for Conjugated<'_, X, Extents, R> {
     type Executor<'a, E: Backend> = Dense<'a, E>;
 
     #[inline(always)]
-    fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>) -> Dense<'a, E> {
+    fn executor<'a, E: Backend>(&self, resources: Resources<'a, E>, _: &Outline) -> Dense<'a, E> {
         Dense::new(resources)
     }
 }
@@ -101,7 +113,7 @@ macro_rules! conjugated {
                 Self::Shape: HasRank<R>;
 
             #[inline(always)]
-            fn operand<'a, const R: usize>(&'a self, spelling: &'static str) -> Checked<Self::Operand<'a, R>>
+            fn operand<'a, const R: usize>(&'a self, spelling: &'static str, _: usize) -> Checked<Self::Operand<'a, R>>
             where
                 Self::Shape: HasRank<R>,
             {

@@ -169,6 +169,24 @@ unsafe impl<T: Scalar, L: Labels> ArrayMut for ViewMut<'_, T, Plain, L> {
     }
 }
 
+impl<T: Scalar, F: Form> View<'_, T, F, ()> {
+    /// Its one element.
+    #[inline(always)]
+    pub fn get(&self) -> T {
+        // SAFETY: the invariant of a view.
+        F::load(unsafe { *self.array.start })
+    }
+}
+
+impl<T: Scalar, F: Form> ViewMut<'_, T, F, ()> {
+    /// Replaces its one element.
+    #[inline(always)]
+    pub fn set(&mut self, value: T) {
+        // SAFETY: the invariant of a mutable view.
+        unsafe { self.array.start.write(F::store(value)) }
+    }
+}
+
 impl<T: Scalar, F: Form> Number<T, F> {
     /// The number as an array of rank 0.
     #[inline(always)]

@@ -60,7 +60,7 @@ impl<A: Array + ?Sized> Open for A {
         A::Shape: HasRank<R>;
 
     #[inline(always)]
-    fn operand<'a, const R: usize>(&'a self, spelling: &'static str) -> Checked<Self::Operand<'a, R>>
+    fn operand<'a, const R: usize>(&'a self, spelling: &'static str, _: usize) -> Checked<Self::Operand<'a, R>>
     where
         A::Shape: HasRank<R>,
     {
@@ -77,7 +77,11 @@ impl<A: ArrayMut + ?Sized> OpenMut for A {
         <A as Array>::Shape: HasRank<R>;
 
     #[inline(always)]
-    fn destination<'a, const R: usize>(&'a mut self, spelling: &'static str) -> Checked<Self::Destination<'a, R>>
+    fn destination<'a, const R: usize>(
+        &'a mut self,
+        spelling: &'static str,
+        _: usize,
+    ) -> Checked<Self::Destination<'a, R>>
     where
         <A as Array>::Shape: HasRank<R>,
     {
@@ -123,7 +127,7 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
 
     /// As [`Destination::read`], for `explain!`, which borrows its destination as an operand.
     #[inline(always)]
-    pub fn read(&self) -> Self {
+    pub fn read(&self, _place: usize) -> Self {
         *self
     }
 
@@ -159,7 +163,7 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R
 
     /// The whole array, as an operand of its own statement.
     #[inline(always)]
-    pub fn read(&self) -> Operand<'_, X, Extents, R> {
+    pub fn read(&self, _place: usize) -> Operand<'_, X, Extents, R> {
         Operand { extents: self.extents, start: self.start, dims: self.dims, borrow: PhantomData }
     }
 
