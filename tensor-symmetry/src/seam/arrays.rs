@@ -18,6 +18,7 @@ use einsmith_runtime::executor::seam::{Merge, Open, OpenMut, Outline, Pick};
 use einsmith_runtime::scalar::Scalar;
 use einsmith_runtime::scalar::form::Form;
 use einsmith_runtime::typed::element::{HasElement, StoredAs};
+use einsmith_runtime::typed::formula::window::Indices;
 use einsmith_runtime::typed::label::Labels;
 use einsmith_runtime::typed::shared::RUNS;
 use std::marker::PhantomData;
@@ -259,11 +260,11 @@ impl<'a, X, Q, C, Extents: Copy> Operand<'a, X, Q, C, Extents> {
         View::new(Source::Operand(self.stored, self.under::<L>(None)))
     }
 
-    pub fn grouped<T, F, L: Labels, I>(
+    pub fn grouped<T, F, L: Labels, const R: usize>(
         &self,
         _: StoredAs<T, F, X>,
         _: L,
-        _: I,
+        _: Indices<L, R>,
         groups: &'static [&'static [usize]],
     ) -> Checked<View<'a, T, F, Q>> {
         Checked(Ok(View::new(Source::Operand(self.stored, self.under::<L>(Some(groups))))))
@@ -288,11 +289,11 @@ impl<'a, X: Scalar, Q, C, Extents: Copy> Destination<'a, X, Q, C, Extents> {
         self.view(labelled)
     }
 
-    pub fn grouped<T, F: Form, L: Labels, I>(
+    pub fn grouped<T, F: Form, L: Labels, const R: usize>(
         self,
         _: StoredAs<T, F, X>,
         _: L,
-        _: I,
+        _: Indices<L, R>,
         groups: &'static [&'static [usize]],
     ) -> Checked<ViewMut<'a, T, F, Q>> {
         let labelled = self.under::<L>(Some(groups));

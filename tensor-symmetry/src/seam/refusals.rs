@@ -2,6 +2,7 @@
 
 use super::Symmetric;
 use super::arrays::{OnLeg, OnVector, Opened};
+use einsmith_runtime::array::extent::Fixed;
 use einsmith_runtime::executor::seam::{Batched, Elementwise, Restrict};
 use einsmith_runtime::typed::view as dense;
 
@@ -15,6 +16,28 @@ pub trait HasElements {}
 
 #[diagnostic::do_not_recommend]
 impl HasElements for OnVector {}
+
+/// The extent of the first label of a new tensor with `RANK` labels.
+#[diagnostic::on_unimplemented(
+    message = "a label of the result that only vectors have breaks the symmetry",
+    label = "this has {RANK} labels, and the first stands on no leg",
+    note = "a vector along a leg has one label, and each label of a block tensor stands on a leg"
+)]
+pub trait Leads<const RANK: usize> {}
+
+macro_rules! leads {
+    ($([$($generics:tt)*] $extent:ty: $rank:tt;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Leads<$rank> for $extent {}
+    )*};
+}
+
+leads! {
+    [] OnVector: 1;
+    [const RANK: usize] OnLeg: RANK;
+    [const RANK: usize] usize: RANK;
+    [const N: usize, const RANK: usize] Fixed<N>: RANK;
+}
 
 /// The classes of two factors that share a label of the result.
 #[diagnostic::on_unimplemented(

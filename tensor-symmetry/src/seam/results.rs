@@ -2,6 +2,7 @@
 
 use super::Symmetric;
 use super::arrays::{Class, Holder, Merged, Operand, Owned};
+use super::refusals::Leads;
 use crate::blocks::{Elements, Stored, float_of};
 use crate::charge::Charge;
 use crate::{BlockTensor, Leg, LegVector};
@@ -16,7 +17,7 @@ use einsmith_runtime::typed::label::{AnyLabel, Labels};
 use einsmith_runtime::typed::result::ResultType;
 use einsmith_runtime::typed::steps::Model;
 
-impl<Q: Charge, L: Labels<Head: AnyLabel<Extent: Class>>, const RANK: usize> DefaultArray<L, RANK>
+impl<Q: Charge, L: Labels<Head: AnyLabel<Extent: Class + Leads<RANK>>>, const RANK: usize> DefaultArray<L, RANK>
     for Symmetric<'_, Q>
 {
     type Of<T: Scalar> = <<L::Head as AnyLabel>::Extent as Class>::Tensor<T, Q, RANK>;
