@@ -25,6 +25,13 @@ pub(crate) struct Cut {
     pub norm: f64,
 }
 
+/// The leading magnitudes of a spectrum, and the norm of the others.
+#[derive(Default)]
+pub(crate) struct Leading {
+    pub values: Vec<f64>,
+    pub rest: f64,
+}
+
 /// The adjoints of one matrix's results, laid out as those are. `None` stands for zeros.
 #[derive(Clone, Copy)]
 pub(crate) struct Adjoints<'a, T: Scalar> {

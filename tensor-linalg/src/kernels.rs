@@ -1,7 +1,7 @@
 //! Every kernel over a batch of matrices, compiled here once for each of the four float types.
 
 use crate::element::Element;
-use crate::factors::{Adjoints, Cut, Factors};
+use crate::factors::{Adjoints, Cut, Factors, Leading};
 use crate::method::{Factorisation, Method};
 use crate::scratch::lease_zeros;
 use crate::truncation::Truncation;
@@ -52,6 +52,8 @@ pub(crate) trait Kernels<T: Scalar>: Sync {
         out: &mut Factored<T>,
     ) -> Result<(), Fault>;
 
+    fn estimate(&self, cx: &Context<'_>, matrix: MatRef<'_, T>, count: usize) -> Result<Leading, Fault>;
+
     fn apply(&self, cx: &Context<'_>, batch: Batch<'_, T>) -> Result<(), Fault>;
 }
 
@@ -101,6 +103,10 @@ impl<T: Element> Kernels<T> for Compiled {
             });
         }
         Ok(())
+    }
+
+    fn estimate(&self, cx: &Context<'_>, matrix: MatRef<'_, T>, count: usize) -> Result<Leading, Fault> {
+        svd::estimate(cx, matrix, count)
     }
 
     fn apply(&self, cx: &Context<'_>, Batch { kind, count, side, fill, take }: Batch<'_, T>) -> Result<(), Fault> {

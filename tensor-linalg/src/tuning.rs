@@ -44,3 +44,16 @@ pub(crate) fn subspace_width(count: usize) -> usize {
 pub(crate) fn subspace_budget(side: usize, width: usize) -> f64 {
     2.0 * side as f64 / width as f64
 }
+
+/// How many of a block's values are estimated. To keep more, the full decomposition is as fast.
+pub(crate) fn estimated_values(side: usize) -> usize {
+    2 * side / 3
+}
+
+/// The values to find in a block that is estimated to keep `rank`.
+pub(crate) fn with_spare_values(rank: usize) -> usize {
+    rank + rank / 12 + 3
+}
+
+/// About the cycles of an SVD for each element, over the shorter side.
+pub(crate) const SVD_CYCLES: usize = 4;

@@ -3,6 +3,7 @@
 //! The values and the left vectors come from the QR factorisation of `a * right`, so their squares are never formed
 //! by subtraction, and errors in the vectors reach them only at second order.
 
+use super::estimate::pivoted_cholesky;
 use super::{SUBTRACTED_ROUNDINGS, Triplets, remainder};
 use crate::element::Element;
 use crate::input::weight;
@@ -14,7 +15,7 @@ use crate::scratch::{Work, lease_zeros};
 use crate::tridiagonal::Reduction;
 use crate::truncation::Truncation;
 use crate::tuning::GRAM_SIDE;
-use crate::vector::{add_multiple, square};
+use crate::vector::square;
 use crate::wide;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
@@ -43,7 +44,7 @@ pub(super) fn decompose<'a, T: Element>(
     }
     let (gram, most) = (lower_gram(cx, a)?, most.min(deciding));
     // Most spectra fall more slowly further on, so the weight after `most` values is above the square of this.
-    let halfway = || remaining_fraction(cx, &gram, most / 2);
+    let halfway = || pivoted_cholesky(cx, &gram, most / 2, |_| ());
     let is_promising = match coarse_cutoff {
         Some(weight) => is_capped || halfway()?.powi(2) <= weight,
         None => is_coarse(&halfway()?.powf(1.5)),
@@ -93,29 +94,6 @@ pub(super) fn decompose<'a, T: Element>(
 fn gain(coupling: f64, gap: f64) -> f64 {
     let root = (gap * gap / 4.0 + coupling * coupling).sqrt();
     if gap > 0.0 { coupling * coupling / (root + gap / 2.0) } else { root - gap / 2.0 }
-}
-
-/// The fraction of the trace that so many steps of Cholesky's method with pivots leave: a little more than the best.
-fn remaining_fraction<T: Element>(cx: &Context<'_>, gram: &Work<'_, T>, steps: usize) -> Result<f64, Fault> {
-    let side = gram.as_ref().nrows();
-    let (mut factor, mut diagonal) = (Work::<T>::zeros(cx, side, steps)?, lease_zeros::<f64>(cx, side)?);
-    diagonal.iter_mut().enumerate().for_each(|(at, element)| *element = gram.column(at)[at].re().into());
-    let (trace, mut column) = (diagonal.iter().sum::<f64>(), lease_zeros(cx, side)?);
-    for step in 0..steps {
-        let pivot = (0..side).fold(0, |best, at| if diagonal[at] > diagonal[best] { at } else { best });
-        if diagonal[pivot] <= wide::rounding::<T>() * trace {
-            return Ok(0.0);
-        }
-        (0..pivot).for_each(|row| column[row] = gram.column(row)[pivot].conj());
-        column[pivot..].copy_from_slice(&gram.column(pivot)[pivot..]);
-        (0..step).for_each(|done| add_multiple(&mut column, -factor.column(done)[pivot].conj(), factor.column(done)));
-        let reciprocal = T::Lane::from_f64(diagonal[pivot].sqrt().recip());
-        for ((found, element), left) in factor.column_mut(step).iter_mut().zip(&*column).zip(&mut *diagonal) {
-            *found = element.mul_real(reciprocal);
-            *left -= square(*found);
-        }
-    }
-    Ok(diagonal.iter().sum::<f64>().max(0.0) / trace)
 }
 
 /// How many of the leading pairs include the cut for certain, unless the noise in their `squares` would decide it.

@@ -3,11 +3,14 @@
 //! A truncated one tries shortcuts first, from the cheapest. Each verifies its result or declines, and `faer`'s full
 //! decomposition comes last. All take a matrix with no more columns than rows, and the shortcuts one that is not zero.
 
+mod estimate;
 mod full;
 mod gram;
 mod subspace;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use estimate::estimate;
 
 use crate::element::Element;
 use crate::factors::{Cut, Factors};

@@ -1,6 +1,6 @@
 //! Long lists of small steps on row-major blocks, too many and too brief to prepare one by one.
 //!
-//! Each function has the contract in [`super`] for each entry, none of whose extents is zero.
+//! Each function has the contract in [`super`] for each entry, none of whose extents is zero. The CPU has any `isa`.
 
 use super::axis::{Axis, Offsets};
 use super::gemm::Matrix;
@@ -49,11 +49,17 @@ impl Entry {
 
 /// Matrix products. Those that are not small go to `large`.
 #[inline(never)]
-pub(crate) unsafe fn products(step: &Step, is_transposed: bool, entries: &[Entry], large: &dyn Fn(&Step, [Axis; 3])) {
-    let (isa, is_real) = (Isa::current(), step.mode.c == Storage::Real);
+pub(crate) unsafe fn products(
+    isa: Isa,
+    step: &Step,
+    is_transposed: bool,
+    entries: &[Entry],
+    large: &dyn Fn(&Step, [Axis; 3]),
+) {
+    let is_real = step.mode.c == Storage::Real;
     for entry in entries {
         let (step, loops @ [m, n, k]) = (entry.of(step), entry.loops(is_transposed));
-        // SAFETY: the caller's contract, and the CPU has the current set.
+        // SAFETY: the caller's contract.
         unsafe {
             if is_real && m.extent.saturating_mul(n.extent).saturating_mul(k.extent) <= TUNING.listed_plain_work {
                 match step.mode.precision {
@@ -89,12 +95,12 @@ unsafe fn plain_product<L: Lane>(step: &Step, [m, n, k]: [Axis; 3]) {
 /// Multiples of runs of the first operand, which is stored like the destination, by one element of the second. A run
 /// has as many elements as the entry has columns.
 #[inline(never)]
-pub(crate) unsafe fn multiples(step: &Step, entries: &[Entry]) {
-    // SAFETY: the caller's contract, and the CPU has the current set.
+pub(crate) unsafe fn multiples(isa: Isa, step: &Step, entries: &[Entry]) {
+    // SAFETY: the caller's contract.
     unsafe {
         match step.mode.precision {
-            Precision::Single => with_vector!(Isa::current(), f32, V => multiples_in::<V>(step, entries)),
-            Precision::Double => with_vector!(Isa::current(), f64, V => multiples_in::<V>(step, entries)),
+            Precision::Single => with_vector!(isa, f32, V => multiples_in::<V>(step, entries)),
+            Precision::Double => with_vector!(isa, f64, V => multiples_in::<V>(step, entries)),
         }
     }
 }

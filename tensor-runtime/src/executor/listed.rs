@@ -5,7 +5,7 @@ use super::calls;
 use crate::array::shape::Dim;
 use crate::array::tuples::MAX_RANK;
 use crate::cpu::backend::{Kind, Native};
-use crate::cpu::context::Context;
+use crate::cpu::context::{Context, Host};
 use crate::cpu::{Axis, Mode, Primitive, Step, listed, threads};
 use crate::scalar::FloatKind;
 use crate::scalar::float::Float;
@@ -65,7 +65,7 @@ impl List {
             unsafe { calls::run(context, &layouts, step) }
         };
         // SAFETY: the caller's contract.
-        unsafe { listed::products(&self.0, is_transposed, entries, &large) }
+        unsafe { listed::products(Host::current().isa, &self.0, is_transposed, entries, &large) }
     }
 
     /// Multiples of blocks of one row, by blocks of one element.
@@ -74,7 +74,7 @@ impl List {
     /// That of the type. The first operand has the destination's elements, and with no second its offsets are zero.
     pub unsafe fn multiples(&self, entries: &[Entry]) {
         // SAFETY: the caller's contract.
-        unsafe { listed::multiples(&self.0, entries) }
+        unsafe { listed::multiples(Host::current().isa, &self.0, entries) }
     }
 
     /// Transposes of matrices.

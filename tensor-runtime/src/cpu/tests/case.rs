@@ -100,14 +100,17 @@ impl Case {
         (prepared.to_string(), prepared.scratch_bytes())
     }
 
-    /// Runs it here, and returns the most that this thread allocated.
-    pub fn run(&self, context: &Context<'_>, host: Host) -> usize {
+    pub fn step(&self) -> Step {
         let floats = [self.mode.a, self.mode.b, self.mode.c].map(|storage| self.mode.float(storage));
         let [a, b, c] = [0, 1, 2]
             .map(|array| self.arrays[array].first.wrapping_add(self.layout.spans[array].1 * floats[array].size()));
         let b = if self.mode.primitive == Primitive::Product { b } else { self.mode.precision.one() };
-        let step =
-            Step { a: if self.in_place { c } else { a }, b, c, scale: [self.scale.re, self.scale.im], mode: self.mode };
+        Step { a: if self.in_place { c } else { a }, b, c, scale: [self.scale.re, self.scale.im], mode: self.mode }
+    }
+
+    /// Runs it here, and returns the most that this thread allocated.
+    pub fn run(&self, context: &Context<'_>, host: Host) -> usize {
+        let step = self.step();
         take_peak();
         // SAFETY: the arrays span the layout, and tests name only sets that the CPU has.
         unsafe { run_once(context, host, &|loops| self.layout.gather(loops), &step) };

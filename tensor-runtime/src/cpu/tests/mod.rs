@@ -6,6 +6,8 @@ mod case;
 mod counting;
 mod fenced;
 mod layout;
+#[cfg(feature = "std")]
+mod listed;
 #[cfg(feature = "alloc")]
 mod staged;
 #[cfg(feature = "rayon")]

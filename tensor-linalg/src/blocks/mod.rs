@@ -1,15 +1,21 @@
 //! Factorises a block-diagonal matrix, with one truncation over all its blocks.
 
+#[cfg(test)]
+mod tests;
+mod truncated;
+
 use crate::factors::{Adjoints, Cut, Factors};
-use crate::kernels::{self, Factored, Matrices};
+use crate::kernels::{self, Backward, Factored, Matrices};
 use crate::method::{Factorisation, Method};
 use crate::truncation::Truncation;
+use crate::tuning::SVD_CYCLES;
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::Fault;
 use einsmith_runtime::executor::listed::{share, thread_count};
 use einsmith_runtime::scalar::float::Float;
 use einsmith_runtime::scalar::{FromFloat, Scalar};
 use einsmith_runtime::typed::matrices::Major;
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 /// A row-major matrix that is not empty.
@@ -38,49 +44,42 @@ pub struct Kept<T: Scalar> {
     /// They may be zero.
     pub ranks: Vec<usize>,
     cut: Cut,
-    /// If it is differentiated, each block's factorisation, or the block itself if none of it is kept.
-    backward: Vec<Result<Factored<T>, Vec<T>>>,
+    /// If it is differentiated, what each block's gradient needs, or the block itself if none of it is kept.
+    backward: Vec<Result<Box<dyn Backward<T>>, Vec<T>>>,
 }
 
-/// About the cycles of an SVD for each element, over the shorter side.
-const CYCLES: usize = 4;
+impl<T: Float> Block<T> {
+    fn side(&self) -> usize {
+        self.rows.min(self.columns)
+    }
 
-/// Each block by its own method, or not at all. Threads take the largest first.
-fn each<T: Float>(
+    fn factorise(&self, cx: &Context<'_>, method: Method) -> Result<Factored<T>, Fault> {
+        let mut factored = Factored { factors: Factors::default(), cuts: Vec::new(), backward: Vec::new() };
+        let matrices =
+            Matrices { elements: &self.elements, rows: self.rows, columns: self.columns, major: Major::Rows };
+        kernels::of().expect("a float").factorise(cx, method, matrices, &mut factored).map(|()| factored)
+    }
+}
+
+/// `task` of each block at `places`, in that order. Threads take the largest first.
+fn each<T: Float, V: Send + Sync>(
     cx: &Context<'_>,
     blocks: &[Block<T>],
-    method: &(dyn Fn(usize) -> Option<Method> + Sync),
-) -> Result<Vec<Option<Factored<T>>>, Fault> {
-    let cycles = |block: &Block<T>| block.elements.len().saturating_mul(CYCLES * block.rows.min(block.columns));
-    let (mut order, results) =
-        (Vec::from_iter(0..blocks.len()), Vec::from_iter(blocks.iter().map(|_| OnceLock::new())));
-    order.sort_by_key(|&place| std::cmp::Reverse(cycles(&blocks[place])));
-    let run = |cx: &Context<'_>, turn: usize| {
-        let (place, Block { elements, rows, columns }) = (order[turn], &blocks[order[turn]]);
-        let Some(method) = method(place) else { return };
-        let mut factored = Factored { factors: Factors::default(), cuts: Vec::new(), backward: Vec::new() };
-        let matrices = Matrices { elements, rows: *rows, columns: *columns, major: Major::Rows };
-        results[place].get_or_init(|| {
-            kernels::of().expect("a float").factorise(cx, method, matrices, &mut factored).map(|()| factored)
-        });
-    };
-    match thread_count(cx, blocks.iter().map(cycles).fold(0, usize::saturating_add)).min(blocks.len()) {
-        ..=1 => (0..blocks.len()).for_each(|turn| run(cx, turn)),
-        threads => share(cx, threads, blocks.len(), &run),
+    places: &[usize],
+    task: impl Fn(&Context<'_>, usize) -> Result<V, Fault> + Sync,
+) -> Result<Vec<V>, Fault> {
+    let cycles = |&place: &usize| blocks[place].elements.len().saturating_mul(SVD_CYCLES * blocks[place].side());
+    let threads = thread_count(cx, places.iter().map(cycles).fold(0, usize::saturating_add)).min(places.len());
+    if threads <= 1 {
+        return places.iter().map(|&place| task(cx, place)).collect();
     }
-    results.into_iter().map(|result| result.into_inner().transpose()).collect()
-}
-
-/// How many leading values of each spectrum `keep` takes, and the cut of all together.
-fn cut<T: Float>(spectra: &[Option<Factored<T>>], keep: Truncation) -> (Vec<usize>, Cut) {
-    let values = spectra.iter().enumerate().flat_map(|(block, own)| {
-        own.iter().flat_map(move |own| own.factors.values.iter().map(move |&value| (value, block)))
+    let (mut order, results) =
+        (Vec::from_iter(0..places.len()), Vec::from_iter(places.iter().map(|_| OnceLock::new())));
+    order.sort_by_key(|&turn| Reverse(cycles(&places[turn])));
+    share(cx, threads, places.len(), &|cx, turn| {
+        _ = results[order[turn]].get_or_init(|| task(cx, places[order[turn]]))
     });
-    let mut values = Vec::from_iter(values.map(|(value, block)| (Into::<f64>::into(value).abs(), block)));
-    values.sort_by(|first, second| second.0.total_cmp(&first.0));
-    let (cut, mut ranks) = (keep.cut(&Vec::from_iter(values.iter().map(|value| value.0))), vec![0; spectra.len()]);
-    values[..cut.rank].iter().for_each(|value| ranks[value.1] += 1);
-    (ranks, cut)
+    results.into_iter().map(|result| result.into_inner().expect("each task has run")).collect()
 }
 
 /// The factors of each block, and what is kept.
@@ -92,24 +91,22 @@ pub fn factorise<T: Float>(
     method.most_values(0, 0, false).map_err(Fault::Matrix)?;
     let (mut factored, ranks, whole);
     if let Some(keep) = method.truncation {
-        // With any truncation, eigenvalues fall in magnitude.
-        let all = Method { truncation: Some(Truncation::ALL), is_differentiated: false, ..method };
-        factored = each(cx, &blocks, &|_| Some(all))?;
-        (ranks, whole) = cut(&factored, keep);
+        (factored, ranks, whole) = truncated::factorise(cx, method.differentiated(false), &blocks, keep)?;
         if method.is_differentiated {
-            factored = each(cx, &blocks, &|block| {
-                (ranks[block] > 0).then(|| method.truncated(Truncation::rank(ranks[block])))
-            })?;
+            let kept = Vec::from_iter((0..blocks.len()).filter(|&place| ranks[place] > 0));
+            let again = |cx: &Context<'_>, place: usize| {
+                blocks[place].factorise(cx, method.truncated(Truncation::rank(ranks[place])))
+            };
+            kept.iter().zip(each(cx, &blocks, &kept, again)?).for_each(|(&place, own)| factored[place] = own);
         }
     } else {
-        factored = each(cx, &blocks, &|_| Some(method))?;
-        ranks = blocks.iter().map(|block| block.rows.min(block.columns)).collect();
-        whole = Cut { rank: 0, discarded: 0.0, norm: 0.0 };
+        factored =
+            each(cx, &blocks, &Vec::from_iter(0..blocks.len()), |cx, place| blocks[place].factorise(cx, method))?;
+        (ranks, whole) = (blocks.iter().map(Block::side).collect(), Truncation::ALL.cut(&[]));
     }
     let (mut factors, mut backward) = (Vec::new(), Vec::new());
     for ((mut factored, block), &rank) in factored.into_iter().zip(blocks).zip(&ranks) {
-        let Factors { left, mut values, mut right } =
-            factored.as_mut().map(|own| std::mem::take(&mut own.factors)).unwrap_or_default();
+        let Factors { left, mut values, mut right } = factored.factors;
         let found = left.len() / block.rows;
         let left =
             if found == rank { left } else { left.chunks_exact(found).flat_map(|row| &row[..rank]).copied().collect() };
@@ -117,7 +114,7 @@ pub fn factorise<T: Float>(
         right.truncate(rank * block.columns);
         factors.push(BlockFactors { left, values, right });
         let whole = || if method.kind == Factorisation::Eigh { hermitian_part(&block) } else { block.elements };
-        backward.extend(method.is_differentiated.then(|| factored.ok_or_else(whole)));
+        backward.extend(method.is_differentiated.then(|| factored.backward.pop().ok_or_else(whole)));
     }
     Ok((factors, Kept { ranks, cut: whole, backward }))
 }
@@ -149,14 +146,14 @@ impl<T: Float> Kept<T> {
         }
         let discarded = (discarded != 0.0 && self.cut.norm > 0.0).then_some((discarded, self.cut));
         match (&self.backward[block], discarded) {
-            (Ok(factored), _) => {
+            (Ok(backward), _) => {
                 let adjoints = Adjoints {
                     left: given(&own.left),
                     values: given(&own.values),
                     right: given(&own.right),
                     discarded,
                 };
-                return factored.backward[0].add_to(cx, adjoints, gradient);
+                return backward.add_to(cx, adjoints, gradient);
             }
             (Err(dropped), Some((adjoint, cut))) => {
                 let slope = T::Real::from_float(2.0 * adjoint * (1.0 - cut.discarded) / cut.norm / cut.norm);
