@@ -31,14 +31,15 @@ fn bits(mut set: u128) -> impl Iterator<Item = usize> {
 
 pub(super) fn cheapest(request: &Request<'_>, wiring: &Wiring) -> Vec<(usize, usize)> {
     let count = request.inputs.len();
-    let extents = Vec::from_iter(wiring.wires.iter().map(|wire| wire.0.extent().max(1)));
     if count <= 2 {
         return Vec::from_iter((count == 2).then_some((0, 1)));
-    } else if count > MOST_SEARCHED || extents.len() > u128::BITS as usize {
+    }
+    let (extents, shares) = measure(request, wiring);
+    if count > MOST_SEARCHED || extents.len() > u128::BITS as usize {
         return by_extents(wiring, &extents);
     }
     let set = |ends: &[(usize, _)]| ends.iter().fold(0u128, |set, end| set | 1 << end.0);
-    let (shares, output, all) = (shares(request, wiring), set(&wiring.output), (1 << count) - 1);
+    let (output, all) = (set(&wiring.output), (1 << count) - 1);
     let volume = |wires| bits(wires).map(|wire| extents[wire] as f64).product::<f64>();
     let mut carried = vec![0; all + 1];
     (1..=all).for_each(|own: usize| {
@@ -49,9 +50,13 @@ pub(super) fn cheapest(request: &Request<'_>, wiring: &Wiring) -> Vec<(usize, us
         let wires = carried[own] & (output | carried[all ^ own]);
         if own.is_power_of_two() {
             let size = request.inputs[own.trailing_zeros() as usize].structure.table.size() as f64;
-            let density = size / volume(carried[own]);
-            subsets[own] =
-                Subset { wires, size: size.min(density.max(1.0) * volume(wires)), density, ..Subset::default() };
+            let density = (size / volume(carried[own])).min(1.0);
+            subsets[own] = Subset {
+                wires,
+                size: if wires == carried[own] { size } else { size.min(volume(wires)) },
+                density,
+                ..Subset::default()
+            };
             continue;
         }
         let (dense, mut half) = (volume(wires), own & (own - 1));
@@ -88,27 +93,30 @@ fn add_pairs(subsets: &[Subset], own: usize, count: usize, pairs: &mut Vec<(usiz
     count + pairs.len() - 1
 }
 
-/// For each wire, the share of all pairs of elements at its two ends that meet.
-fn shares(request: &Request<'_>, wiring: &Wiring) -> Vec<f64> {
+/// For each wire, its extent in the sectors that hold a block at every end, and the share of all pairs of elements at
+/// its two ends that meet.
+fn measure(request: &Request<'_>, wiring: &Wiring) -> (Vec<usize>, Vec<f64>) {
+    // For each end, the share of its tensor that lies in each sector.
     let mut ends = vec![Vec::new(); wiring.wires.len()];
     for (input, own) in request.inputs.iter().zip(&wiring.inputs) {
-        own.iter().enumerate().for_each(|(leg, end)| ends[end.0].push((&*input.structure.table, leg)));
+        let table = &input.structure.table;
+        let unit = 1.0 / table.size().max(1) as f64;
+        for (leg, &(wire, _)) in own.iter().enumerate() {
+            let (mut shares, sectors) = (vec![0.0; wiring.sectors(wire).count()], table.sectors.iter().skip(leg));
+            for (&sector, ends) in sectors.step_by(table.width).zip(table.offsets.windows(2)) {
+                shares[sector as usize] += (ends[1] - ends[0]) as f64 * unit;
+            }
+            ends[wire].push(shares);
+        }
     }
-    let share = |(wire, ends): (usize, &Vec<_>)| {
-        let extents = &wiring.sectors(wire).extents;
-        let &[first, second] = &ends[..] else { return 1.0 / wiring.sectors(wire).extent().max(1) as f64 };
-        let [first, second] = [first, second].map(|(table, leg): (&crate::blocks::Table, usize)| {
-            let mut sizes = vec![0; extents.len()];
-            let sectors = table.sectors.iter().skip(leg).step_by(table.width);
-            sectors
-                .zip(table.offsets.windows(2))
-                .for_each(|(&sector, ends)| sizes[sector as usize] += ends[1] - ends[0]);
-            (sizes, table.size().max(1) as f64)
-        });
-        let meeting = |sector: usize| first.0[sector] as f64 * second.0[sector] as f64 / extents[sector].max(1) as f64;
-        (0..extents.len()).map(meeting).sum::<f64>() / (first.1 * second.1)
+    let measure = |(wire, ends): (usize, &Vec<Vec<f64>>)| {
+        let sectors = wiring.sectors(wire).extents.iter().enumerate();
+        let held = sectors.filter(|&(sector, _)| ends.iter().all(|shares| shares[sector] > 0.0));
+        let extent = held.clone().map(|(_, extent)| extent).sum::<usize>().max(1);
+        let [first, second] = &ends[..] else { return (extent, 1.0 / extent as f64) };
+        (extent, held.map(|(sector, &extent)| first[sector] * second[sector] / extent as f64).sum())
     };
-    ends.iter().enumerate().map(share).collect()
+    ends.iter().enumerate().map(measure).unzip()
 }
 
 fn by_extents(wiring: &Wiring, extents: &[usize]) -> Vec<(usize, usize)> {
