@@ -9,6 +9,8 @@ mod by_hand;
 #[path = "../common.rs"]
 mod common;
 mod contractions;
+#[path = "../lanczos.rs"]
+mod lanczos;
 mod sweep;
 
 use by_hand::ByHand;

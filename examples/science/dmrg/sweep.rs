@@ -2,10 +2,8 @@
 
 use crate::common::Stopwatch;
 use crate::contractions::{Contractions, Environment, Operator, Pair, Site};
-use einsmith::ndarray::Array2;
+use crate::lanczos::{Vector, lanczos};
 use einsmith::{Truncation, tensor};
-
-const LANCZOS_STEPS: usize = 8;
 
 /// A state of an open chain, with the environments to the left and right of each site.
 pub struct Chain {
@@ -52,32 +50,16 @@ impl Chain {
     }
 }
 
-fn dot(x: &Pair, y: &Pair) -> f64 {
-    tensor!(x[a,s,t,b] * y[a,s,t,b])
-}
+impl Vector for Pair {
+    fn dot(&self, other: &Self) -> f64 {
+        tensor!(self[a,s,t,b] * other[a,s,t,b])
+    }
 
-/// The lowest eigenvalue and its vector, within a few Krylov steps of `guess`.
-fn lanczos(guess: Pair, mut apply: impl FnMut(&Pair) -> Pair) -> (f64, Pair) {
-    let (mut basis, mut projected) = (Vec::new(), Array2::zeros((LANCZOS_STEPS, LANCZOS_STEPS)));
-    let (mut lowest, mut next) = (Pair::zeros(guess.dim()), guess);
-    for step in 0..LANCZOS_STEPS {
-        let norm = dot(&next, &next).sqrt();
-        if norm < 1e-6 {
-            break;
-        }
-        basis.push(next / norm);
-        next = apply(&basis[step]);
-        // Against every earlier vector, the large overlaps first: rounding would let old ones creep back.
-        for (earlier, vector) in basis.iter().enumerate().rev() {
-            let overlap = dot(vector, &next);
-            (projected[[step, earlier]], projected[[earlier, step]]) = (overlap, overlap);
-            tensor! { next[a,s,t,b] -= overlap * vector[a,s,t,b]; }
-        }
+    fn scale(&mut self, factor: f64) {
+        *self *= factor;
     }
-    let steps = basis.len();
-    tensor! { let (values[k], vectors[i,k]) = eigh[i; j](projected[i in ..steps, j in ..steps]); }
-    for (vector, weight) in basis.iter().zip(vectors.column(0)) {
-        tensor! { lowest[a,s,t,b] += weight * vector[a,s,t,b]; }
+
+    fn add_scaled(&mut self, factor: f64, other: &Self) {
+        tensor! { self[a,s,t,b] += factor * other[a,s,t,b]; }
     }
-    (values[0], lowest)
 }
