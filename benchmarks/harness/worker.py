@@ -16,7 +16,14 @@ from typing import Any
 
 Call = Callable[[], Any]
 
-PACKAGES = {"NumPy": "numpy", "opt_einsum": "opt_einsum", "TBLIS": "pytblis", "JAX": "jax", "LAPACK": "scipy"}
+PACKAGES = {
+    "NumPy": "numpy",
+    "opt_einsum": "opt_einsum",
+    "TBLIS": "pytblis",
+    "JAX": "jax",
+    "LAPACK": "scipy",
+    "TeNPy": "physics-tenpy",
+}
 
 # Above this many multiplications, NumPy's own loops take too long to be worth trying. Integers have no BLAS.
 PLAIN_LOOP_LIMIT = 3e7
@@ -76,12 +83,12 @@ class Worker:
         self.calls[peer] = prepare(self.task, self.operands, self.destination)
         spoil(self.destination)
 
-    def prepare_script(self, peer: str, script: str) -> None:
+    def prepare_script(self, peer: str, script: str, settings: dict[str, Any]) -> None:
         if peer == "JAX":
             synchronous_jax()
         names: dict[str, Any] = {"__name__": "script"}
         exec(script, names)  # noqa: S102 (it is a source file of the suite)
-        self.calls[peer], self.peak_bytes = names[self.task](*self.operands)
+        self.calls[peer], self.peak_bytes = names[self.task](*self.operands, **settings)
 
     def peak(self) -> int:
         return self.peak_bytes

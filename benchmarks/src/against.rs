@@ -14,13 +14,8 @@ use std::process::Command;
 type Times = BTreeMap<String, f64>;
 
 /// The tables of today's times over those of `revision`.
-pub fn compare(
-    revision: &str,
-    suites: &[&str],
-    cases: Option<&Path>,
-    options: &Options,
-    rounds: u32,
-) -> Result<String> {
+pub fn compare(revision: &str, suites: &[&str], options: &Options, rounds: u32) -> Result<String> {
+    let cases = options.cases.as_deref();
     let programs = std::env::current_exe()?.with_file_name("");
     let folder = programs.join("against");
     let library = harness::check_out(revision)?;

@@ -8,9 +8,12 @@ use clap::Parser;
 use clap::builder::PossibleValuesParser;
 use einsmith_benchmarks::repository;
 use harness::{ISA_VARIABLE, Isa, Options, SECTIONS, Source};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
+
+/// The suites whose files of cases become statements when they are built.
+const COMPILED_CASES: [&str; 3] = ["tccg", "einbench", "hptt"];
 
 /// Measures einsmith beside its peers, and rewrites their sections of results.md.
 ///
@@ -20,10 +23,6 @@ struct Arguments {
     /// The suites to run [default: all but planner, networks, search and orders]
     #[arg(value_parser = PossibleValuesParser::new(names(|source| source != Source::Revisions)))]
     suites: Vec<String>,
-
-    /// A folder with tccg.json, einbench.json and hptt.json, to run instead of the built-in cases
-    #[arg(long, value_name = "DIR", env = "EINSMITH_CASES")]
-    cases: Option<PathBuf>,
 
     /// Compare with this git revision of einsmith, in place of the peers
     #[arg(long, value_name = "REVISION")]
@@ -57,26 +56,27 @@ fn build(suites: &[&str], cases: Option<&Path>, library: Option<&Path>) -> Resul
     cargo.args(["build", "--release", "--manifest-path"]).arg(repository()?.join("benchmarks/Cargo.toml"));
     cargo.args(suites.iter().flat_map(|suite| ["--bin", suite]));
     cargo.args(library.map(|library| format!("--config=paths=[{library:?}]")));
-    if let Some(cases) = cases {
+    cargo.env_remove("EINSMITH_CASES");
+    if let Some(cases) = cases.filter(|_| suites.iter().any(|suite| COMPILED_CASES.contains(suite))) {
         cargo.env("EINSMITH_CASES", cases.canonicalize().with_context(|| format!("cannot open {}", cases.display()))?);
     }
     run(&mut cargo)
 }
 
 fn main() -> Result<()> {
-    let Arguments { suites, cases, against, rounds, print_only, options } = Arguments::parse();
+    let Arguments { suites, against, rounds, print_only, options } = Arguments::parse();
     ensure!(!cfg!(debug_assertions), "run the benchmarks with `cargo run --release`");
     let is_chosen = |suite: &&str| suites.is_empty() || suites.iter().any(|chosen| chosen == suite);
     let chosen: Vec<_> = names(|source| source == Source::Suite).filter(is_chosen).collect();
     let this_program = std::env::current_exe()?;
     let page = (options.is_complete() && !print_only).then_some(repository()?.join("benchmarks/results.md"));
     if let Some(revision) = against {
-        let report = against::compare(&revision, &chosen, cases.as_deref(), &options, rounds)?;
+        let report = against::compare(&revision, &chosen, &options, rounds)?;
         println!("{report}");
         return page.filter(|_| suites.is_empty()).map_or(Ok(()), |page| harness::publish(&page, "against", &report));
     }
     for section in SECTIONS.iter().filter(|section| suites.iter().any(|chosen| chosen == section.name)) {
-        if let Some(figures) = printed::figures(section.source, cases.as_deref(), &options)? {
+        if let Some(figures) = printed::figures(section.source, &options)? {
             println!("{figures}\n");
             page.as_ref().map_or(Ok(()), |page| harness::publish(page, section.name, &figures))?;
         }
@@ -84,7 +84,7 @@ fn main() -> Result<()> {
     if chosen.is_empty() {
         return Ok(());
     }
-    build(&chosen, cases.as_deref(), None)?;
+    build(&chosen, options.cases.as_deref(), None)?;
 
     let start = Instant::now();
     for (number, &suite) in (1..).zip(&chosen) {

@@ -3,11 +3,10 @@
 use anyhow::{Context, Result, ensure};
 use einsmith_benchmarks::repository;
 use harness::{Isa, Options, Source};
-use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// The tables of `source` and the line that names the CPU, unless it prints none.
-pub fn figures(source: Source, cases: Option<&Path>, options: &Options) -> Result<Option<String>> {
+pub fn figures(source: Source, options: &Options) -> Result<Option<String>> {
     let mut command;
     match source {
         Source::PlannerExample(example) => {
@@ -25,7 +24,7 @@ pub fn figures(source: Source, cases: Option<&Path>, options: &Options) -> Resul
             command
                 .args(["run", "--quiet", "--release", "--package", "networks", "--bin", "orders", "--manifest-path"])
                 .arg(repository()?.join("benchmarks/Cargo.toml"))
-                .arg(cases.context("`orders` needs --cases")?.join("orders"));
+                .arg(options.cases.as_ref().context("`orders` needs --cases")?.join("orders"));
         }
         Source::Suite | Source::Revisions => return Ok(None),
     }

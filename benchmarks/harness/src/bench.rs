@@ -45,7 +45,9 @@ impl Bench {
         // SAFETY: no other thread runs yet. The Python worker inherits these settings.
         unsafe {
             ["OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"].iter().for_each(|name| env::remove_var(name));
-            ["OPENBLAS", "OMP", "TBLIS"].iter().for_each(|peer| env::set_var(format!("{peer}_NUM_THREADS"), "1"));
+            ["MKL", "OPENBLAS", "OMP", "TBLIS"]
+                .iter()
+                .for_each(|peer| env::set_var(format!("{peer}_NUM_THREADS"), "1"));
         }
         let SuiteOptions { common: options, publish: page, times: times_file, side } = SuiteOptions::parse();
         ensure!(!cfg!(debug_assertions), "build the benchmarks with --release");
@@ -92,9 +94,9 @@ impl Bench {
         !self.options.alone && self.side.is_none()
     }
 
-    /// The interpreter that has the Python peers.
-    pub fn python(&self) -> &Path {
-        &self.options.python
+    /// The folder that `--cases` names.
+    pub fn cases(&self) -> Option<&Path> {
+        self.options.cases.as_deref()
     }
 
     pub fn seed(&self) -> u64 {

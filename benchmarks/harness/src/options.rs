@@ -6,6 +6,10 @@ use std::path::PathBuf;
 
 #[derive(clap::Args, Clone, Debug)]
 pub struct Options {
+    /// A folder with cases to run instead of the built-in ones, as the README describes
+    #[arg(long, value_name = "DIR", env = "EINSMITH_CASES")]
+    pub cases: Option<PathBuf>,
+
     /// Run only the cases whose name contains this text; repeat it to add more
     #[arg(long, short, value_name = "TEXT")]
     pub filter: Vec<String>,
@@ -41,6 +45,7 @@ impl Options {
     pub fn arguments(&self) -> Vec<OsString> {
         let mut arguments = vec!["--python".into(), (&self.python).into(), "--cache".into(), (&self.cache).into()];
         arguments.push(format!("--seed={}", self.seed).into());
+        arguments.extend(self.cases.iter().flat_map(|folder| ["--cases".into(), folder.into()]));
         arguments.extend(self.filter.iter().map(|text| format!("--filter={text}").into()));
         arguments.extend(self.quick.then(|| "--quick".into()));
         arguments.extend(self.alone.then(|| "--alone".into()));

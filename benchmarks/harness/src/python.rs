@@ -17,6 +17,8 @@ pub const OPT_EINSUM: &str = "opt_einsum";
 pub const TBLIS: &str = "TBLIS";
 pub const JAX: &str = "JAX";
 pub const LAPACK: &str = "LAPACK";
+pub const TENPY: &str = "TeNPy";
+pub const BLOCK2: &str = "block2";
 
 pub(crate) struct Worker {
     process: Child,
@@ -64,6 +66,7 @@ pub struct Job<'a> {
     bench: &'a Bench,
     task: &'a str,
     script: Option<&'a str>,
+    settings: Value,
     dtype: &'static str,
     shapes: Vec<&'a [usize]>,
     payload: Vec<&'a [u8]>,
@@ -75,13 +78,27 @@ impl<'a> Job<'a> {
     pub fn new<T: Element, D: Dimension>(bench: &'a Bench, task: &'a str, operands: &'a [Array<T, D>]) -> Self {
         let shapes = operands.iter().map(|operand| operand.shape()).collect();
         let payload = operands.iter().map(data::bytes).collect();
-        Self { bench, task, script: None, dtype: T::DTYPE, shapes, payload, sent: Cell::new(false) }
+        Self {
+            bench,
+            task,
+            script: None,
+            settings: json!({}),
+            dtype: T::DTYPE,
+            shapes,
+            payload,
+            sent: Cell::new(false),
+        }
     }
 
     /// Makes the task a function of this Python source. From the operands, it gives a call that returns a value
     /// and its gradients, and the peak bytes of that call.
     pub fn defined_in(self, script: &'a str) -> Self {
         Self { script: Some(script), ..self }
+    }
+
+    /// Gives the function of [`Self::defined_in`] the fields of this object as keyword arguments.
+    pub fn with_settings(self, settings: Value) -> Self {
+        Self { settings, ..self }
     }
 
     /// What the function of [`Self::defined_in`] gave, if it has run.
@@ -100,7 +117,9 @@ impl<'a> Job<'a> {
             self.bench.ask_python::<()>(&request, &self.payload)?;
         }
         let request = match self.script {
-            Some(script) => json!({"verb": "prepare_script", "peer": peer, "script": script}),
+            Some(script) => {
+                json!({"verb": "prepare_script", "peer": peer, "script": script, "settings": self.settings})
+            }
             None => json!({"verb": "prepare", "peer": peer}),
         };
         self.bench.ask_python::<()>(&request, &[])?;

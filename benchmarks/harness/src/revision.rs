@@ -18,15 +18,15 @@ pub fn check_out(revision: &str) -> Result<PathBuf> {
         output("git", &root, &["archive", "--output", &archive, &commit, ":!benchmarks", ":!fuzz"])?;
         output("tar", &library, &["-xf", &archive])?;
     }
-    declare_linalg(&library.join("Cargo.toml"))?;
+    ["linalg", "symmetry"].iter().try_for_each(|feature| declare(&library.join("Cargo.toml"), feature))?;
     Ok(library)
 }
 
 /// The package of the suites asks for this feature, so without it not even those that do not use it would build.
-fn declare_linalg(manifest: &Path) -> Result<()> {
+fn declare(manifest: &Path, feature: &str) -> Result<()> {
     let text = fs::read_to_string(manifest)?;
-    if !text.contains("\nlinalg = ") {
-        fs::write(manifest, text.replacen("\n[features]\n", "\n[features]\nlinalg = []\n", 1))?;
+    if !text.contains(&format!("\n{feature} = ")) {
+        fs::write(manifest, text.replacen("\n[features]\n", &format!("\n[features]\n{feature} = []\n"), 1))?;
     }
     Ok(())
 }

@@ -160,6 +160,22 @@ pub const SECTIONS: &[Section] = &[
          state, and runs in `Complex64`, beside the same sweeps as NumPy's matrix products and `linalg.svd`.",
     ),
     suite(
+        "symmetry",
+        "Symmetric tensors",
+        "The code of the example `hubbard`, in `f64`. A case names its chain and its bond: Heisenberg's has 32 sites and \
+         conserves spin; Hubbard's has 16 at U = 4 and half filling, and conserves charge too.\n\n\
+         An application is `l[a,x,c] * psi[c,p,q,d] * w1[x,y,s,p] * w2[y,z,t,q] * r[b,z,d]`, into an existing tensor. It \
+         has the blocks of the middle bond of einsmith's converged run, or those of a file, with random elements. \
+         \"As fermions\" has the same blocks with a parity. TeNPy gets the same tensors, and runs the faster of its two \
+         forms without argument checks; what `combine=True` contracts beforehand is not timed. block2 takes no tensors \
+         from outside, so its time is that at the middle bond of its own run. A first application runs on a new thread, \
+         which has no plan but has applied a structure with larger sectors.\n\n\
+         A sweep goes to the right and back, with 8 Krylov steps at each bond, or fewer where the residual vanishes. \
+         The runs take turns, and a sweep's time is the best of the last three of seven. einsmith and TeNPy \
+         (`combine=True`, no mixer) start from a Néel state, and block2 (abelian charges, Davidson, no noise) from a \
+         random one. The heap is measured after each sweep, on a new thread, and no two sweeps have the same bond.",
+    ),
+    suite(
         "compile-time",
         "Compile time",
         "A crate holds zero, one or five different statements without hints, on `Complex64` arrays. Each time is the \

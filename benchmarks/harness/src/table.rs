@@ -13,6 +13,7 @@ pub enum Unit {
     Share,
     Count,
     Error,
+    Energy,
 }
 
 impl Unit {
@@ -22,6 +23,7 @@ impl Unit {
             Self::Share => format!("{:.0}%", 100.0 * value),
             Self::Count => format!("{value:.0}"),
             Self::Error => format!("{value:.2e}"),
+            Self::Energy => format!("{value:.9}"),
             Self::Seconds => {
                 let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
                 let (size, unit) = units.into_iter().find(|&(size, _)| value.abs() >= size).unwrap_or((1e-9, "ns"));

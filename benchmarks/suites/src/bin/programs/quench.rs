@@ -3,13 +3,11 @@
 #[path = "../../../../../examples/science/tebd/chain.rs"]
 mod chain;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use chain::{Chain, half_step};
 use einsmith::Truncation;
 use harness::python::NUMPY;
-use harness::{Bench, EINSMITH, Row, Table, Unit};
-use std::io::{BufRead, BufReader, Write};
-use std::process::{Command, Stdio};
+use harness::{Bench, EINSMITH, Row, Script, Table, Unit};
 use std::time::Instant;
 
 const SPINS: usize = 20;
@@ -32,7 +30,8 @@ pub fn table(bench: &Bench) -> Result<Table> {
     let title = format!("One step of TEBD on {SPINS} spins at bond {BOND}");
     let mut table = Table::new(title, "Speed over NumPy", Unit::Ratio);
     let (gate, keep, mut chain, mut taken) = (half_step(DT), Truncation::rank(BOND), Chain::neel(SPINS), 0);
-    let mut numpy = bench.has_peers().then(|| start_numpy(bench)).flatten();
+    let arguments = [SPINS.to_string(), BOND.to_string(), DT.to_string()];
+    let mut numpy = Script::start(bench, NUMPY, include_str!("quench.py"), &arguments);
     for steps in STEPS_BEFORE {
         let case = format!("TEBD at time {:.0}", steps as f64 * DT);
         if !bench.wants(&case) {
@@ -48,7 +47,7 @@ pub fn table(bench: &Bench) -> Result<Table> {
             next.step(&gate, keep);
             ours = ours.min(start.elapsed().as_secs_f64());
             let Some(numpy) = &mut numpy else { return Ok(()) };
-            let (seconds, expected) = numpy(std::mem::take(&mut behind))?;
+            let (seconds, expected): Turn = numpy.ask(std::mem::take(&mut behind))?;
             theirs = theirs.min(seconds);
             for gap in next.magnetisations().iter().zip(expected).map(|(found, expected)| (found - expected).abs()) {
                 ensure!(
@@ -70,25 +69,4 @@ pub fn table(bench: &Bench) -> Result<Table> {
     }
     table.push_mean_of_rows();
     Ok(table)
-}
-
-/// If NumPy is installed: what takes so many steps there, and then times one more on a copy.
-fn start_numpy(bench: &Bench) -> Option<impl FnMut(usize) -> Result<Turn>> {
-    let start = || {
-        let mut python = Command::new(bench.python());
-        python.args(["-c", include_str!("quench.py"), &SPINS.to_string(), &BOND.to_string(), &DT.to_string()]);
-        let mut process =
-            python.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().context("Python did not start")?;
-        let (requests, replies) = process.stdin.take().zip(process.stdout.take()).context("it has no pipes")?;
-        let mut replies = BufReader::new(replies).lines();
-        let version = replies.next().context("NumPy is not installed")??;
-        anyhow::Ok((version, (requests, replies)))
-    };
-    let (version, pipes) = start().map_or_else(|why| (Err(why), None), |(version, pipes)| (Ok(version), Some(pipes)));
-    bench.admit(NUMPY, version);
-    let (mut requests, mut replies) = pipes?;
-    Some(move |steps| {
-        writeln!(requests, "{steps}")?;
-        Ok(serde_json::from_str(&replies.next().context("NumPy's run failed")??)?)
-    })
 }

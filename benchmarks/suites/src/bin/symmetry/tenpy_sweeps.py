@@ -1,0 +1,50 @@
+"""TeNPy's two-site DMRG, with a fixed number of Lanczos steps and no mixer.
+
+The argument is the run, as JSON. Each line of input asks for a sweep, and the answer is its seconds, its energy and its
+applications of the effective Hamiltonian.
+"""
+
+import json
+import logging
+import sys
+import timeit
+from typing import Any
+
+try:
+    import tenpy
+except ImportError:
+    sys.exit()
+
+
+def model_and_start(run: dict[str, Any]) -> tuple[Any, Any]:
+    chain = {"L": run["sites"], "bc_MPS": "finite"}
+    if run["repulsion"] is None:
+        model = tenpy.SpinChain({**chain, "S": 0.5, "Jx": 1.0, "Jy": 1.0, "Jz": 1.0, "conserve": "Sz"})
+    else:
+        model = tenpy.FermiHubbardChain({**chain, "t": 1.0, "U": run["repulsion"], "cons_N": "N", "cons_Sz": "Sz"})
+    return model, tenpy.MPS.from_lat_product_state(model.lat, [["down"], ["up"]])
+
+
+def main() -> None:
+    run = json.loads(sys.argv[1])
+    # It warns of lost orthogonality wherever the Krylov space is smaller than the steps.
+    logging.disable(logging.WARNING)
+    tenpy.tools.optimization.set_level("skip_arg_checks")
+    model, state = model_and_start(run)
+    options = {
+        "combine": True,
+        "diag_method": "lanczos",
+        "lanczos_params": {"N_min": run["steps"], "N_max": run["steps"], "cutoff": run["breakdown"]},
+        "trunc_params": {"chi_max": run["bond"], "svd_min": None, "trunc_cut": run["cutoff"] ** 0.5},
+    }
+    engine = tenpy.TwoSiteDMRGEngine(state, model, options)
+    compiled = "compiled" if tenpy.tools.optimization.have_cython_functions else "not compiled"
+    print(f"{tenpy.__version__}, {compiled}", flush=True)
+    for _ in sys.stdin:
+        updates, start = len(engine.update_stats["N_lanczos"]), timeit.default_timer()
+        engine.sweep()
+        seconds, statistics = timeit.default_timer() - start, engine.update_stats
+        print(json.dumps([seconds, statistics["E_total"][-1], sum(statistics["N_lanczos"][updates:])]), flush=True)
+
+
+main()
