@@ -14,3 +14,9 @@ pub(crate) const CACHE_BYTES: usize = 16 << 20;
 
 /// The most plans that it keeps.
 pub(crate) const CACHE_PLANS: usize = 512;
+
+/// The most bytes in the buffers that a thread keeps for sums, and for destinations that are operands too.
+pub(crate) const SPARE_BYTES: usize = 32 << 20;
+
+/// The most such buffers.
+pub(crate) const SPARE_BUFFERS: usize = 16;

@@ -4,7 +4,7 @@ use crate::arrays::outline;
 use crate::blocks::{AnyLeg, BlockWalk, Elements, Stored, Structure, Total, each_float, each_index, float_of};
 use crate::charge::Charge;
 use crate::leg::Leg;
-use crate::term::check_alike;
+use crate::plan::{Site, mismatch};
 use einsmith_runtime::cpu::context::Context;
 use einsmith_runtime::error::{Checked, Error, worded};
 use einsmith_runtime::executor::listed::inner_product;
@@ -142,7 +142,13 @@ impl<T: Float, Q: Charge, const R: usize> BlockTensor<T, Q, R> {
     #[track_caller]
     pub fn inner(&self, other: &Self) -> T {
         let (own, other) = (self.stored(), other.stored());
-        Checked(check_alike([(&own.structure.legs, "self"), (&other.structure.legs, "other")], &|_| None)).or_panic();
+        let legs = own.structure.legs.iter().zip(&other.structure.legs).enumerate();
+        let mut differing = legs.filter(|(_, legs)| legs.0 != legs.1);
+        if let Some((axis, texts)) =
+            differing.find_map(|(axis, legs)| Some((axis, legs.0.difference_with_arrows(legs.1)?)))
+        {
+            panic!("{}", mismatch(None, texts, ["self", "other"].map(|name| Site(name, Some(axis), false))));
+        }
         let [first, second] = [own, other].map(|stored| stored.elements.typed::<T>());
         if own.structure.table == other.structure.table {
             return inner_product(&Context::POOL, first, second);

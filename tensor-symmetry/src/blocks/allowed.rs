@@ -4,6 +4,9 @@ use super::{Id, Result, Simple, Table, Total, radices, too_many_blocks};
 use crate::limits::MOST_BLOCKS;
 use rustc_hash::FxHashMap;
 
+/// Up to so many sums on the last leg are all formed, so that any overflow is reported. Beyond, the total tells its charge.
+const MOST_TRIED: usize = 1 << 16;
+
 /// Whether the charges of the block with these sectors add up to `total`.
 pub(crate) fn is_allowed(legs: &[Simple], total: &Total, sectors: &[u32]) -> Result<bool> {
     let (mut calculator, mut sum) = (total.0.calculator(), Id::ZERO);
@@ -33,13 +36,20 @@ pub(crate) fn allowed_blocks(legs: &[Simple], total: &Total) -> Result<Table> {
         let filled = || (0..).zip(&flows).filter(|&(sector, _)| leg.sectors.extents[sector as usize] > 0);
         let (mut places, mut next, mut level) = (FxHashMap::default(), Vec::new(), Vec::new());
         if place + 1 == legs.len() {
-            // The total tells the last charge, so no other is tried.
             let mut by_flow = FxHashMap::<Id, Vec<(u32, usize)>>::default();
             filled().for_each(|(sector, &flow)| by_flow.entry(flow).or_default().push((sector, 0)));
+            let distinct = Vec::from_iter(by_flow.keys().copied());
             for &charge in &charges {
-                let negative = calculator.negate(charge)?;
-                let ways = by_flow.get(&calculator.add(wanted, negative)?).cloned().unwrap_or_default();
-                level.push(Sum { ways, blocks: 0 });
+                let last = if charges.len().saturating_mul(distinct.len()) <= MOST_TRIED {
+                    calculator.completion(charge, &distinct, wanted)?
+                } else {
+                    let negative = calculator.negate(charge)?;
+                    Some(calculator.add(wanted, negative)?)
+                };
+                level.push(Sum {
+                    ways: last.and_then(|last| by_flow.get(&last)).cloned().unwrap_or_default(),
+                    blocks: 0,
+                });
             }
             next.push(wanted);
         } else {

@@ -65,6 +65,8 @@ pub(crate) trait Calculator {
     fn ids(&mut self, charges: &dyn Charges) -> Vec<Id>;
     fn add(&mut self, first: Id, second: Id) -> Result<Id>;
     fn negate(&mut self, charge: Id) -> Result<Id>;
+    /// The one of `seconds` that adds up to `sum` with `first`.
+    fn completion(&self, first: Id, seconds: &[Id], sum: Id) -> Result<Option<Id>>;
     fn list(&self, ids: &[Id]) -> Arc<dyn Charges>;
 }
 
@@ -95,6 +97,12 @@ struct Known<Q> {
 }
 
 impl<Q: Charge> Known<Q> {
+    fn sum(&self, first: Id, second: Id) -> Result<Q> {
+        let [first, second] = [first, second].map(|id| &self.charges[id.0 as usize]);
+        let overflow = || worded(format_args!("the sum of the charges {first:?} and {second:?} overflows"));
+        first.checked_add(second).ok_or_else(overflow)
+    }
+
     fn id(&mut self, charge: Q) -> Id {
         *self.ids.entry(charge).or_insert_with_key(|charge| {
             self.charges.push(charge.clone());
@@ -109,11 +117,12 @@ impl<Q: Charge> Calculator for Known<Q> {
     }
 
     fn add(&mut self, first: Id, second: Id) -> Result<Id> {
-        let [first, second] = [first, second].map(|id| &self.charges[id.0 as usize]);
-        let sum = first.checked_add(second);
-        let sum =
-            sum.ok_or_else(|| worded(format_args!("the sum of the charges {first:?} and {second:?} overflows")))?;
-        Ok(self.id(sum))
+        Ok(self.id(self.sum(first, second)?))
+    }
+
+    fn completion(&self, first: Id, seconds: &[Id], sum: Id) -> Result<Option<Id>> {
+        let is_wanted = |own: Q| own == self.charges[sum.0 as usize];
+        seconds.iter().try_fold(None, |found, &own| Ok(found.or(is_wanted(self.sum(first, own)?).then_some(own))))
     }
 
     fn negate(&mut self, charge: Id) -> Result<Id> {

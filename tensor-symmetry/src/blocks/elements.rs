@@ -110,6 +110,20 @@ impl Elements {
         each_float!(self, own => own.len())
     }
 
+    /// Those of its room.
+    pub fn bytes(&self) -> usize {
+        each_float!(self, own => own.capacity()) * self.float().size()
+    }
+
+    pub fn set_to_zero(&mut self) {
+        each_float!(self, own => own.fill(Scalar::zero()));
+    }
+
+    /// Panics unless `other` has its type and size.
+    pub fn copy_from(&mut self, other: &Self) {
+        each_float!(self, own => own.copy_from_slice(other.typed()));
+    }
+
     /// Panics unless they are `X`s.
     #[inline]
     pub fn typed<X: 'static>(&self) -> &[X] {

@@ -5,6 +5,7 @@ mod charges;
 mod dense;
 mod elements;
 mod legs;
+pub(crate) mod spares;
 mod stored;
 mod structure;
 mod table;

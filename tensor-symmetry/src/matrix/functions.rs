@@ -2,7 +2,7 @@
 
 use super::{Convention, Matrix, Split};
 use crate::blocks::{Elements, Result, Stored, each_float, to_complex};
-use crate::term::{Factor, FormulaInput, Lineage, Term, Wanted, Work};
+use crate::term::{Factor, FormulaInput, FormulaInputs, Lineage, Term, Wanted, Work};
 use einsmith_linalg::LIBRARY;
 use einsmith_linalg::blocks::Block;
 use einsmith_runtime::cpu::context::Context;
@@ -14,7 +14,7 @@ impl Work<'_> {
     pub(crate) fn function(
         &self,
         kind: FunctionKind,
-        inputs: Vec<FormulaInput>,
+        inputs: FormulaInputs,
         split: Split<'_>,
         is_complex: bool,
     ) -> Result<Option<Term>> {

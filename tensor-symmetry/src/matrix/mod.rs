@@ -6,7 +6,6 @@ mod functions;
 pub(crate) use factorise::{Adjoints, Factorised};
 
 use crate::blocks::{AnyLeg, Arrow, Elements, Id, Result, Stored, Structure};
-use crate::plan::{Site, mismatch};
 use crate::term::{Factor, Term, Wanted, Work};
 use einsmith_linalg::blocks::Block;
 use einsmith_runtime::error::worded;
@@ -194,12 +193,14 @@ impl Work<'_> {
                 first.len()
             )));
         }
-        for ((row, own), (column, other)) in first.iter().zip(&second).filter(|legs| legs.0.1 != legs.1.1.dual()) {
-            let [row, column] = [self.label(rows[*row]), self.label(columns[*column])];
-            let sites = [row, column].map(|label| format!("label `{label}` of {}", Site(argument.name, None, false)));
+        if let Some(((row, own), (column, other))) = first.iter().zip(&second).find(|legs| legs.0.1 != legs.1.1.dual())
+        {
+            let (row, column, operand) = (self.label(rows[*row]), self.label(columns[*column]), argument.name);
             let arrows = || [own, other].map(|leg| format!("is {}", leg.simples()[0].arrow));
-            let fault = mismatch(None, own.difference(other).unwrap_or_else(arrows), sites);
-            return Err(worded(format_args!("`{name}` needs columns that are the duals of the rows: {fault}")));
+            let [own, other] = own.difference(other).unwrap_or_else(arrows);
+            return Err(worded(format_args!(
+                "`{name}` needs dual rows and columns, but in `{operand}` label `{row}` {own}, and label `{column}` {other}"
+            )));
         }
         if structure.total != structure.total.zero() {
             return Err(worded(format_args!(

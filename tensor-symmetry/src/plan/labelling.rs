@@ -2,6 +2,7 @@
 
 use crate::blocks::{AnyLeg, Result};
 use einsmith_runtime::error::worded;
+use einsmith_runtime::typed::shared::RUNS;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, PartialEq, Hash)]
@@ -17,7 +18,7 @@ pub(crate) enum Grouping {
 #[derive(Clone, PartialEq, Hash)]
 pub(crate) struct Labelling {
     /// In the order of the legs. One may repeat.
-    pub labels: SmallVec<[usize; 6]>,
+    pub labels: SmallVec<[usize; RUNS]>,
     pub grouping: Grouping,
 }
 
@@ -27,7 +28,11 @@ impl Labelling {
     }
 
     pub fn new(labels: &[usize], grouping: Grouping) -> Self {
-        let labels = if let Grouping::Groups(groups) = grouping { groups.concat().into() } else { labels.into() };
+        let labels = if let Grouping::Groups(groups) = grouping {
+            groups.iter().copied().flatten().copied().collect()
+        } else {
+            labels.into()
+        };
         Self { labels, grouping }
     }
 

@@ -1,143 +1,26 @@
 //! The fused steps, whose closures run along flat buffers, and the functions of matrices.
 
 use super::Symmetric;
+use super::inputs::{Inputs, Value};
 use super::primitives::{Target, entries};
-use super::views::{Read, View, Write, zero};
-use crate::blocks::{Elements, Result, float_of};
+use super::views::{Write, zero};
+use crate::blocks::{Elements, Result, float_of, to_complex};
 use crate::charge::Charge;
 use crate::matrix::Split;
-use crate::term::{Formula, FormulaInput, Term, Work};
+use crate::term::{Formula, FormulaInput, FormulaInputs, Term, Work};
 use einsmith_runtime::cpu::map::fold::{Reduction, Sum};
 use einsmith_runtime::error::{Checked, Error, Fault};
 use einsmith_runtime::executor::seam::{Algebra, Locate, Map, Matrices, Modify, Reduce};
+use einsmith_runtime::num_complex::Complex64;
 use einsmith_runtime::scalar::Scalar;
 use einsmith_runtime::scalar::elementary::Math;
 use einsmith_runtime::scalar::form::{Form, Plain};
-use einsmith_runtime::typed::label::{AnyLabel, Labels};
+use einsmith_runtime::typed::label::Labels;
 use einsmith_runtime::typed::matrices::{MatrixFunction, Sides};
 use einsmith_runtime::typed::number::Number;
-use einsmith_runtime::typed::shared::{Counter, Loops};
-use einsmith_runtime::typed::view as dense;
+use einsmith_runtime::typed::shared::Loops;
 use std::any::TypeId;
-use std::borrow::Cow;
 use std::marker::PhantomData;
-
-/// What a formula gets at each point, or several in pairs of pairs.
-pub trait Value: Sized {
-    /// One buffer for each, converted if need be.
-    type Buffers<'e>;
-    type Slices<'s>: Copy;
-
-    fn buffers<'e>(elements: &mut std::slice::Iter<'_, &'e Elements>) -> Self::Buffers<'e>;
-    fn slices<'s>(buffers: &'s Self::Buffers<'_>, size: usize) -> Self::Slices<'s>;
-    fn at(slices: Self::Slices<'_>, point: usize) -> Self;
-}
-
-macro_rules! values {
-    ($([$($generics:tt)*] $value:ty: $stored:ty, $new:expr;)*) => {$(
-        impl<$($generics)*> Value for $value {
-            type Buffers<'e> = Cow<'e, [$stored]>;
-            type Slices<'s> = &'s [$stored];
-
-            fn buffers<'e>(elements: &mut std::slice::Iter<'_, &'e Elements>) -> Self::Buffers<'e> {
-                elements.next().expect("each input has a buffer").read()
-            }
-            #[inline(always)]
-            fn slices<'s>(buffers: &'s Self::Buffers<'_>, size: usize) -> Self::Slices<'s> {
-                &buffers[..size]
-            }
-            #[inline(always)]
-            fn at(slices: Self::Slices<'_>, point: usize) -> Self {
-                $new(slices[point])
-            }
-        }
-    )*};
-}
-
-values! {
-    [T: Scalar, F: Form] Number<T, F>: F::Stored<T>, Number::stored;
-    [] usize: usize, std::convert::identity;
-}
-
-impl Value for () {
-    type Buffers<'e> = ();
-    type Slices<'s> = ();
-
-    fn buffers<'e>(_: &mut std::slice::Iter<'_, &'e Elements>) {}
-    fn slices(_: &(), _: usize) {}
-    fn at((): (), _: usize) {}
-}
-
-impl<First: Value, Second: Value> Value for (First, Second) {
-    type Buffers<'e> = (First::Buffers<'e>, Second::Buffers<'e>);
-    type Slices<'s> = (First::Slices<'s>, Second::Slices<'s>);
-
-    fn buffers<'e>(elements: &mut std::slice::Iter<'_, &'e Elements>) -> Self::Buffers<'e> {
-        (First::buffers(elements), Second::buffers(elements))
-    }
-    #[inline(always)]
-    fn slices<'s>(buffers: &'s Self::Buffers<'_>, size: usize) -> Self::Slices<'s> {
-        (First::slices(&buffers.0, size), Second::slices(&buffers.1, size))
-    }
-    #[inline(always)]
-    fn at(slices: Self::Slices<'_>, point: usize) -> Self {
-        (First::at(slices.0, point), Second::at(slices.1, point))
-    }
-}
-
-/// What a formula reads, or several in pairs of pairs.
-#[diagnostic::on_unimplemented(
-    message = "this operand cannot share a statement with symmetric tensors of the charge `{Q}`",
-    label = "a dense array, or another type of charge, would break the symmetry",
-    note = "convert it with `BlockTensor::from_dense` or `LegVector::from_fn`, or the others with `to_dense`"
-)]
-pub trait Inputs<Q> {
-    type Value: Value;
-
-    fn collect(&self, work: &Work<'_>, inputs: &mut Vec<FormulaInput>) -> Result<()>;
-}
-
-macro_rules! views {
-    ($($view:ty),*) => {$(
-        #[diagnostic::do_not_recommend]
-        impl<T: Scalar, F: Form, Q: Charge> Inputs<Q> for $view {
-            type Value = Number<T, F>;
-
-            fn collect(&self, work: &Work<'_>, inputs: &mut Vec<FormulaInput>) -> Result<()> {
-                Read::<Q>::term(self, work, true).map(|term| inputs.push(term.into()))
-            }
-        }
-    )*};
-}
-
-views!(View<'_, T, F, Q>, dense::View<'_, T, F, ()>);
-
-#[diagnostic::do_not_recommend]
-impl<Q, A: AnyLabel> Inputs<Q> for Counter<A> {
-    type Value = usize;
-
-    fn collect(&self, _: &Work<'_>, inputs: &mut Vec<FormulaInput>) -> Result<()> {
-        inputs.push(FormulaInput::Counter(<(A,)>::IDS[0]));
-        Ok(())
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<Q> Inputs<Q> for () {
-    type Value = ();
-
-    fn collect(&self, _: &Work<'_>, _: &mut Vec<FormulaInput>) -> Result<()> {
-        Ok(())
-    }
-}
-
-impl<Q, First: Inputs<Q>, Second: Inputs<Q>> Inputs<Q> for (First, Second) {
-    type Value = (First::Value, Second::Value);
-
-    fn collect(&self, work: &Work<'_>, inputs: &mut Vec<FormulaInput>) -> Result<()> {
-        self.0.collect(work, inputs).and_then(|()| self.1.collect(work, inputs))
-    }
-}
 
 /// One fused step on the inputs `I`, and on an `old` element if that is given.
 struct Step<'s, Q, I> {
@@ -155,24 +38,52 @@ impl<Q: Charge> Symmetric<'_, Q> {
 }
 
 impl<Q: Charge, I: Inputs<Q>> Step<'_, Q, I> {
-    fn run<V: Value, T: Scalar, G: Form>(
+    /// What `action` makes of the step, once that has no types.
+    fn untyped<V: Value, T: Scalar, G: Form, Made>(
         self,
         kept: &[usize],
         formula: impl Fn(&Math, V) -> Number<T, G>,
-    ) -> Result<Option<Term>> {
-        let (work, mut inputs) = (self.cx.work(), Vec::new());
+        action: impl FnOnce(&Work<'_>, &Formula<'_>) -> Result<Made>,
+    ) -> Result<Made> {
+        let (work, mut inputs, math) = (self.cx.work(), FormulaInputs::new(), Math::scalar());
         self.inputs.collect(&work, &mut inputs)?;
         inputs.extend(self.old.transpose()?.map(FormulaInput::from));
         let kernel = &|elements: &[&Elements], size: usize| {
             let (buffers, mut values) = (V::buffers(&mut elements.iter()), Vec::new());
             values.try_reserve_exact(size).map_err(|_| Fault::NoTemporary(size * size_of::<G::Stored<T>>()))?;
-            let (slices, math) = (V::slices(&buffers, size), Math::scalar());
+            let slices = V::slices(&buffers, size);
             values.extend((0..size).map(|point| G::store(formula(&math, V::at(slices, point)).get())));
             Ok(Elements::of(values))
         };
-        let formula =
-            Formula { algebra: self.algebra, inputs, kept, float: float_of::<G::Stored<T>>(), zero: zero::<Q>, kernel };
-        work.formula(formula)
+        let probe = &|place: usize, number: Complex64| {
+            let mut places = 0..;
+            let values = V::of(&mut || if places.next() == Some(place) { number } else { Complex64::ZERO });
+            to_complex(G::store(formula(&math, values).get()))
+        };
+        let (algebra, float) = (self.algebra, float_of::<G::Stored<T>>());
+        action(&work, &Formula { algebra, inputs, kept, float, zero: zero::<Q>, kernel, probe: Some(probe) })
+    }
+
+    fn run<T: Scalar, G: Form>(
+        self,
+        kept: &[usize],
+        formula: impl Fn(&Math, I::Value) -> Number<T, G>,
+    ) -> Result<Option<Term>> {
+        self.untyped(kept, formula, |work, formula| work.formula(formula))
+    }
+
+    /// As [`Work::map`].
+    fn map<V: Value, T: Scalar, G: Form>(
+        self,
+        labels: &[usize],
+        formula: impl Fn(&Math, V) -> Number<T, G>,
+        put: &mut dyn FnMut(Result<Option<Term>>, bool),
+    ) {
+        let done = self.untyped(labels, formula, |work, formula| {
+            work.map(formula, put);
+            Ok(())
+        });
+        done.unwrap_or_else(|error| put(Err(error), false));
     }
 
     /// Reduces by `R` over the loops after the first `kept`.
@@ -199,8 +110,9 @@ where
 {
     type Output = C::Written;
 
-    fn map(&self, target: C, _: S, inputs: I, algebra: &'static Algebra, formula: F) -> C::Written {
-        target.take(self, self.step(inputs, algebra).run(<S::Labels>::IDS, formula))
+    fn map(&self, mut target: C, _: S, inputs: I, algebra: &'static Algebra, formula: F) -> C::Written {
+        self.step(inputs, algebra).map(<S::Labels>::IDS, formula, &mut |term, follows| target.put(self, term, follows));
+        target.written()
     }
 }
 
@@ -214,8 +126,8 @@ where
         let accumulates = matches!(algebra, Algebra::Added(_));
         let step =
             Step { old: Some(if accumulates { Ok(None) } else { array.old(self) }), ..self.step(inputs, algebra) };
-        let term = step.run(<S::Labels>::IDS, |math, (values, old)| formula(math, (old, values)));
-        array.put(self, term, accumulates);
+        let put = &mut |term, follows: bool| array.put(self, term, accumulates || follows);
+        step.map(<S::Labels>::IDS, |math, (values, old)| formula(math, (old, values)), put);
     }
 }
 
@@ -261,7 +173,7 @@ where
     type Output = Checked<C::Written, Error>;
 
     fn matrices(&self, target: C, _: M, _: L, _: Sides<(), Rows, Columns>, inputs: I, _: Library) -> Self::Output {
-        let (work, mut arguments) = (self.work(), Vec::new());
+        let (work, mut arguments) = (self.work(), FormulaInputs::new());
         let is_complex = float_of::<<M::Form as Form>::Stored<M::Element>>().is_complex();
         let term = inputs
             .collect(&work, &mut arguments)

@@ -7,6 +7,7 @@ mod arrays;
 mod executor;
 mod factors;
 mod formulas;
+mod inputs;
 mod primitives;
 mod recorder;
 mod refusals;

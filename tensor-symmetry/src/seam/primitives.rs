@@ -20,13 +20,22 @@ use einsmith_runtime::typed::steps::{Dense, Groups};
 use einsmith_runtime::typed::view as dense;
 
 /// Where a step puts a term of `T`s, whose form is `Natural`.
-pub trait Target<Q, T, Natural> {
+pub trait Target<Q, T, Natural>: Sized {
     type Written;
 
     /// How many of `loops` it has, which come first.
     fn kept(&self, loops: &[usize]) -> usize;
 
-    fn take(self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>) -> Self::Written;
+    /// Takes a term, which `follows` others of the same step or is its first.
+    fn put(&mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>, follows: bool);
+
+    fn written(self) -> Self::Written;
+
+    /// Takes a step's only term.
+    fn take(mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>) -> Self::Written {
+        self.put(cx, term, false);
+        self.written()
+    }
 }
 
 impl<'s, Q, T, Natural, L: Labels> Target<Q, T, Natural> for Temporary<'s, Q, L> {
@@ -36,8 +45,11 @@ impl<'s, Q, T, Natural, L: Labels> Target<Q, T, Natural> for Temporary<'s, Q, L>
         L::IDS.len()
     }
 
-    fn take(self, _: &Symmetric<'_, Q>, term: Result<Option<Term>>) -> Self::Written {
-        self.0.sum.get_mut().put(term.map(|term| term.map(Term::settled)), false);
+    fn put(&mut self, _: &Symmetric<'_, Q>, term: Result<Option<Term>>, follows: bool) {
+        self.0.sum.get_mut().put(term.map(|term| term.map(Term::settled)), follows);
+    }
+
+    fn written(self) -> Self::Written {
         View::new(Source::Temporary(&self.0.sum, L::IDS))
     }
 }
@@ -49,9 +61,11 @@ impl<Q, T, Natural, V: Write<Q, Element = T>, W: write::Write> Target<Q, T, Natu
         loops.iter().filter(|label| self.0.labels().contains(label)).count()
     }
 
-    fn take(self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>) {
-        self.0.put(cx, term, W::ACCUMULATES);
+    fn put(&mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>, follows: bool) {
+        self.0.put(cx, term, W::ACCUMULATES || follows);
     }
+
+    fn written(self) {}
 }
 
 impl<Q, T, Natural, V: Write<Q, Element = T>, Spare> Target<Q, T, Natural> for Gradient<V, Spare> {
@@ -61,9 +75,11 @@ impl<Q, T, Natural, V: Write<Q, Element = T>, Spare> Target<Q, T, Natural> for G
         loops.iter().filter(|label| self.0.labels().contains(label)).count()
     }
 
-    fn take(mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>) {
+    fn put(&mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>, _: bool) {
         self.0.put(cx, term, true);
     }
+
+    fn written(self) {}
 }
 
 /// Each label and its extent.

@@ -5,7 +5,7 @@ use super::views::{Read, zero};
 use crate::blocks::{Elements, Result, Total, float_of};
 use crate::charge::Charge;
 use crate::matrix::Split;
-use crate::term::{Factor, Formula, FormulaInput, Notes, Sum, Term, Work};
+use crate::term::{Factor, Formula, FormulaInput, FormulaInputs, Notes, Sum, Term, Work};
 use einsmith_plan::Explanation;
 use einsmith_plan::description::{NamedLabel, Obstacle};
 use einsmith_runtime::error::Checked;
@@ -150,8 +150,10 @@ impl<Q: Charge> Recorder<'_, Q> {
         loops: &[usize],
         (_, algebra): (Weight, &'static Algebra),
     ) {
-        let term = self.fused(primitive, result, inputs, loops, algebra);
-        self.put(result, term, matches!(algebra, Algebra::Added(_)));
+        let terms = self.fused(primitive, result, inputs, loops, algebra).unwrap_or_else(|error| vec![Err(error)]);
+        for (place, term) in terms.into_iter().enumerate() {
+            self.put(result, term, place > 0 || matches!(algebra, Algebra::Added(_)));
+        }
     }
 
     fn fused(
@@ -161,22 +163,28 @@ impl<Q: Charge> Recorder<'_, Q> {
         inputs: &[usize],
         loops: &[usize],
         algebra: &'static Algebra,
-    ) -> Result<Option<Term>> {
+    ) -> Result<Vec<Result<Option<Term>>>> {
         let terms = inputs.iter().map(|&input| self.term((input, false), true).map(FormulaInput::from));
-        let (work, mut inputs, kept) = (self.work(), terms.collect::<Result<Vec<_>>>()?, &self.tensors[&result].labels);
+        let (work, kept) = (self.work(), &self.tensors[&result].labels);
+        let mut inputs = terms.collect::<Result<FormulaInputs>>()?;
         let kinds = [FunctionKind::Determinant, FunctionKind::Inverse, FunctionKind::Exponential];
         if let Some(kind) = kinds.into_iter().find(|kind| kind.name() == primitive) {
             let (rows, columns) = loops.split_at(loops.len() / 2);
-            return work.function(kind, inputs, Split(rows, columns), self.float.is_complex());
+            return Ok(vec![work.function(kind, inputs, Split(rows, columns), self.float.is_complex())]);
         }
         if let ("svd" | "qr" | "eigh", [FormulaInput::Tensor(Some(argument))]) = (primitive, &inputs[..]) {
             let argument = work.temporary(&[argument.clone().into()], loops)?;
             self.notes.borrow_mut().pass(primitive, [&argument].into_iter(), &argument);
-            return Ok(None);
+            return Ok(vec![Ok(None)]);
         }
         inputs.push(if algebra.reads_old() { self.old(result)? } else { None }.into());
-        let kernel = &|_: &[&Elements], _| Ok(Elements::empty(self.float));
-        work.formula(Formula { algebra, inputs, kept, float: self.float, zero: self.zero, kernel })
+        let (kernel, mut terms) = (&|_: &[&Elements], _| Ok(Elements::empty(self.float)), Vec::new());
+        let formula = Formula { algebra, inputs, kept, float: self.float, zero: self.zero, kernel, probe: None };
+        if loops.len() > kept.len() {
+            return Ok(vec![work.formula(&formula)]);
+        }
+        work.map(&formula, &mut |term, _| terms.push(term));
+        Ok(terms)
     }
 
     pub fn blocks<Chain>(&mut self, _: usize, _: Chain, _: &[usize], _: &[&[usize]], steps: impl FnOnce(&mut Self)) {
@@ -201,7 +209,7 @@ impl<Q: Charge> Recorder<'_, Q> {
     pub fn finish(self) -> Explanation {
         let (tensor, name, before) = self.destination.as_ref().expect("it is noted first");
         let Noted { sum, labels } = &self.tensors[tensor];
-        let terms = sum.take().0;
+        let terms = sum.borrow().0.clone();
         Checked(
             terms.and_then(|terms| self.work().rehearse(&terms, labels, before.as_ref().map(|own| &own.factors[0]))),
         )

@@ -2,28 +2,41 @@
 //!
 //! Steps only gather factors. So a whole product is planned at once, and every term is checked before any is written.
 
+mod check;
+mod derived;
 mod evaluate;
 mod formula;
+mod gradient;
 mod lineage;
 mod notes;
+mod sum;
 mod write;
 
-pub(crate) use evaluate::{Wanted, Work, check_alike};
-pub(crate) use formula::{Formula, FormulaInput};
+pub(crate) use check::Wanted;
+pub(crate) use evaluate::Work;
+pub(crate) use formula::{Formula, FormulaInput, FormulaInputs};
 pub(crate) use lineage::Lineage;
 pub(crate) use notes::Notes;
+pub(crate) use sum::Sum;
 pub(crate) use write::{Kind, Written};
 
 use crate::blocks::{Elements, Result, Stored, Structure, Total};
 use crate::plan::{Grouping, Labelling};
-use einsmith_runtime::error::Error;
 use einsmith_runtime::executor::seam::Pair;
 use einsmith_runtime::num_complex::Complex64;
 use einsmith_runtime::scalar::FloatKind;
 use smallvec::SmallVec;
+use std::sync::Arc;
 
 /// So many factors of a product need no allocation.
 const FEW: usize = 8;
+
+/// Nor do so many terms of a sum, and so many labels, which `[..]` has.
+const FEW_TERMS: usize = 8;
+const FEW_LABELS: usize = einsmith_runtime::typed::shared::RUNS;
+
+/// The name of a factor that is no operand's.
+const NUMBER: &str = "a number";
 
 /// A tensor under its labels.
 #[derive(Clone)]
@@ -36,6 +49,8 @@ pub(crate) struct Factor {
     pub lineage: Lineage,
     /// Its spelling, or that of its first operand.
     pub name: &'static str,
+    /// The values that it is a reduction of, whose legs its gradient needs.
+    pub reduced: Option<Arc<Self>>,
 }
 
 impl Factor {
@@ -47,18 +62,14 @@ impl Factor {
             is_twisted: false,
             lineage: Lineage::NONE,
             name,
+            reduced: None,
         }
     }
 
     /// One element for each stored one of `structure`.
-    pub fn filled(
-        structure: std::sync::Arc<Structure>,
-        labels: &[usize],
-        float: FloatKind,
-        value: Complex64,
-    ) -> Result<Self> {
+    pub fn filled(structure: Arc<Structure>, labels: &[usize], float: FloatKind, value: Complex64) -> Result<Self> {
         let elements = Elements::filled(float, structure.table.size(), value)?;
-        Ok(Self::new(Stored::new(structure, elements), labels, "a number"))
+        Ok(Self::new(Stored::new(structure, elements), labels, NUMBER))
     }
 
     pub fn number(zero: Total, float: FloatKind, value: Complex64) -> Result<Self> {
@@ -155,7 +166,8 @@ impl Term {
             (&values.stored.structure, values.labels().iter().filter(|label| kept.contains(label)).count());
         let result = Structure::full(structure.legs[..count].to_vec(), structure.total.clone())?;
         let stored = Stored::from_dense(result.clone(), &lines(&values.stored.to_dense()?, result.table.size()))?;
-        Ok(Factor { stored, labelling: Labelling::plain(&values.labels()[..count]), ..values.clone() }.into())
+        let (labelling, reduced) = (Labelling::plain(&values.labels()[..count]), Some(Arc::new(values.clone())));
+        Ok(Factor { stored, labelling, reduced, ..values.clone() }.into())
     }
 
     /// Contracts it with `other`.
@@ -188,32 +200,10 @@ impl Term {
         self.factors.iter().any(|factor| factor.labels().contains(&label))
     }
 
-    /// Whether its one factor is all of it, with these labels.
-    fn is_plain(&self, labels: &[usize]) -> bool {
-        let is_plain =
-            |only: &Factor| !only.is_conjugated && !only.is_twisted && only.is_ungrouped() && only.labels() == labels;
-        self.scale == Complex64::ONE && matches!(&self.factors[..], [only] if is_plain(only))
-    }
-}
-
-/// Terms, or the first mistake in them. With no term it is zero, whatever its legs.
-#[derive(Clone)]
-pub(crate) struct Sum(pub std::result::Result<SmallVec<[Term; 2]>, Error>);
-
-impl Default for Sum {
-    fn default() -> Self {
-        Self(Ok(SmallVec::new()))
-    }
-}
-
-impl Sum {
-    /// Adds `term`, or replaces all by it. A mistake stays.
-    pub fn put(&mut self, term: Result<Option<Term>>, accumulates: bool) {
-        self.0.iter_mut().filter(|_| !accumulates).for_each(SmallVec::clear);
-        match (&mut self.0, term) {
-            (Ok(terms), Ok(term)) => terms.extend(term),
-            (Ok(_), Err(error)) => self.0 = Err(error),
-            _ => {}
-        }
+    /// Its one factor, if that is all of it and has these labels.
+    fn whole(&self, labels: &[usize]) -> Option<&Factor> {
+        let [only] = &self.factors[..] else { return None };
+        (self.scale == Complex64::ONE && !only.is_conjugated && !only.is_twisted && only.labels() == labels)
+            .then_some(only)
     }
 }

@@ -22,7 +22,10 @@ impl Notes {
     fn add(&mut self, name: Option<&str>, labels: &[usize]) -> usize {
         self.temporaries += usize::from(name.is_none());
         let name = name.map_or_else(|| format!("t{}", self.temporaries), str::to_owned);
-        self.description.tensors.push(NamedTensor { name, labels: labels.iter().copied().map(Label).collect() });
+        let mut labels = Vec::from_iter(labels.iter().copied().map(Label));
+        // The first label of `[..]` has all legs.
+        labels.dedup_by(|later, first| [later, first].iter().all(|own| self.description.labels[own.0].name == ".."));
+        self.description.tensors.push(NamedTensor { name, labels });
         self.description.tensors.len() - 1
     }
 
@@ -41,7 +44,7 @@ impl Notes {
                 (Vec::from_iter(summary.inputs.iter().map(|&input| tensors[input])), place + 1 == plan.summaries.len());
             let result =
                 self.pending.first().copied().filter(|_| is_last).unwrap_or_else(|| self.add(None, &summary.labels));
-            let sums = self.description.tensors[inputs[0]].labels.len() > summary.labels.len();
+            let sums = self.description.tensors[inputs[0]].labels.iter().any(|own| !summary.labels.contains(&own.0));
             self.description.steps.push(Call {
                 primitive: if inputs.len() == 2 {
                     "gemm"
