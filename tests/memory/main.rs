@@ -1,77 +1,13 @@
 //! What statements take from the heap, and when they give it back.
 #![cfg(all(feature = "std", feature = "ndarray-0_17"))]
 
+mod heap;
+
 use einsmith::{Tape, Var, Workspace, tensor, try_tensor};
+use heap::on_a_new_thread;
 use ndarray::{Array1, Array2, Array3, Array4};
 use num_complex::Complex64;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
-
-/// The heap use of one thread. It outlives the thread, so that it sees the thread's end.
-#[derive(Default)]
-struct Account {
-    allocations: AtomicUsize,
-    /// The bytes of all allocations, freed or not.
-    requested: AtomicUsize,
-    held: AtomicIsize,
-}
-
-thread_local!(static ACCOUNT: Cell<Option<&'static Account>> = const { Cell::new(None) });
-
-struct Counting;
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-// SAFETY: `System` does the work, and counting allocates nothing.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if let Some(account) = ACCOUNT.get() {
-            account.allocations.fetch_add(1, Relaxed);
-            account.requested.fetch_add(layout.size(), Relaxed);
-            account.held.fetch_add(layout.size() as isize, Relaxed);
-        }
-        // SAFETY: the caller's contract.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        if let Some(account) = ACCOUNT.get() {
-            account.held.fetch_sub(layout.size() as isize, Relaxed);
-        }
-        // SAFETY: the caller's contract.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-impl Account {
-    fn allocations_in(&self, work: impl FnOnce()) -> usize {
-        let before = self.allocations.load(Relaxed);
-        work();
-        self.allocations.load(Relaxed) - before
-    }
-
-    fn bytes_in(&self, work: impl FnOnce()) -> usize {
-        let before = self.requested.load(Relaxed);
-        work();
-        self.requested.load(Relaxed) - before
-    }
-}
-
-/// Runs `test` on a thread that has no scratch yet, and returns once that thread is gone.
-fn on_a_new_thread(test: impl FnOnce(&Account) + Send + 'static) -> &'static Account {
-    let account: &Account = Box::leak(Box::default());
-    let thread = std::thread::spawn(move || {
-        // The first kernel of a process reads `EINSMITH_ISA`, which allocates if that is set.
-        let warm = Array2::<f64>::eye(9);
-        assert_eq!(tensor!([i,j] = warm[i,k] * warm[k,j]), warm);
-        ACCOUNT.set(Some(account));
-        test(account);
-    });
-    thread.join().unwrap();
-    account
-}
+use std::sync::atomic::Ordering::Relaxed;
 
 fn dmrg_operands(bond: usize) -> (Array3<Complex64>, Array3<Complex64>, Array4<Complex64>) {
     (Array3::ones((bond, 4, bond)), Array3::ones((bond, bond, 7)), Array4::ones((4, 4, 7, 7)))
