@@ -131,7 +131,7 @@ impl<T: Float, Q: Charge, const R: usize> BlockTensor<T, Q, R> {
 
     /// The root of the sum of the squared magnitudes of the elements.
     pub fn norm(&self) -> T::Real {
-        Float::sqrt(self.inner(self).re())
+        self.stored().elements.norm(self.inner(self).re())
     }
 
     /// The sum of `conj(self) * other` over the dense elements, with no fermionic sign.

@@ -59,7 +59,7 @@ impl<T: Float, Q: Charge> LegVector<T, Q> {
 
     /// The root of the sum of the squared magnitudes of the elements.
     pub fn norm(&self) -> T::Real {
-        Float::sqrt(self.iter().fold(T::Real::default(), |sum, element| sum + element.norm_sqr()))
+        self.stored().elements.norm(self.iter().fold(T::Real::default(), |sum, element| sum + element.norm_sqr()))
     }
 }
 

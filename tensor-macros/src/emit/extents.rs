@@ -86,6 +86,7 @@ impl Prologue<'_> {
             };
             code.extend(self.give(label, statement.labels[label.0].span, &extent, site, seen));
         }
+        code.extend((0..statement.operands.len()).map(|index| self.mark_parts(Array::Operand(index))));
         let exists = matches!(statement.target, Target::Existing(..)) && !statement.overlaps();
         code.extend(
             (0..statement.operands.len())
@@ -107,6 +108,19 @@ impl Prologue<'_> {
         });
         let checks = filled.chain(square).map(|check| self.unwrap(check));
         code!(#code #(#checks;)*)
+    }
+
+    /// Tells the labels in an operand's groups their axis, if they stand on another one too.
+    fn mark_parts(&self, array: Array) -> TokenStream {
+        let axes = || self.statement.operands.iter().flat_map(|operand| &operand.axes);
+        let is_shared = |label: &Label| axes().filter(|axis| axis.labels().contains(label)).count() > 1;
+        let groups = self.statement.axes(array).iter().enumerate().filter(|(_, axis)| matches!(axis, Axis::Group(_)));
+        let parts = groups.flat_map(|(place, group)| group.labels().into_iter().map(move |label| (label, place)));
+        let mark = |(label, place): (Label, usize)| {
+            let (name, axis) = (&self.names.labels[label.0], self.axis((array, place)).0);
+            code!(let #name = #name.in_group(#axis);)
+        };
+        parts.filter(|part| is_shared(&part.0)).map(mark).collect()
     }
 
     /// Checks that each group of an array covers its axis.

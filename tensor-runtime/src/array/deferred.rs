@@ -11,19 +11,29 @@ pub struct Deferred<const IS_MARKED: bool>(usize);
 
 impl<const IS_MARKED: bool> Sealed for Deferred<IS_MARKED> {}
 
-impl<const IS_MARKED: bool> Extent for Deferred<IS_MARKED> {
-    const FIXED: Option<usize> = None;
-    const IS_DEFERRED: bool = true;
-    type Part = Self;
+macro_rules! extents {
+    ($($is_marked:literal => $known_part:ty;)*) => {$(
+        impl Extent for Deferred<$is_marked> {
+            const FIXED: Option<usize> = None;
+            const IS_DEFERRED: bool = true;
+            type Part = Self;
+            type KnownPart<Known: Extent> = $known_part;
 
-    #[inline(always)]
-    fn new(extent: usize) -> Self {
-        Self(extent)
-    }
-    #[inline(always)]
-    fn get(self) -> usize {
-        self.0
-    }
+            #[inline(always)]
+            fn new(extent: usize) -> Self {
+                Self(extent)
+            }
+            #[inline(always)]
+            fn get(self) -> usize {
+                self.0
+            }
+        }
+    )*};
+}
+
+extents! {
+    false => Known;
+    true => Self;
 }
 
 macro_rules! agree {
@@ -54,7 +64,7 @@ impl<const N: usize, const IS_MARKED: bool> Agree<Deferred<IS_MARKED>> for Fixed
 
     #[inline(always)]
     fn agree(self, other: Deferred<IS_MARKED>, sites: &'static Sites) -> Checked<Self::Both> {
-        N.agree(other, sites)
+        Checked(N.agree(other.0, sites).0.map(Deferred))
     }
 }
 

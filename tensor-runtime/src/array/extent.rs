@@ -16,6 +16,10 @@ pub trait Extent: Sealed + Copy + Send + Sync + 'static {
     #[doc(hidden)]
     type Part: Extent;
 
+    /// The same, for a label that has the extent `Known` from elsewhere.
+    #[doc(hidden)]
+    type KnownPart<Known: Extent>: Extent;
+
     #[doc(hidden)]
     fn new(extent: usize) -> Self;
 
@@ -33,6 +37,7 @@ impl Sealed for usize {}
 impl<const N: usize> Extent for Fixed<N> {
     const FIXED: Option<usize> = Some(N);
     type Part = usize;
+    type KnownPart<Known: Extent> = Known;
 
     #[inline(always)]
     fn new(_: usize) -> Self {
@@ -47,6 +52,7 @@ impl<const N: usize> Extent for Fixed<N> {
 impl Extent for usize {
     const FIXED: Option<usize> = None;
     type Part = Self;
+    type KnownPart<Known: Extent> = Known;
 
     #[inline(always)]
     fn new(extent: usize) -> Self {

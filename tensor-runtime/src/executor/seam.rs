@@ -105,6 +105,13 @@ impl Algebra {
     }
 }
 
+/// An executor that can treat its operands so: [`Elementwise`] and [`Batched`], in pairs of pairs.
+pub trait Restrict<Uses> {
+    /// Does nothing, once it compiles.
+    #[inline(always)]
+    fn restrict(&self, _: Uses) {}
+}
+
 /// An opened operand that a function is applied to, or whose diagonal is taken.
 pub struct Elementwise<A>(pub A);
 
@@ -216,9 +223,6 @@ primitives! {
 
     /// Ends the writes to `destination`, as a `Checked`. An executor may have put them off until now.
     Commit<C>::commit(destination: &mut C);
-
-    /// Compiles only if the executor can treat its operands so: [`Elementwise`] and [`Batched`], in pairs of pairs.
-    Restrict<Uses>::restrict(uses: Uses);
 
     /// Starts the backward steps, and gives the view by which they read `adjoint`.
     Reverse<A>::reverse(adjoint: A);

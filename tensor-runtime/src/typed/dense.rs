@@ -72,12 +72,7 @@ impl<E, A> Reverse<A> for Dense<'_, E> {
     }
 }
 
-impl<E, Uses> Restrict<Uses> for Dense<'_, E> {
-    type Output = ();
-
-    #[inline(always)]
-    fn restrict(&self, _: Uses) {}
-}
+impl<E, Uses> Restrict<Uses> for Dense<'_, E> {}
 
 impl<'a, E> Executor for Dense<'a, E> {
     type Slot = Slot<'a>;

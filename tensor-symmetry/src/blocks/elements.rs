@@ -3,6 +3,7 @@
 use super::Result;
 use einsmith_runtime::error::Fault;
 use einsmith_runtime::num_complex::{Complex32, Complex64};
+use einsmith_runtime::scalar::float::Float;
 use einsmith_runtime::scalar::{FloatKind, Scalar};
 use std::any::Any;
 use std::borrow::Cow;
@@ -108,6 +109,16 @@ impl Elements {
 
     pub fn size(&self) -> usize {
         each_float!(self, own => own.len())
+    }
+
+    /// The root of the sum of the `squares` of its magnitudes, which is found again if that has left the range of `X`.
+    pub fn norm<X: Float>(&self, squares: X) -> X {
+        // Above these, the squares that underflow are below a rounding of the sum.
+        let (root, least) = (squares.sqrt(), if size_of::<X>() == 4 { 1e-12 } else { 1e-140 });
+        if (least..f64::INFINITY).contains(&to_complex(root).re) {
+            return root;
+        }
+        from_complex((0..self.size()).map(|place| self.get(place).norm()).fold(0.0, f64::hypot).into())
     }
 
     /// Those of its room.

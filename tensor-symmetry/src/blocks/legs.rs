@@ -116,6 +116,11 @@ impl AnyLeg {
         simples
     }
 
+    /// Whether it is more than a vector's axis.
+    pub fn has_arrows(&self) -> bool {
+        self.simples().iter().any(|simple| simple.arrow != Arrow::Neither)
+    }
+
     /// The number of its simple legs.
     pub fn width(&self) -> usize {
         let mut width = 0;

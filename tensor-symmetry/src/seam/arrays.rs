@@ -1,7 +1,7 @@
 //! Tensors as a statement borrows them, before they have labels.
 
 use super::Symmetric;
-use super::views::{Labelled, Source, View, ViewMut};
+use super::views::{Labelled, Source, SymmetricView, ViewMut};
 use crate::blocks::{Stored, float_of};
 use crate::charge::Charge;
 use crate::plan::Grouping;
@@ -256,8 +256,8 @@ impl<'a, X, Q, C, Extents: Copy> Operand<'a, X, Q, C, Extents> {
         Self { place, ..*self }
     }
 
-    pub fn labelled<T, F, L: Labels>(&self, _: StoredAs<T, F, X>, _: L) -> View<'a, T, F, Q> {
-        View::new(Source::Operand(self.stored, self.under::<L>(None)))
+    pub fn labelled<T, F, L: Labels>(&self, _: StoredAs<T, F, X>, _: L) -> SymmetricView<'a, T, F, Q> {
+        SymmetricView::new(Source::Operand(self.stored, self.under::<L>(None)))
     }
 
     pub fn grouped<T, F, L: Labels, const R: usize>(
@@ -266,8 +266,8 @@ impl<'a, X, Q, C, Extents: Copy> Operand<'a, X, Q, C, Extents> {
         _: L,
         _: Indices<L, R>,
         groups: &'static [&'static [usize]],
-    ) -> Checked<View<'a, T, F, Q>> {
-        Checked(Ok(View::new(Source::Operand(self.stored, self.under::<L>(Some(groups))))))
+    ) -> Checked<SymmetricView<'a, T, F, Q>> {
+        Checked(Ok(SymmetricView::new(Source::Operand(self.stored, self.under::<L>(Some(groups))))))
     }
 }
 

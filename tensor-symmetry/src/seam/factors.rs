@@ -2,6 +2,7 @@
 
 use super::Symmetric;
 use super::arrays::{AnyRanked, Holder, Owned};
+use super::refusals::IsNone;
 use super::views::Read;
 use crate::blocks::{float_of, to_complex};
 use crate::charge::Charge;
@@ -38,12 +39,12 @@ sides!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24 25 26 27
 
 type Stored<A, Q> = <<A as Read<Q>>::Form as Form>::Stored<<A as Read<Q>>::Element>;
 
-impl<Q: Charge, A: Read<Q>, Rows: Labels, Columns: Labels, Spare> Factorise<Method, A, Sides<(), Rows, Columns>, Spare>
-    for Symmetric<'_, Q>
+impl<Q: Charge, A: Read<Q>, Batch: IsNone, Rows: Labels, Columns: Labels, Spare>
+    Factorise<Method, A, Sides<Batch, Rows, Columns>, Spare> for Symmetric<'_, Q>
 {
     type Output = Checked<Results<Stored<A, Q>, Q, Rows::Dims, Columns::Dims>, Error>;
 
-    fn factorise(&self, method: Method, a: &A, _: Sides<(), Rows, Columns>, _: Spare) -> Self::Output {
+    fn factorise(&self, method: Method, a: &A, _: Sides<Batch, Rows, Columns>, _: Spare) -> Self::Output {
         let (work, is_complex) = (self.work(), float_of::<Stored<A, Q>>().is_complex());
         let factorise = |term: Option<_>| {
             work.factorise(method, term.expect("an argument has a term"), Split(Rows::IDS, Columns::IDS), is_complex)

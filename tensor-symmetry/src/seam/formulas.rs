@@ -3,6 +3,7 @@
 use super::Symmetric;
 use super::inputs::{Inputs, Value};
 use super::primitives::{Target, entries};
+use super::refusals::IsNone;
 use super::views::{Write, zero};
 use crate::blocks::{Elements, Result, float_of, to_complex};
 use crate::charge::Charge;
@@ -164,15 +165,15 @@ where
     }
 }
 
-impl<Q: Charge, C, M, L, Rows: Labels, Columns: Labels, I: Inputs<Q>, Library>
-    Matrices<C, M, L, Sides<(), Rows, Columns>, I, Library> for Symmetric<'_, Q>
+impl<Q: Charge, C, M, L, Batch: IsNone, Rows: Labels, Columns: Labels, I: Inputs<Q>, Library>
+    Matrices<C, M, L, Sides<Batch, Rows, Columns>, I, Library> for Symmetric<'_, Q>
 where
     M: MatrixFunction<I::Value>,
     C: Target<Q, M::Element, M::Form>,
 {
     type Output = Checked<C::Written, Error>;
 
-    fn matrices(&self, target: C, _: M, _: L, _: Sides<(), Rows, Columns>, inputs: I, _: Library) -> Self::Output {
+    fn matrices(&self, target: C, _: M, _: L, _: Sides<Batch, Rows, Columns>, inputs: I, _: Library) -> Self::Output {
         let (work, mut arguments) = (self.work(), FormulaInputs::new());
         let is_complex = float_of::<<M::Form as Form>::Stored<M::Element>>().is_complex();
         let term = inputs

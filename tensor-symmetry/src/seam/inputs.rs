@@ -1,6 +1,6 @@
 //! What the closure of a fused step reads.
 
-use super::views::{Read, View};
+use super::views::{Read, SymmetricView};
 use crate::blocks::{Elements, Result, from_complex};
 use crate::charge::Charge;
 use crate::term::{FormulaInput, FormulaInputs, Work};
@@ -111,7 +111,7 @@ macro_rules! views {
     )*};
 }
 
-views!(View<'_, T, F, Q>, dense::View<'_, T, F, ()>);
+views!(SymmetricView<'_, T, F, Q>, dense::View<'_, T, F, ()>);
 
 #[diagnostic::do_not_recommend]
 impl<Q, A: AnyLabel> Inputs<Q> for Counter<A> {

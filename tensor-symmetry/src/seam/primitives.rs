@@ -3,7 +3,7 @@
 use super::Symmetric;
 use super::executor::Whole;
 use super::slots::{Temporary, Zeroed};
-use super::views::{Outer, Read, Source, View, ViewMut, Write, zero};
+use super::views::{Outer, Read, Source, SymmetricView, ViewMut, Write, zero};
 use crate::blocks::{Result, float_of, to_complex};
 use crate::charge::Charge;
 use crate::term::{Term, Work};
@@ -39,7 +39,7 @@ pub trait Target<Q, T, Natural>: Sized {
 }
 
 impl<'s, Q, T, Natural, L: Labels> Target<Q, T, Natural> for Temporary<'s, Q, L> {
-    type Written = View<'s, T, Natural, Q>;
+    type Written = SymmetricView<'s, T, Natural, Q>;
 
     fn kept(&self, _: &[usize]) -> usize {
         L::IDS.len()
@@ -50,7 +50,7 @@ impl<'s, Q, T, Natural, L: Labels> Target<Q, T, Natural> for Temporary<'s, Q, L>
     }
 
     fn written(self) -> Self::Written {
-        View::new(Source::Temporary(&self.0.sum, L::IDS))
+        SymmetricView::new(Source::Temporary(&self.0.sum, L::IDS))
     }
 }
 
@@ -234,7 +234,7 @@ where
     }
 }
 
-impl<Q, C: Write<Q> + Outer<Q>> Commit<C> for Symmetric<'_, Q> {
+impl<Q, C: Outer<Q>> Commit<C> for Symmetric<'_, Q> {
     type Output = Checked<(), Error>;
 
     fn commit(&self, destination: &mut C) -> Self::Output {
@@ -242,8 +242,8 @@ impl<Q, C: Write<Q> + Outer<Q>> Commit<C> for Symmetric<'_, Q> {
     }
 }
 
-impl<'v, T, F, Q> Reverse<View<'v, T, F, Q>> for Symmetric<'_, Q> {
-    type Output = View<'v, T, F, Q>;
+impl<'v, T, F, Q> Reverse<SymmetricView<'v, T, F, Q>> for Symmetric<'_, Q> {
+    type Output = SymmetricView<'v, T, F, Q>;
 
     fn reverse(&self, adjoint: Self::Output) -> Self::Output {
         self.is_backward.set(true);
@@ -252,9 +252,9 @@ impl<'v, T, F, Q> Reverse<View<'v, T, F, Q>> for Symmetric<'_, Q> {
 }
 
 impl<T: Scalar, F: Form, Q: Charge> Reverse<dense::View<'_, T, F, ()>> for Symmetric<'_, Q> {
-    type Output = View<'static, T, F, Q>;
+    type Output = SymmetricView<'static, T, F, Q>;
 
     fn reverse(&self, adjoint: dense::View<'_, T, F, ()>) -> Self::Output {
-        self.reverse(View::new(Source::Seed(float_of::<F::Stored<T>>(), to_complex(adjoint.get()), zero::<Q>)))
+        self.reverse(SymmetricView::new(Source::Seed(float_of::<F::Stored<T>>(), to_complex(adjoint.get()), zero::<Q>)))
     }
 }

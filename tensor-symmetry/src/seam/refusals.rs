@@ -88,11 +88,18 @@ impl<A: Carriers<Class: HasElements>> Allowed for Elementwise<A> {}
 impl<List: Carriers> Allowed for Batched<List> {}
 impl<First: Allowed, Second: Allowed> Allowed for (First, Second) {}
 
-impl<Q, Uses: Allowed> Restrict<Uses> for Symmetric<'_, Q> {
-    type Output = ();
+impl<Q, Uses: Allowed> Restrict<Uses> for Symmetric<'_, Q> {}
 
-    fn restrict(&self, _: Uses) {}
-}
+/// The batch labels of a factorisation or of a matrix function.
+#[diagnostic::on_unimplemented(
+    message = "a batch label on a factorisation or a matrix function breaks the symmetry",
+    label = "a label of the argument is neither a row nor a column",
+    note = "put each label of a block tensor on one side"
+)]
+pub trait IsNone {}
+
+#[diagnostic::do_not_recommend]
+impl IsNone for () {}
 
 /// Implemented for nothing: it carries a message.
 #[diagnostic::on_unimplemented(

@@ -2,7 +2,7 @@
 
 use super::Symmetric;
 use super::arrays::{Class, Holder, HolderMut};
-use super::views::{Source, View, Write};
+use super::views::{Source, SymmetricView, Write};
 use crate::blocks::{Result, Stored};
 use crate::charge::Charge;
 use crate::term::{Kind, Sum, Term};
@@ -43,8 +43,8 @@ impl<Q> Slot<Q> {
         self.temporary(labels).zeroed()
     }
 
-    pub fn recall<T, F, L: Labels>(&self, _: L, _: Like<T, F>) -> View<'_, T, F, Q> {
-        View::new(Source::Temporary(&self.sum, L::IDS))
+    pub fn recall<T, F, L: Labels>(&self, _: L, _: Like<T, F>) -> SymmetricView<'_, T, F, Q> {
+        SymmetricView::new(Source::Temporary(&self.sum, L::IDS))
     }
 
     /// What a tape keeps of it.
@@ -60,12 +60,12 @@ impl<'s, Q, L> Temporary<'s, Q, L> {
 }
 
 impl<'s, T, F, Q, L: Labels> Zeroed<'s, T, F, Q, L> {
-    pub fn view(&self) -> View<'_, T, F, Q> {
-        View::new(Source::Temporary(&self.0.sum, L::IDS))
+    pub fn view(&self) -> SymmetricView<'_, T, F, Q> {
+        SymmetricView::new(Source::Temporary(&self.0.sum, L::IDS))
     }
 
-    pub fn finish(self) -> View<'s, T, F, Q> {
-        View::new(Source::Temporary(&self.0.sum, L::IDS))
+    pub fn finish(self) -> SymmetricView<'s, T, F, Q> {
+        SymmetricView::new(Source::Temporary(&self.0.sum, L::IDS))
     }
 }
 

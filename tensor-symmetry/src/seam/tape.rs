@@ -31,6 +31,7 @@ macro_rules! taped {
             type Itself = Self;
         }
 
+        #[diagnostic::do_not_recommend]
         impl<T, Q, $($generics)*> Constant for $type {}
 
         impl<T: Float, Q: Charge, $($generics)*> Value for $type {

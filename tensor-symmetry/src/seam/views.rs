@@ -56,22 +56,22 @@ impl Source<'_> {
     }
 }
 
-/// A tensor whose elements stand for `T`s in the form `F`.
-pub struct View<'a, T, F, Q> {
+/// A tensor whose elements stand for `T`s in the form `F`. Its name is all the hint that a dense statement can give.
+pub struct SymmetricView<'a, T, F, Q> {
     pub(super) source: Source<'a>,
     is_conjugated: bool,
     types: PhantomData<fn() -> (T, F, Q)>,
 }
 
-impl<T, F, Q> Clone for View<'_, T, F, Q> {
+impl<T, F, Q> Clone for SymmetricView<'_, T, F, Q> {
     fn clone(&self) -> Self {
         *self
     }
 }
 
-impl<T, F, Q> Copy for View<'_, T, F, Q> {}
+impl<T, F, Q> Copy for SymmetricView<'_, T, F, Q> {}
 
-impl<'a, T, F, Q> View<'a, T, F, Q> {
+impl<'a, T, F, Q> SymmetricView<'a, T, F, Q> {
     pub(super) fn new(source: Source<'a>) -> Self {
         Self { source, is_conjugated: false, types: PhantomData }
     }
@@ -81,27 +81,27 @@ impl<'a, T, F, Q> View<'a, T, F, Q> {
     }
 }
 
-impl<'a, T: Scalar, F: Form, Q> View<'a, T, F, Q> {
-    pub fn conj(&self) -> View<'a, T, F::Conjugate, Q> {
-        View { is_conjugated: !self.is_conjugated, ..View::new(self.source) }
+impl<'a, T: Scalar, F: Form, Q> SymmetricView<'a, T, F, Q> {
+    pub fn conj(&self) -> SymmetricView<'a, T, F::Conjugate, Q> {
+        SymmetricView { is_conjugated: !self.is_conjugated, ..SymmetricView::new(self.source) }
     }
 
-    pub fn stored(self) -> View<'a, F::Stored<T>, Plain, Q> {
-        View::new(self.source)
-    }
-}
-
-impl<'a, X, Q> View<'a, X, Plain, Q> {
-    pub fn widen<T, F, L>(self, _: StoredAs<T, F, X>, _: L) -> View<'a, T, F, Q> {
-        View::new(self.source)
+    pub fn stored(self) -> SymmetricView<'a, F::Stored<T>, Plain, Q> {
+        SymmetricView::new(self.source)
     }
 }
 
-impl<T: Scalar, F: Form, Q> HasElement for View<'_, T, F, Q> {
+impl<'a, X, Q> SymmetricView<'a, X, Plain, Q> {
+    pub fn widen<T, F, L>(self, _: StoredAs<T, F, X>, _: L) -> SymmetricView<'a, T, F, Q> {
+        SymmetricView::new(self.source)
+    }
+}
+
+impl<T: Scalar, F: Form, Q> HasElement for SymmetricView<'_, T, F, Q> {
     type Element = F::Stored<T>;
 }
 
-impl<T, F: Form, Q> HasForm for View<'_, T, F, Q> {
+impl<T, F: Form, Q> HasForm for SymmetricView<'_, T, F, Q> {
     type Form = F;
 }
 
@@ -120,7 +120,7 @@ pub trait Read<Q> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<T: Scalar, F: Form, Q> Read<Q> for View<'_, T, F, Q> {
+impl<T: Scalar, F: Form, Q> Read<Q> for SymmetricView<'_, T, F, Q> {
     type Element = T;
     type Form = F;
 
@@ -193,6 +193,11 @@ pub trait Write<Q> {
 }
 
 /// A destination, whose terms wait in the executor, or a gradient.
+#[diagnostic::on_unimplemented(
+    message = "a statement on symmetric tensors of the charge `{Q}` cannot write this destination",
+    label = "a dense array, or another type of charge, would break the symmetry",
+    note = "bind the result with `let`, and convert it with `to_dense`"
+)]
 pub trait Outer<Q> {
     fn held(&self) -> Result<Option<Term>>;
     fn write(&mut self, work: &Work<'_>, terms: &[Term], accumulates: bool) -> Result<()>;

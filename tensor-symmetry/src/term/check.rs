@@ -1,7 +1,7 @@
 //! Plans the terms of a sum, and checks that they fit each other.
 
 use super::{FEW, FEW_TERMS, Factor, Lineage, NUMBER, Term, Work, derived};
-use crate::blocks::{AnyLeg, Arrow, Result, Stored, Structure};
+use crate::blocks::{AnyLeg, Result, Stored, Structure};
 use crate::plan::{Input, Plan, Request, Site, mismatch};
 use einsmith_runtime::error::{Error, worded};
 use einsmith_runtime::num_complex::Complex64;
@@ -116,7 +116,7 @@ impl Work<'_> {
         for (place, &label) in wanted.labels.iter().enumerate().filter(|(_, label)| !term.carries(**label)) {
             let known = wanted.like.map(|like| Ok(like.0.legs[place].clone()));
             let leg = known.or_else(|| others.iter().find_map(|other| other.leg(label).transpose())).transpose()?;
-            let Some(leg) = leg.filter(|leg| leg.simples().iter().all(|leg| leg.arrow == Arrow::Neither)) else {
+            let Some(leg) = leg.filter(|leg| !leg.has_arrows()) else {
                 return Err(self.lacks(Some(term), label));
             };
             let Stored { structure, elements } = &term.factors[0].stored;
@@ -161,7 +161,15 @@ impl Work<'_> {
                 Known::Destination(_, name) => Site(name, None, false),
                 Known::Term(first) => first.term.site(label),
             };
-            return Err(mismatch(self.names.of(label), texts, [site, term.site(label)]));
+            let (sites, place) = ([site, term.site(label)], labels.iter().take_while(|&&own| own != label).count());
+            return Err(match [like, own].map(|structure| structure.legs[place].has_arrows()) {
+                [first, second] if first == second => mismatch(self.names.of(label), texts, sites),
+                [_, second] => worded(format_args!(
+                    "label `{}` stands on a leg of {}, but on none elsewhere, which breaks the symmetry",
+                    self.label(label),
+                    sites[usize::from(second)]
+                )),
+            });
         }
         if own.total == like.total {
             return Ok(());

@@ -64,7 +64,7 @@ pub fn group_extent<E: Extent>(axis: E, known: &[usize], has_unknown: bool, site
 pub trait HasParts: Extent {}
 
 #[diagnostic::do_not_recommend]
-impl<const IS_MARKED: bool> HasParts for Deferred<IS_MARKED> {}
+impl<const IS_MARKED: bool> HasParts for Deferred<IS_MARKED> where Self: Extent {}
 
 /// Stands for the extent of a label in a group on this axis, which only the executor knows.
 #[inline(always)]
@@ -127,6 +127,12 @@ impl<const ID: usize, E: Extent> Label<ID, E> {
     #[inline(always)]
     pub fn of_group<const GROUP: usize>(self, extents: &[usize]) -> Label<GROUP, E::Part> {
         Label(Extent::new(merged_extent(extents)))
+    }
+
+    /// The same label, once it has stood in a group on this axis.
+    #[inline(always)]
+    pub fn in_group<Axis: Extent>(self, _: Axis) -> Label<ID, Axis::KnownPart<E>> {
+        Label(Extent::new(self.extent()))
     }
 
     /// Whether its extent is known only at run time, and is too short for the side of a tile, or has no tiles.

@@ -98,7 +98,7 @@ impl Work<'_> {
         let mut tensors = tensors.flat_map(|factor| [factor].into_iter().chain(factor.reduced.as_deref()));
         let Some(along) = tensors.find(|factor| factor.labels().contains(&label)) else {
             return Err(worded(format_args!(
-                "the value of label `{}` needs a vector along it in the same formula",
+                "a position on label `{}`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula",
                 self.label(label)
             )));
         };
