@@ -18,4 +18,7 @@ fn each_mistake_in_the_types_gets_its_message() {
     } else {
         "tests/mistakes/no_linalg/*.rs"
     });
+    if cfg!(feature = "symmetry") {
+        cases.compile_fail("tests/mistakes/symmetry/*.rs");
+    }
 }

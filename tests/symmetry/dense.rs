@@ -46,11 +46,13 @@ pub fn assert_close(got: &impl Dense, expected: &impl Dense) {
     assert!(got.iter().zip(&expected).all(|(x, y)| (x - y).norm() <= 1e-10 * largest), "{got}\nis not\n{expected}");
 }
 
-/// Checks the value of some statements on bosons against that of the same on dense arrays.
+/// Checks the value of some statements on bosons against that of the same on dense arrays. They may follow a
+/// list of the draws' widths.
 macro_rules! check_as_dense {
-    ($($name:ident: $kind:ident $legs:tt),* => $($statements:tt)*) => {
+    ($([$($width:literal),*])? $($name:ident: $kind:ident $legs:tt),* => $($statements:tt)*) => {
         // No draw is hollow, since dense reductions refuse an empty label.
         for mut draw in $crate::draw::bosons(7) {
+            $(draw.widths = &[$($width),*];)?
             $crate::draw::operands!(draw; $($name: $kind $legs),*);
             let got = $crate::dense::Dense::dense(&einsmith::tensor! { $($statements)* });
             $(let $name = $name.to_dense();)*

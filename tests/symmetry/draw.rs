@@ -66,6 +66,8 @@ elements!(f32 Complex32, f64 Complex64);
 pub struct Draw<Q = Mixed> {
     pub seed: u64,
     pub rng: Rng,
+    /// The largest extent of a sector on each leg in turn. The last is for all later ones.
+    pub widths: &'static [usize],
     charge: fn(&mut Rng) -> Q,
     /// Each ket, and its witness.
     legs: BTreeMap<char, (Leg<Q>, usize)>,
@@ -86,7 +88,8 @@ pub fn draws(count: u64) -> impl Iterator<Item = Draw> {
 
 impl<Q: Charge> Draw<Q> {
     pub fn new(seed: u64, charge: fn(&mut Rng) -> Q) -> Self {
-        Self { seed, rng: Rng::with_seed(seed), charge, legs: BTreeMap::new() }
+        let widths = [&[1][..], &[2], &[3, 3, 3, 3, 2], &[2]][seed as usize % 4];
+        Self { seed, rng: Rng::with_seed(seed), widths, charge, legs: BTreeMap::new() }
     }
 
     /// Whether some legs are empty, and some tensors have no block.
@@ -99,8 +102,7 @@ impl<Q: Charge> Draw<Q> {
         if self.is_hollow() && self.rng.u8(..4) == 0 {
             return (Leg::new(vec![(Q::ZERO, 0); self.rng.usize(..2)]), 0);
         }
-        // Later legs are thinner, which keeps large networks quick.
-        let most = [1, 2, 3, 2][self.seed as usize % 4].min(if self.legs.len() < 4 { 3 } else { 2 });
+        let most = self.widths[self.legs.len().min(self.widths.len() - 1)];
         let (rng, charge) = (&mut self.rng, self.charge);
         let count = [1, 2, 2, 2, 3, 3][rng.usize(..6)];
         let mut sectors = Vec::from_iter((0..count).map(|_| (charge(rng), rng.usize(1..=most))));

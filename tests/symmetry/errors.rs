@@ -166,6 +166,8 @@ fn what_would_break_the_symmetry() {
         refusal(try_tensor!([i,j] = a[i,j] * v[i] + v[j].sqrt())),
         refusal(try_tensor!([i, j] = x[i] * v[j])),
         refusal(try_tensor!([i,j] = a[i,j] * (#i as f64))),
+        refusal(try_tensor!([i,j] = a[i,j] - #delta[i,j])),
+        refusal(try_tensor!(c[i,j] = #delta[i,j])),
         refusal(try_tensor!(c[i,j] = 1)),
         refusal(try_tensor!(c[i,j] += v[i])),
         refusal(try_tensor!(c[i,i] += 1)),
@@ -182,13 +184,15 @@ fn what_would_break_the_symmetry() {
             a term lacks the label `i`, and a broadcast breaks the symmetry
             the term of `x` lacks the label `j`, and a broadcast breaks the symmetry
             a term lacks the label `j`, and a broadcast breaks the symmetry
-            label `i` is a vector's axis in `v` (axis 0), but is a ket in `a` (axis 0)
+            label `i` stands on a leg of `a` (axis 0), but on none elsewhere, which breaks the symmetry
             label `j` of the result breaks the symmetry: it must stand on exactly one leg, besides vectors
-            the value of label `i` needs a vector along it in the same formula
+            a position on label `i`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula
+            label `i` stands on a leg of `a` (axis 0), but on none elsewhere, which breaks the symmetry
+            a position on label `i`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula
             a term lacks the label `i`, and a broadcast breaks the symmetry
             the term of `v` lacks the label `j`, and a broadcast breaks the symmetry
             label `i` stands twice on `c`, but a symmetric tensor is written whole
-            label `i` is a vector's axis in `v`, but is a ket in `x` (axis 0)
+            label `i` stands on a leg of `x` (axis 0), but on none elsewhere, which breaks the symmetry
             `a` (axis 0) cannot be split, for it was not made as a group
         "#]],
     );

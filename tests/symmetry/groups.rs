@@ -22,6 +22,12 @@ fn a_group_is_split_again() {
 }
 
 #[test]
+fn a_vector_may_stand_on_a_part() {
+    check!(t: real(aSb), v: vector(a) => let g[(a,s),b] = t[a,s,b]; [a,s,b] = v[a] * g[(a,s),b]);
+    check!(t: real(aS), x: real(s), v: vector(a) => let g[(a,s)] = t[a,s]; [a] = g[(a,s)] * x[s] / v[a]);
+}
+
+#[test]
 fn summing_a_group_is_summing_its_parts() {
     check!(t: real(aSb), u: real(AsC) => let g[(a,s),b] = t[a,s,b]; let h[c,(a,s)] = u[a,s,c]; [b,c] = g[m,b] * h[c,m]);
     check!(t: complex(asB) => let g[(a,s),b] = t[a,s,b]; [b,c] = conj(g[m,b]) * g[m,c]);

@@ -16,6 +16,7 @@ mod hamiltonian;
 #[path = "../memory/heap.rs"]
 #[allow(dead_code)]
 mod heap;
+mod large_blocks;
 mod limits;
 mod memory;
 mod networks;

@@ -1,7 +1,7 @@
 //! Checks gradients against central differences.
 
 use crate::draw::{Draw, Element, Mixed, draws};
-use crate::reference::{Model, ToModel};
+use crate::reference::{Model, ToModel, evaluate};
 use einsmith::FromFloat;
 use einsmith::symmetry::{BlockTensor, LegVector};
 use fastrand::Rng;
@@ -48,13 +48,20 @@ impl Variable for Complex64 {
 /// The variables, the loss and the gradients, after a step of the variable with some number.
 type Run<'a> = &'a dyn Fn(&mut Draw, usize, f64) -> (Vec<Model>, Model, Vec<Model>);
 
+/// The loss of a statement with one of these is checked elsewhere.
+const BEYOND_THE_REFERENCE: [&str; 9] = ["svd", "qr(", "eigh", "expm", "det", "max", "min", "ln(", ".sqrt"];
+
 #[track_caller]
-pub fn compare(statements: &str, run: Run<'_>) {
+pub fn compare(statements: &str, names: &[&str], run: Run<'_>) {
     const STEP: f64 = 1e-6;
     let mut sloped = 0;
     for draw in draws(12) {
         let at = |variable, step| run(&mut draw.clone(), variable, step);
         let (variables, loss, gradients) = at(0, 0.0);
+        if !BEYOND_THE_REFERENCE.iter().any(|word| statements.contains(word)) {
+            let operands = Vec::from_iter(names.iter().copied().zip(variables.iter().cloned()));
+            loss.assert_is(&evaluate(statements, &operands), statements);
+        }
         for (place, (variable, gradient)) in variables.iter().zip(gradients).enumerate() {
             let [(ahead, higher, _), (_, lower, _)] = [STEP, -STEP].map(|step| at(place, step));
             let expected = (higher.at(&[]) - lower.at(&[])).re / (2.0 * STEP);
@@ -74,7 +81,7 @@ pub fn compare(statements: &str, run: Run<'_>) {
 /// Checks the gradient by each operand, from `grad!` or from a `tape`.
 macro_rules! check_slopes {
     ($way:ident; $($name:ident: $kind:ident $legs:tt),* => $($statements:tt)*) => {
-        $crate::slopes::compare(stringify!($($statements)*), &|draw, moved, step| {
+        $crate::slopes::compare(stringify!($($statements)*), &[$(stringify!($name)),*], &|draw, moved, step| {
             use $crate::{reference::ToModel, slopes::Variable};
             $crate::draw::operands!(draw; $($name: $kind $legs),*);
             let mut steps = (0..).map(|place| if place == moved { step } else { 0.0 });

@@ -108,6 +108,18 @@ fn norm_and_inner_are_those_of_the_dense_arrays() {
 }
 
 #[test]
+fn a_norm_survives_squares_that_leave_the_range() {
+    for scale in [1e-200, 1e200] {
+        assert_close(
+            &(BlockTensor::from_fn([leg()], U1(1), |[at]| [2.0, 3.0, 0.0, 6.0][at] * scale).norm() / scale),
+            &7.0,
+        );
+    }
+    assert_eq!(LegVector::from_fn(&leg(), |_| 1e30f32).norm(), 2e30);
+    assert!(LegVector::from_fn(&leg(), |_| f32::NAN).norm().is_nan());
+}
+
+#[test]
 #[should_panic = "a leg is a bra in `self` (axis 1), but is a ket in `other` (axis 1)"]
 fn inner_needs_equal_legs() {
     numbered(0).inner(&BlockTensor::zeros([leg(), leg()], U1(0)));

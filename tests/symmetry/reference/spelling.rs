@@ -20,7 +20,7 @@ struct Reader<'a> {
 
 /// What the last of `statements` writes.
 pub fn evaluate(statements: &str, operands: &[(&str, Model)]) -> Model {
-    let text = String::from_iter(statements.replace("let ", "").split_whitespace());
+    let text = String::from_iter(statements.split_whitespace().filter(|word| *word != "let"));
     let known = operands.iter().map(|(name, model)| ((*name).to_owned(), model.clone())).collect();
     let mut reader = Reader { rest: &text, known, widths: BTreeMap::new() };
     loop {
