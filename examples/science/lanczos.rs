@@ -6,9 +6,6 @@ use einsmith::tensor;
 /// Few, because a sweep comes back to each site with a better guess.
 pub const STEPS: usize = 8;
 
-/// A residual below this is rounding: the Krylov space has no more directions.
-pub const BREAKDOWN: f64 = 1e-13;
-
 pub trait Vector {
     fn dot(&self, other: &Self) -> f64;
     fn scale(&mut self, factor: f64);
@@ -22,12 +19,13 @@ pub trait Vector {
     }
 }
 
-/// The lowest eigenvalue and its unit vector, within a few Krylov steps of `guess`.
-pub fn lanczos<V: Vector>(guess: V, mut apply: impl FnMut(&V) -> V) -> (f64, V) {
+/// The lowest eigenvalue and its unit vector, within a few Krylov steps of `guess`. It stops early at a residual below
+/// `tolerance`.
+pub fn lanczos<V: Vector>(guess: V, tolerance: f64, mut apply: impl FnMut(&V) -> V) -> (f64, V) {
     let (mut basis, mut projected, mut next) = (Vec::new(), Array2::zeros((STEPS, STEPS)), guess);
     for step in 0..STEPS {
         let norm = next.normalise();
-        if norm < BREAKDOWN {
+        if step > 0 && norm < tolerance {
             break;
         }
         basis.push(next);
@@ -41,7 +39,7 @@ pub fn lanczos<V: Vector>(guess: V, mut apply: impl FnMut(&V) -> V) -> (f64, V) 
     }
     let steps = basis.len();
     tensor! { let (values[k], weights[i,k]) = eigh[i; j](projected[i in ..steps, j in ..steps]); }
-    let mut lowest = basis.pop().expect("the guess is not zero");
+    let mut lowest = basis.pop().expect("it holds the guess");
     lowest.scale(weights[[steps - 1, 0]]);
     basis.iter().zip(weights.column(0)).for_each(|(vector, &weight)| lowest.add_scaled(weight, vector));
     lowest.normalise();

@@ -170,10 +170,11 @@ pub const SECTIONS: &[Section] = &[
          forms without argument checks; what `combine=True` contracts beforehand is not timed. block2 takes no tensors \
          from outside, so its time is that at the middle bond of its own run. A first application runs on a new thread, \
          which has no plan but has applied a structure with larger sectors.\n\n\
-         A sweep goes to the right and back, with 8 Krylov steps at each bond, or fewer where the residual vanishes. \
-         The runs take turns, and a sweep's time is the best of the last three of seven. einsmith and TeNPy \
-         (`combine=True`, no mixer) start from a Néel state, and block2 (abelian charges, Davidson, no noise) from a \
-         random one. The heap is measured after each sweep, on a new thread, and no two sweeps have the same bond.",
+         A sweep goes to the right and back, with 8 Krylov steps at each bond; TeNPy visits the two end bonds once. \
+         The runs take turns, and a sweep's time is the best of the last three of eight. einsmith and TeNPy \
+         (`combine=True`, no mixer) start from a Néel state, and in the first five sweeps stop at a residual of \
+         10⁻¹⁰. block2 (abelian charges, Davidson, no noise) starts from a random state at full bonds. \
+         The heap is measured after each sweep, on a new thread, and no two sweeps have the same bond.",
     ),
     suite(
         "compile-time",

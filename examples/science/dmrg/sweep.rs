@@ -5,6 +5,9 @@ use crate::contractions::{Contractions, Environment, Operator, Pair, Site};
 use crate::lanczos::{Vector, lanczos};
 use einsmith::{Truncation, tensor};
 
+/// The residual of an eigenvector that is good enough.
+const TOLERANCE: f64 = 1e-6;
+
 /// A state of an open chain, with the environments to the left and right of each site.
 pub struct Chain {
     w: Operator,
@@ -46,7 +49,7 @@ impl Chain {
 
     fn optimise<C: Contractions>(&self, n: usize, watch: &mut Stopwatch) -> (f64, Pair) {
         let guess = watch.time(|| C::join(&self.sites[n], &self.sites[n + 1]));
-        lanczos(guess, |psi| watch.time(|| C::apply(&self.left[n], &self.w, &self.right[n + 1], psi)))
+        lanczos(guess, TOLERANCE, |psi| watch.time(|| C::apply(&self.left[n], &self.w, &self.right[n + 1], psi)))
     }
 }
 

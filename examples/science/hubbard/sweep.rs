@@ -21,6 +21,8 @@ pub struct Chain<Q> {
     pub sites: Vec<Site<Q>>,
     pub left: Vec<Environment<Q>>,
     pub right: Vec<Environment<Q>>,
+    /// The residual of an eigenvector that is good enough.
+    pub tolerance: f64,
 }
 
 #[derive(Default)]
@@ -51,7 +53,7 @@ impl<Q: Charge> Chain<Q> {
         for n in (1..length).rev() {
             right[n - 1] = grow_right(&right[n], &w, &sites[n]);
         }
-        Self { w, sites, left, right }
+        Self { w, sites, left, right, tolerance: 1e-10 }
     }
 
     /// Optimises each pair of sites from left to right and back, which leaves the norm on the first site.
@@ -79,7 +81,7 @@ impl<Q: Charge> Chain<Q> {
     }
 
     fn optimise(&self, n: usize, sweep: &mut Sweep) -> Pair<Q> {
-        let (energy, pair) = lanczos(join(&self.sites[n], &self.sites[n + 1]), |psi| {
+        let (energy, pair) = lanczos(join(&self.sites[n], &self.sites[n + 1]), self.tolerance, |psi| {
             sweep.applications += 1;
             apply(&self.left[n], &self.w, &self.right[n + 1], psi)
         });

@@ -82,8 +82,7 @@ impl Applications {
     pub fn measure(&mut self, bench: &Bench, case: &str, structure: &Structure, block2: Option<f64>) -> Result<()> {
         let (apply, first) = (format!("apply {case}"), format!("first {case}"));
         if bench.wants(&apply) {
-            let row = warm_row(bench, &apply, structure)?;
-            self.warm.push(block2.into_iter().fold(row, |row, seconds| row.cell(BLOCK2, Unit::Seconds, seconds)));
+            self.warm.push(warm_row(bench, &apply, structure, block2)?);
         }
         if bench.wants(&first) {
             self.first.push(first_row(bench, &first, structure)?);
@@ -97,7 +96,7 @@ impl Applications {
     }
 }
 
-fn warm_row(bench: &Bench, case: &str, structure: &Structure) -> Result<Row> {
+fn warm_row(bench: &Bench, case: &str, structure: &Structure, block2: Option<f64>) -> Result<Row> {
     let bosons = structure.random(Statistics::Bosons)?;
     let fermions = structure.fermion_number().map(|_| structure.random(Statistics::Fermions)).transpose()?;
     let (elements, settings) = (bosons.elements(), serde_json::to_value(structure)?);
@@ -120,8 +119,13 @@ fn warm_row(bench: &Bench, case: &str, structure: &Structure) -> Result<Row> {
         region.change().allocations + region.change().reallocations
     };
     let allocations: usize = fermions.iter().chain([&bosons]).map(allocations).sum();
-    let row = Row::timed(&times, times.speed_over(&[TENPY])).cell("Allocations", Unit::Count, allocations as f64);
-    Ok(row.cell("Blocks of psi", Unit::Count, bosons.psi.blocks().len() as f64))
+    let row = Row::timed(&times, times.speed_over(&[TENPY]));
+    let row = block2.into_iter().fold(row, |row, seconds| row.cell(BLOCK2, Unit::Seconds, seconds));
+    Ok(row.cell("Allocations", Unit::Count, allocations as f64).cell(
+        "Blocks of psi",
+        Unit::Count,
+        bosons.psi.blocks().len() as f64,
+    ))
 }
 
 fn first_row(bench: &Bench, case: &str, structure: &Structure) -> Result<Row> {

@@ -1,7 +1,7 @@
 """block2's two-site DMRG with abelian charges, a fixed number of Davidson steps and no noise.
 
-The argument is the run, as JSON. The line `sweep` asks for a sweep, and the answer is its seconds, its energy and its
-applications of the effective Hamiltonian. The answer to `apply` is the seconds of one of those at the middle bond.
+The argument is the run, as JSON. The line `apply` asks for the seconds of one application of the effective Hamiltonian
+at the middle bond. Any other asks for a sweep, and the answer is its seconds, its energy and its applications.
 """
 
 import importlib.metadata
@@ -81,7 +81,7 @@ def main() -> None:
         run = Run(json.loads(sys.argv[1]), scratch)
         print(importlib.metadata.version("block2"), flush=True)
         for request in sys.stdin:
-            print(json.dumps(getattr(run, request.strip())()), flush=True)
+            print(json.dumps(run.apply() if request.strip() == "apply" else run.sweep()), flush=True)
 
 
 main()

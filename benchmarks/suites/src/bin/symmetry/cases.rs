@@ -8,7 +8,7 @@ use einsmith::symmetry::{Charge, Leg, U1};
 use ndarray::{Array2, array};
 
 /// After so many sweeps from a Néel state, the bonds are full and the energies have settled.
-pub const SETTLING_SWEEPS: u32 = 4;
+pub const SETTLING_SWEEPS: u32 = 5;
 
 pub trait Model {
     type Charge: Charge;
@@ -84,7 +84,7 @@ impl Model for Hubbard {
 pub struct Case<M: Model> {
     pub name: String,
     pub bond: usize,
-    chain: Chain<M::Charge>,
+    pub chain: Chain<M::Charge>,
     sweeps: u32,
 }
 
@@ -110,7 +110,7 @@ impl<M: Model> Case<M> {
         }
         let middle = M::SITES / 2 - 1;
         (0..middle).for_each(|n| self.chain.move_right(n, self.bond, &mut Sweep::default()));
-        let Chain { w, sites, left, right } = &self.chain;
+        let Chain { w, sites, left, right, .. } = &self.chain;
         let (l, r) = (&left[middle], &right[middle + 1]);
         // Only the guess lacks the blocks that truncation emptied.
         Structure::of::<M>(l, w, r, &apply(l, w, r, &join(&sites[middle], &sites[middle + 1])))

@@ -10,6 +10,9 @@ use std::time::Instant;
 
 const TIMED_SWEEPS: u32 = 3;
 
+/// Only a residual that is exactly zero stops the steps, so that the timed sweeps all take as many.
+const NO_TOLERANCE: f64 = 1e-100;
+
 /// How far a peer's energy may be from einsmith's.
 const AGREEMENT: f64 = 1e-7;
 
@@ -61,7 +64,7 @@ impl Sweeps {
         }
         let settings = [json!({
             "sites": M::SITES, "repulsion": M::REPULSION, "bond": case.bond,
-            "steps": lanczos::STEPS, "breakdown": lanczos::BREAKDOWN, "cutoff": sweep::CUTOFF,
+            "steps": lanczos::STEPS, "cutoff": sweep::CUTOFF,
         })
         .to_string()];
         let sources = [(TENPY, include_str!("tenpy_sweeps.py")), (BLOCK2, include_str!("block2_sweeps.py"))];
@@ -70,12 +73,17 @@ impl Sweeps {
         );
         let names = [EINSMITH].into_iter().chain(peers.iter().map(|script| script.peer));
         let mut runs = Vec::from_iter(names.map(|name| Run { name, turns: Vec::new() }));
-        let turn = |_| {
+        let turn = |turn| {
+            if turn == SETTLING_SWEEPS {
+                let widest = case.chain.sites.iter().map(|site| site.legs()[0].extent()).max();
+                ensure!(widest == Some(case.bond), "{name}: the bonds are not full");
+                case.chain.tolerance = NO_TOLERANCE;
+            }
             let start = Instant::now();
             let sweep = case.sweep();
             runs[0].turns.push((start.elapsed().as_secs_f64(), sweep.energy, sweep.applications));
             for (run, script) in runs[1..].iter_mut().zip(&mut peers) {
-                run.turns.push(script.ask("sweep")?);
+                run.turns.push(script.ask(case.chain.tolerance)?);
             }
             Ok(())
         };

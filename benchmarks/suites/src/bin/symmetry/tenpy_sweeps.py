@@ -1,7 +1,7 @@
 """TeNPy's two-site DMRG, with a fixed number of Lanczos steps and no mixer.
 
-The argument is the run, as JSON. Each line of input asks for a sweep, and the answer is its seconds, its energy and its
-applications of the effective Hamiltonian.
+The argument is the run, as JSON. Each line of input is the residual at which Lanczos stops in the next sweep. The answer
+is that sweep's seconds, its energy and its applications of the effective Hamiltonian.
 """
 
 import json
@@ -34,13 +34,14 @@ def main() -> None:
     options = {
         "combine": True,
         "diag_method": "lanczos",
-        "lanczos_params": {"N_min": run["steps"], "N_max": run["steps"], "cutoff": run["breakdown"]},
+        "lanczos_params": {"N_min": run["steps"], "N_max": run["steps"]},
         "trunc_params": {"chi_max": run["bond"], "svd_min": None, "trunc_cut": run["cutoff"] ** 0.5},
     }
     engine = tenpy.TwoSiteDMRGEngine(state, model, options)
     compiled = "compiled" if tenpy.tools.optimization.have_cython_functions else "not compiled"
     print(f"{tenpy.__version__}, {compiled}", flush=True)
-    for _ in sys.stdin:
+    for tolerance in map(float, sys.stdin):
+        engine.lanczos_params["cutoff"] = tolerance
         updates, start = len(engine.update_stats["N_lanczos"]), timeit.default_timer()
         engine.sweep()
         seconds, statistics = timeit.default_timer() - start, engine.update_stats
