@@ -172,8 +172,9 @@ pub const SECTIONS: &[Section] = &[
          which has no plan but has applied a structure with larger sectors.\n\n\
          A sweep goes to the right and back, with 8 Krylov steps at each bond; TeNPy visits the two end bonds once. \
          The runs take turns, and a sweep's time is the best of the last three of eight. einsmith and TeNPy \
-         (`combine=True`, no mixer) start from a Néel state, and in the first five sweeps stop at a residual of \
-         10⁻¹⁰. block2 (abelian charges, Davidson, no noise) starts from a random state at full bonds. \
+         start from a Néel state, and in the first five sweeps stop at a residual of 10⁻¹⁰. TeNPy has no mixer; it \
+         runs those five with `combine=True`, and the others in both forms. block2 (abelian charges, Davidson, no \
+         noise) starts from a random state at full bonds.\n\n\
          The heap is measured after each sweep, on a new thread, and no two sweeps have the same bond.",
     ),
     suite(

@@ -57,6 +57,9 @@ fn run(parameters: &Parameters) -> Result<(f64, Profile), Box<dyn Error>> {
     if sites < 2 || up.max(down) > sites || bond == 0 || sweeps == 0 {
         return Err("it takes two sites, a site for each electron of one spin, a state on a bond, and a sweep".into());
     }
+    if !parameters.hopping.iter().chain([&repulsion]).all(|energy| energy.is_finite()) {
+        return Err("the hopping and the repulsion must be finite".into());
+    }
     let mut chain = Chain::new(hubbard(&parameters.hopping, repulsion), &spread(sites, up, down));
     let (bar, mut last) = (ProgressBar::new(sweeps), Sweep::default());
     println!("sweep          energy  discarded  Lanczos steps");

@@ -68,7 +68,7 @@ fn free_electrons_fill_the_lowest_levels() -> Result<(), Box<dyn Error>> {
 
 #[test]
 fn impossible_parameters_are_refused() {
-    for arguments in ["--sites 1", "--sites 4 --down 5", "--bond 0", "--sweeps 0"] {
+    for arguments in ["--sites 1", "--sites 4 --down 5", "--bond 0", "--sweeps 0", "--repulsion nan"] {
         assert!(solve(arguments).is_err(), "{arguments}");
     }
 }

@@ -83,7 +83,7 @@ impl Sweeps {
             let sweep = case.sweep();
             runs[0].turns.push((start.elapsed().as_secs_f64(), sweep.energy, sweep.applications));
             for (run, script) in runs[1..].iter_mut().zip(&mut peers) {
-                run.turns.push(script.ask(case.chain.tolerance)?);
+                run.turns.push(script.ask(json!([case.chain.tolerance, turn >= SETTLING_SWEEPS]))?);
             }
             Ok(())
         };

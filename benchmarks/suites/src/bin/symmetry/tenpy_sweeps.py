@@ -1,7 +1,8 @@
 """TeNPy's two-site DMRG, with a fixed number of Lanczos steps and no mixer.
 
-The argument is the run, as JSON. Each line of input is the residual at which Lanczos stops in the next sweep. The answer
-is that sweep's seconds, its energy and its applications of the effective Hamiltonian.
+The argument is the run, as JSON. Each line of input asks for a sweep: it has the residual at which Lanczos stops, and
+whether the state has settled, so that both forms can be tried. The answer is the faster sweep's seconds, its energy and
+its applications of the effective Hamiltonian.
 """
 
 import json
@@ -25,6 +26,13 @@ def model_and_start(run: dict[str, Any]) -> tuple[Any, Any]:
     return model, tenpy.MPS.from_lat_product_state(model.lat, [["down"], ["up"]])
 
 
+def sweep(engine: Any, combine: bool) -> tuple[float, float, int]:
+    engine.combine, statistics = combine, engine.update_stats
+    updates, start = len(statistics["N_lanczos"]), timeit.default_timer()
+    engine.sweep()
+    return timeit.default_timer() - start, statistics["E_total"][-1], sum(statistics["N_lanczos"][updates:])
+
+
 def main() -> None:
     run = json.loads(sys.argv[1])
     # It warns of lost orthogonality wherever the Krylov space is smaller than the steps.
@@ -32,7 +40,6 @@ def main() -> None:
     tenpy.tools.optimization.set_level("skip_arg_checks")
     model, state = model_and_start(run)
     options = {
-        "combine": True,
         "diag_method": "lanczos",
         "lanczos_params": {"N_min": run["steps"], "N_max": run["steps"]},
         "trunc_params": {"chi_max": run["bond"], "svd_min": None, "trunc_cut": run["cutoff"] ** 0.5},
@@ -40,12 +47,10 @@ def main() -> None:
     engine = tenpy.TwoSiteDMRGEngine(state, model, options)
     compiled = "compiled" if tenpy.tools.optimization.have_cython_functions else "not compiled"
     print(f"{tenpy.__version__}, {compiled}", flush=True)
-    for tolerance in map(float, sys.stdin):
+    for tolerance, is_settled in map(json.loads, sys.stdin):
         engine.lanczos_params["cutoff"] = tolerance
-        updates, start = len(engine.update_stats["N_lanczos"]), timeit.default_timer()
-        engine.sweep()
-        seconds, statistics = timeit.default_timer() - start, engine.update_stats
-        print(json.dumps([seconds, statistics["E_total"][-1], sum(statistics["N_lanczos"][updates:])]), flush=True)
+        forms = [True, False] if is_settled else [True]
+        print(json.dumps(min(sweep(engine, combine) for combine in forms)), flush=True)
 
 
 main()
