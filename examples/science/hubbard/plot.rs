@@ -16,7 +16,8 @@ pub fn plot(path: &Path, title: &str, Profile { densities, entropies }: &Profile
         let mut builder = ChartBuilder::on(panel);
         builder.margin(16).x_label_area_size(40).y_label_area_size(64);
         let mut chart = builder.build_cartesian_2d(0.0..densities.len() as f64 + 1.0, least - margin..most + margin)?;
-        chart.configure_mesh().max_light_lines(0).x_desc("site").y_desc(name).draw()?;
+        let mut mesh = chart.configure_mesh();
+        mesh.max_light_lines(0).x_label_formatter(&f64::to_string).x_desc("site").y_desc(name).draw()?;
         let points = values.iter().enumerate().map(|(n, &value)| (first_place + n as f64, value));
         chart.draw_series(LineSeries::new(points, BLUE.filled()).point_size(3))?;
     }

@@ -6,6 +6,7 @@ at the middle bond. Any other asks for a sweep, and the answer is its seconds, i
 
 import importlib.metadata
 import json
+import os
 import sys
 import tempfile
 import timeit
@@ -77,7 +78,8 @@ class Run:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
+    # It writes a file for each bond, so it gets a folder in memory where there is one.
+    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.path.isdir("/dev/shm") else None) as scratch:
         run = Run(json.loads(sys.argv[1]), scratch)
         print(importlib.metadata.version("block2"), flush=True)
         for request in sys.stdin:
