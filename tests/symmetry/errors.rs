@@ -186,9 +186,9 @@ fn what_would_break_the_symmetry() {
             a term lacks the label `j`, and a broadcast breaks the symmetry
             label `i` stands on a leg of `a` (axis 0), but on none elsewhere, which breaks the symmetry
             label `j` of the result breaks the symmetry: it must stand on exactly one leg, besides vectors
-            a position on label `i`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula
+            a `#` name on label `i` breaks the symmetry, unless its formula has a vector along that label
             label `i` stands on a leg of `a` (axis 0), but on none elsewhere, which breaks the symmetry
-            a position on label `i`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula
+            a `#` name on label `i` breaks the symmetry, unless its formula has a vector along that label
             a term lacks the label `i`, and a broadcast breaks the symmetry
             the term of `v` lacks the label `j`, and a broadcast breaks the symmetry
             label `i` stands twice on `c`, but a symmetric tensor is written whole

@@ -9,8 +9,10 @@ use einsmith::{Truncation, grad, tensor};
 fn of_products() {
     check_slopes!(grad; a: real(iJ), b: real(Ij) => a[i,j] * b[i,j]);
     check_slopes!(grad; a: complex(iJk) => conj(a[i,j,k]) * a[i,j,k]);
-    check_slopes!(grad; a: complex(iJm), b: real(jK), c: complex(mKi), z: complex_number() => z * a[i,j,m] * b[j,k] * conj(c[m,k,i]));
-    check_slopes!(grad; a: complex(iJ), b: complex(jK), c: real(kL), d: complex(iL) => conj(a[i,j] * b[j,k]) * conj(c[k,l]) * d[i,l]);
+    check_slopes!(grad; a: complex(iJm), b: real(jK), c: complex(mKi), z: complex_number()
+        => z * a[i,j,m] * b[j,k] * conj(c[m,k,i]));
+    check_slopes!(grad; a: complex(iJ), b: complex(jK), c: real(kL), d: complex(iL)
+        => conj(a[i,j] * b[j,k]) * conj(c[k,l]) * d[i,l]);
     check_slopes!(grad; a: real(i), b: real(j), c: real(I), d: real(J) => (a[i] * b[j]) * (c[i] * d[j]));
 }
 
@@ -24,7 +26,8 @@ fn of_traces() {
 #[test]
 fn of_sums_and_lets() {
     check_slopes!(grad; a: complex(iJ), b: real(Ji), c: real(jI) => (a[i,j] - 2 * b[j,i]) * c[j,i]);
-    check_slopes!(grad; a: real(iK), x: complex(kJ), b: complex(iJ) => let r[j,i] = a[i,k] * x[k,j] - b[i,j]; conj(r[j,i]) * r[j,i]);
+    check_slopes!(grad; a: real(iK), x: complex(kJ), b: complex(iJ)
+        => let r[j,i] = a[i,k] * x[k,j] - b[i,j]; conj(r[j,i]) * r[j,i]);
     check_slopes!(grad; a: real(iK), b: real(kJ), c: real(iJ), d: real(jI) => d[j,i] * (a[i,k] * b[k,j] + c[i,j]));
     check_slopes!(grad; x: complex(ij), h: real(iI) => conj(x[i,j]) * h[i,k] * x[k,j] / (1 + conj(x[l,m]) * x[l,m]));
     check_slopes!(grad; a: complex(iJ), b: complex(jI) => let n = a[i,j] * b[j,i]; abs(n + 3) * n);
@@ -40,10 +43,13 @@ fn of_groups_and_all_axes() {
 #[test]
 fn of_vectors() {
     check_slopes!(grad; a: real(iK), s: vector(k), b: complex(kI) => sum[k](a[i,k] * s[k] * b[k,i]));
-    check_slopes!(grad; a: complex(iK), s: complex_vector(k), b: real(iK) => let c[i,k] = conj(a[i,k]) / s[k].sqrt(); b[i,k] * c[i,k]);
-    check_slopes!(grad; a: real(iJ), b: real(Ji), v: vector(i), c: real(Ij) => let d[i,j] = exp(v[i]) * a[i,j] - b[j,i]; c[i,j] * d[i,j]);
+    check_slopes!(grad; a: complex(iK), s: complex_vector(k), b: real(iK)
+        => let c[i,k] = conj(a[i,k]) / s[k].sqrt(); b[i,k] * c[i,k]);
+    check_slopes!(grad; a: real(iJ), b: real(Ji), v: vector(i), c: real(Ij)
+        => let d[i,j] = exp(v[i]) * a[i,j] - b[j,i]; c[i,j] * d[i,j]);
     check_slopes!(grad; s: vector(k), x: number() => sum[k](s[k] * ln(x * s[k])) + max[k](s[k]));
-    check_slopes!(grad; s: vector(k), t: complex(kI) => let n[k,i] = t[k,i] * s[k] / min[l](s[l]); conj(t[k,i]) * n[k,i] * prod[l](s[l]));
+    check_slopes!(grad; s: vector(k), t: complex(kI)
+        => let n[k,i] = t[k,i] * s[k] / min[l](s[l]); conj(t[k,i]) * n[k,i] * prod[l](s[l]));
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn a_group_is_split_again() {
     check!(t: real(aSb) => let g[b,(s,a)] = t[a,s,b]; [a,s,b] = g[b,(s,a)]);
     check!(t: complex(aSbC) => let g[(a,s),(b,c)] = t[a,s,b,c]; let h[n,m] = conj(g[m,n]); [c,b,m] = h[(b,c),m]);
     check!(t: real(aSb), u: real(sC) => let g[(a,s),b] = t[a,s,b]; [(c,a),b] = g[(a,s),b] * u[s,c]);
-    check!(t: real(aSbC) => let g[(a,s),(b,c)] = t[a,s,b,c]; let h[(n,m)] = g[m,n]; let f[m,n] = h[(n,m)]; [c,b,s,a] = f[(a,s),(b,c)]);
+    check!(t: real(aSbC)
+        => let g[(a,s),(b,c)] = t[a,s,b,c]; let h[(n,m)] = g[m,n]; let f[m,n] = h[(n,m)]; [c,b,s,a] = f[(a,s),(b,c)]);
 }
 
 #[test]

@@ -9,9 +9,12 @@ use einsmith::{Tape, Truncation, Var, grad, tensor};
 fn of_products_and_sums() {
     check_slopes!(tape; a: complex(iJm), b: real(jK), c: complex(mKi), z: complex_number()
         => let x[k,m,i] = a[i,j,m] * b[j,k]; z * conj(c[m,k,i]) * x[k,m,i]);
-    check_slopes!(tape; a: real(iK), b: real(kJ), c: real(iJ), d: real(jlIL) => d[j,l,i,l] * (a[i,k] * b[k,j] - c[i,j]));
-    check_slopes!(tape; t: complex(aSb), u: real(aSb) => let d[..] = t[..] + u[..]; let g[(b,a),s] = d[a,s,b]; conj(g[m,s]) * g[m,s]);
-    check_slopes!(tape; a: real(iJ), v: vector(j), b: complex(jI) => let w[j] = sqrt(v[j]); let c[j,i] = a[i,j] / w[j]; c[j,i] * b[j,i]);
+    check_slopes!(tape; a: real(iK), b: real(kJ), c: real(iJ), d: real(jlIL)
+        => d[j,l,i,l] * (a[i,k] * b[k,j] - c[i,j]));
+    check_slopes!(tape; t: complex(aSb), u: real(aSb)
+        => let d[..] = t[..] + u[..]; let g[(b,a),s] = d[a,s,b]; conj(g[m,s]) * g[m,s]);
+    check_slopes!(tape; a: real(iJ), v: vector(j), b: complex(jI)
+        => let w[j] = sqrt(v[j]); let c[j,i] = a[i,j] / w[j]; c[j,i] * b[j,i]);
 }
 
 #[test]
@@ -19,7 +22,8 @@ fn of_factorisations_and_functions() {
     let keep = Truncation::rank(2);
     check_slopes!(tape; t: filled(aSb), w: complex(AsB)
         => let (u[s,a,k], sv[k], v[k,b], lost) = svd(t[a,s,b], keep); sum[k](u[s,a,k] * sv[k] * v[k,b]) * w[a,s,b] + lost);
-    check_slopes!(tape; h: complex(iI), x: complex(iJ) => let y[i,j] = expm[i; k](h[i,k]) * x[k,j]; conj(x[i,j]) * y[i,j]);
+    check_slopes!(tape; h: complex(iI), x: complex(iJ)
+        => let y[i,j] = expm[i; k](h[i,k]) * x[k,j]; conj(x[i,j]) * y[i,j]);
 }
 
 fn step(tape: &Tape, m: &Var<Complex<2>>, x: &Var<Complex<2>>) -> Var<Complex<2>> {

@@ -18,7 +18,8 @@ fn a_factor_on_a_summed_leg() {
     check!(u: complex(ijK), s: vector(k) => [i,j,l,m] = sum[k](u[i,j,k] * exp(-s[k]) * conj(u[l,m,k])));
     check!(a: real(kiK), s: vector(k) => [i] = sum[k](a[k,i,k] * s[k]));
     check!(a: real(iK), b: real(kI), s: vector(k), w: vector(i) => sum[i,k](w[i] * a[i,k] * s[k] * s[k] * b[k,i]));
-    check!(u: real(iK), s: vector(k), v: real(kL), w: real(lJ) => [i,j] = sum[k](v[k,l] * w[l,j] * sqrt(s[k]) * u[i,k]));
+    check!(u: real(iK), s: vector(k), v: real(kL), w: real(lJ)
+        => [i,j] = sum[k](v[k,l] * w[l,j] * sqrt(s[k]) * u[i,k]));
 }
 
 #[test]
@@ -58,7 +59,8 @@ fn functions_and_reductions_are_those_of_dense_vectors() {
     check_as_dense!(s: vector(k) => [k] = s[k] / sum[l](s[l] * s[l]).sqrt());
     check_as_dense!(s: vector(k), t: real(iK) => [i,k] = t[i,k] * if s[k] > 1.0 { s[k].recip() } else { 0.0 });
     check_as_dense!(s: vector(k), t: complex(kI) => [k,i] = clamp(s[k]) * t[k,i] / max[l](s[l]));
-    check_as_dense!(s: vector(k), w: complex_vector(k) => [k] = abs(w[k]) * (#k + 1) as f64 + prod[l](s[l]) - min[l](s[l]));
+    check_as_dense!(s: vector(k), w: complex_vector(k)
+        => [k] = abs(w[k]) * (#k + 1) as f64 + prod[l](s[l]) - min[l](s[l]));
     check_as_dense!(s: vector(k) => argmax[k](s[k]));
     check_as_dense!(s: vector(k), w: vector(l) => [k] = sum[l](exp(s[k] * w[l])));
     check_as_dense!(v: vector(i), w: vector(j), t: real(iJ) => [i,j] = t[i,j] / (v[i] + w[j]));

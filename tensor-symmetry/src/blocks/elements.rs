@@ -170,7 +170,7 @@ impl Elements {
 
     pub fn converted(&self, float: FloatKind) -> Result<Self> {
         let mut converted = Self::zeros(float, self.size())?;
-        each_float!(&mut converted, own => own.iter_mut().enumerate().for_each(|(at, own)| *own = from_complex(self.get(at))));
+        each_float!(&mut converted, own => (0..own.len()).for_each(|at| own[at] = from_complex(self.get(at))));
         Ok(converted)
     }
 }

@@ -1,7 +1,7 @@
 //! The results of a factorisation, with their types.
 
 use super::Symmetric;
-use super::arrays::{AnyRanked, Holder, Owned};
+use super::holders::{AnyRanked, Holder, Owned};
 use super::refusals::IsNone;
 use super::views::Read;
 use crate::blocks::{float_of, to_complex};

@@ -60,7 +60,7 @@ impl Value for () {
     type Buffers<'e> = ();
     type Slices<'s> = ();
 
-    fn buffers<'e>(_: &mut std::slice::Iter<'_, &'e Elements>) {}
+    fn buffers(_: &mut std::slice::Iter<'_, &Elements>) {}
     fn slices(_: &(), _: usize) {}
     fn at((): (), _: usize) {}
     fn of(_: &mut dyn FnMut() -> Complex64) {}

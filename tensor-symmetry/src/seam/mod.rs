@@ -7,6 +7,7 @@ mod arrays;
 mod executor;
 mod factors;
 mod formulas;
+mod holders;
 mod inputs;
 mod primitives;
 mod recorder;
@@ -17,3 +18,6 @@ mod tape;
 mod views;
 
 use executor::Symmetric;
+
+/// Names some types, and holds none of them.
+type Types<List> = std::marker::PhantomData<fn() -> List>;

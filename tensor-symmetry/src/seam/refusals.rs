@@ -1,7 +1,8 @@
 //! What would break the symmetry, where the types show it.
 
 use super::Symmetric;
-use super::arrays::{OnLeg, OnVector, Opened};
+use super::arrays::Opened;
+use super::holders::{OnLeg, OnVector};
 use einsmith_runtime::array::extent::Fixed;
 use einsmith_runtime::executor::seam::{Batched, Elementwise, Restrict};
 use einsmith_runtime::typed::view as dense;

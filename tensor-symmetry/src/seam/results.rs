@@ -1,7 +1,8 @@
 //! New tensors. Each starts with no legs, and takes them from the terms that it is given.
 
 use super::Symmetric;
-use super::arrays::{Class, Holder, Merged, Operand, Owned};
+use super::arrays::Operand;
+use super::holders::{Class, Holder, Merged, Owned};
 use super::refusals::Leads;
 use crate::blocks::{Elements, Stored, float_of};
 use crate::charge::Charge;
@@ -57,7 +58,11 @@ macro_rules! models {
             type Of<T: Scalar> = $of;
             type Blank<T: Scalar, const N: usize> = Merged<$of>;
 
-            fn blank_like<T: Scalar, const N: usize>(&self, _: Element<T>, _: impl Labels<Dims = [Dim; N]>) -> Checked<Merged<$of>> {
+            fn blank_like<T: Scalar, const N: usize>(
+                &self,
+                _: Element<T>,
+                _: impl Labels<Dims = [Dim; N]>,
+            ) -> Checked<Merged<$of>> {
                 Checked(Ok(Merged(Owned::new(None))))
             }
 

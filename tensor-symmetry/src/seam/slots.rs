@@ -1,7 +1,7 @@
 //! Temporaries, which hold terms until something needs their elements.
 
 use super::Symmetric;
-use super::arrays::{Class, Holder, HolderMut};
+use super::holders::{Class, Holder, HolderMut};
 use super::views::{Source, SymmetricView, Write};
 use crate::blocks::{Result, Stored};
 use crate::charge::Charge;
@@ -105,9 +105,9 @@ impl<T: Scalar, F: Form, Q: Charge, L: Labels<Head: AnyLabel<Extent: Class>>> Ho
 }
 
 impl<T: Scalar, F: Form, Q: Charge, L> einsmith_runtime::executor::seam::Merge for Zeroed<'_, T, F, Q, L> {
-    type Axes = super::arrays::AllLegs;
+    type Axes = super::holders::AllLegs;
 
     fn all_axes(&self) -> Checked<Self::Axes> {
-        Checked(Ok(super::arrays::AllLegs))
+        Checked(Ok(super::holders::AllLegs))
     }
 }

@@ -1,6 +1,6 @@
 //! Symmetric tensors on a tape.
 
-use super::arrays::{Holder, HolderMut};
+use super::holders::{Holder, HolderMut};
 use super::results::zeros_like;
 use crate::blocks::Stored;
 use crate::charge::Charge;

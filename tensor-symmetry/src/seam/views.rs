@@ -1,6 +1,6 @@
 //! Tensors under their labels: what steps read, and what they write.
 
-use super::Symmetric;
+use super::{Symmetric, Types};
 use crate::blocks::{Result, Stored, Total, float_of, from_complex, to_complex};
 use crate::charge::Charge;
 use crate::plan::{Grouping, Labelling};
@@ -60,7 +60,7 @@ impl Source<'_> {
 pub struct SymmetricView<'a, T, F, Q> {
     pub(super) source: Source<'a>,
     is_conjugated: bool,
-    types: PhantomData<fn() -> (T, F, Q)>,
+    types: Types<(T, F, Q)>,
 }
 
 impl<T, F, Q> Clone for SymmetricView<'_, T, F, Q> {
@@ -155,7 +155,7 @@ pub struct ViewMut<'a, T, F, Q> {
     pub(super) labelled: Labelled,
     pub(super) float: FloatKind,
     pub(super) kind: Kind,
-    pub(super) types: PhantomData<fn() -> (T, F, Q)>,
+    pub(super) types: Types<(T, F, Q)>,
 }
 
 impl<T, F, Q> ViewMut<'_, T, F, Q> {
@@ -249,8 +249,8 @@ macro_rules! writes {
 
             fn put(&mut self, cx: &Symmetric<'_, Q>, term: Result<Option<Term>>, accumulates: bool) {
                 if cx.is_backward.get() {
-                    let added = term.and_then(|term| term.map_or(Ok(()), |term| Outer::<Q>::add_gradient(self, &cx.work(), term)));
-                    return Checked(added).or_panic();
+                    let add = |term| Outer::<Q>::add_gradient(self, &cx.work(), term);
+                    return Checked(term.and_then(|term| term.map_or(Ok(()), add))).or_panic();
                 }
                 cx.pending().put(term, accumulates);
             }

@@ -25,7 +25,7 @@ impl Work<'_> {
         self.names.of(label).unwrap_or_default()
     }
 
-    /// Writes the sum to `elements`, which have the blocks of `structure`, or adds it. After an error they are as they were.
+    /// Writes the sum to `elements`, which have the blocks of `structure`, or adds it. An error changes none.
     pub(super) fn run(
         &self,
         sum: &Checked<'_>,

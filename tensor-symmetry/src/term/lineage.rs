@@ -107,7 +107,7 @@ impl Lineage {
         let span = || self.all.each().last().zip(self.all.each().next()).map_or(0, |(last, first)| last + 1 - first);
         if self.odd != Places::NONE
             && self.adjoint.is_none()
-            && self.odd.count() % 2 == 0
+            && self.odd.count().is_multiple_of(2)
             && span() == self.all.count() as usize
         {
             self.odd = Places::NONE;

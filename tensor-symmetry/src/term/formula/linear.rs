@@ -20,9 +20,12 @@ fn note_uses(algebra: &Algebra, is_conjugated: bool, uses: &mut [Option<bool>]) 
     (*uses[place].get_or_insert(is_conjugated) == is_conjugated).then_some(())
 }
 
+/// An input, whether it is conjugated, and its scale.
+type Multiple<'f> = (&'f Factor, bool, Complex64);
+
 impl Formula<'_> {
-    /// Each input that is not zero, whether it is conjugated, and its scale.
-    fn multiples(&self) -> Option<SmallVec<[(&Factor, bool, Complex64); FEW]>> {
+    /// One for each input that is not zero.
+    fn multiples(&self) -> Option<SmallVec<[Multiple<'_>; FEW]>> {
         let (mut uses, mut multiples): (SmallVec<[_; FEW]>, _) = (smallvec![None; self.inputs.len()], SmallVec::new());
         note_uses(self.algebra, false, &mut uses)?;
         for (place, input) in self.inputs.iter().enumerate() {

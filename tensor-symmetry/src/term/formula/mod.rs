@@ -21,6 +21,7 @@ pub(crate) type Probe<'k> = &'k dyn Fn(usize, Complex64) -> Complex64;
 
 pub(crate) type FormulaInputs = SmallVec<[FormulaInput; FEW]>;
 
+#[allow(clippy::large_enum_variant, reason = "a box would allocate")]
 pub(crate) enum FormulaInput {
     /// `None` is zero.
     Tensor(Option<Factor>),
@@ -98,7 +99,7 @@ impl Work<'_> {
         let mut tensors = tensors.flat_map(|factor| [factor].into_iter().chain(factor.reduced.as_deref()));
         let Some(along) = tensors.find(|factor| factor.labels().contains(&label)) else {
             return Err(worded(format_args!(
-                "a position on label `{}`, as `#` gives it, breaks the symmetry unless a vector along it is in the same formula",
+                "a `#` name on label `{}` breaks the symmetry, unless its formula has a vector along that label",
                 self.label(label)
             )));
         };
