@@ -260,5 +260,9 @@ pub mod network {
 }
 
 #[cfg(all(doctest, feature = "ndarray-0_17"))]
-#[doc = concat!(include_str!("../README.md"), "\n", include_str!("../docs/guide.md"))]
-struct Manual;
+#[doc = include_str!("../docs/guide.md")]
+struct Guide;
+
+#[cfg(all(doctest, feature = "linalg"))]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -62,6 +62,8 @@ fn functions_and_reductions_are_those_of_dense_vectors() {
     check_as_dense!(s: vector(k), w: complex_vector(k)
         => [k] = abs(w[k]) * (#k + 1) as f64 + prod[l](s[l]) - min[l](s[l]));
     check_as_dense!(s: vector(k) => argmax[k](s[k]));
+    check_as_dense!(s: vector(k) => sum[k]((100 * s[k]) as i32) as f64);
+    check_as_dense!(s: vector(k) => let n[k] = (9 * s[k]) as u8; [k] = n[k] as f64);
     check_as_dense!(s: vector(k), w: vector(l) => [k] = sum[l](exp(s[k] * w[l])));
     check_as_dense!(v: vector(i), w: vector(j), t: real(iJ) => [i,j] = t[i,j] / (v[i] + w[j]));
 }

@@ -32,12 +32,14 @@ fn spectrum<T: Float>(factored: &Factored<T>) -> Leading {
 }
 
 /// At least as many leading factors of each block as it keeps, how many that is, and the cut of all together.
+type Truncated<T> = (Vec<Factored<T>>, Vec<usize>, Cut);
+
 pub(super) fn factorise<T: Float>(
     cx: &Context<'_>,
     method: Method,
     blocks: &[Block<T>],
     keep: Truncation,
-) -> Result<(Vec<Factored<T>>, Vec<usize>, Cut), Fault> {
+) -> Result<Truncated<T>, Fault> {
     let may_gain = method.kind == Factorisation::Svd && keep != Truncation::ALL;
     let (mut large, mut whole): (Vec<_>, Vec<_>) =
         (0..blocks.len()).partition(|&place| may_gain && blocks[place].side() >= GRAM_SIDE);

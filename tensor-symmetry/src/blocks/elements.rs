@@ -35,27 +35,40 @@ pub(crate) fn cast<From: 'static, To: 'static>(value: From) -> Option<To> {
     (&mut Some(value) as &mut dyn Any).downcast_mut::<Option<To>>()?.take()
 }
 
-/// How `X`s are stored. The only others than floats are positions, which `f64` holds exactly.
+/// How `X`s are stored. The only others than floats are positions and casts of floats, which `f64` holds.
 #[inline(always)]
 pub(crate) fn float_of<X: Scalar>() -> FloatKind {
     X::NATIVE.float().unwrap_or(FloatKind::F64)
 }
 
-const NO_FLOAT: &str = "a statement on symmetric tensors stores only floats and positions";
+macro_rules! integers {
+    ($($integer:ty),*) => {
+        const NO_NUMBER: &str = "a statement on symmetric tensors stores only floats and primitive integers";
+
+        fn of_integer<X: Scalar>(value: X) -> Complex64 {
+            None$(.or(cast::<X, $integer>(value).map(|own| own as f64)))*.expect(NO_NUMBER).into()
+        }
+
+        fn to_integer<X: Scalar>(value: f64) -> X {
+            None$(.or(cast(value as $integer)))*.expect(NO_NUMBER)
+        }
+    };
+}
+
+integers!(usize, isize, u8, i8, u16, i16, u32, i32, u64, i64, u128, i128);
 
 #[inline(always)]
 pub(crate) fn to_complex<X: Scalar>(value: X) -> Complex64 {
-    let real =
-        cast::<X, f64>(value).or(cast::<X, f32>(value).map(f64::from)).or(cast::<X, usize>(value).map(|at| at as f64));
+    let real = cast::<X, f64>(value).or(cast::<X, f32>(value).map(f64::from));
     let single = cast::<X, Complex32>(value).map(|z| Complex64::new(z.re.into(), z.im.into()));
-    real.map(Complex64::from).or(single).or(cast(value)).expect(NO_FLOAT)
+    real.map(Complex64::from).or(single).or(cast(value)).unwrap_or_else(|| of_integer(value))
 }
 
 /// A real type takes the real part.
 #[inline(always)]
 pub(crate) fn from_complex<X: Scalar>(z: Complex64) -> X {
     let single = Complex32::new(z.re as f32, z.im as f32);
-    cast(z.re).or(cast(z)).or(cast(single.re)).or(cast(single)).or(cast(z.re as usize)).expect(NO_FLOAT)
+    cast(z.re).or(cast(z)).or(cast(single.re)).or(cast(single)).unwrap_or_else(|| to_integer(z.re))
 }
 
 impl Elements {
