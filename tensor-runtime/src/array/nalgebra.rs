@@ -44,6 +44,10 @@ impl<Rows: Extent, Columns: Extent> HasRank<2> for RowsAndColumns<Rows, Columns>
     type Extents = (Rows, Columns);
 
     #[inline(always)]
+    fn extents(extents: [usize; 2]) -> Self::Extents {
+        <(Rows, Columns)>::extents(extents)
+    }
+    #[inline(always)]
     fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [shape::Dim; 2]) {
         <(Rows, Columns)>::read(array)
     }
@@ -52,6 +56,10 @@ impl<Rows: Extent, Columns: Extent> HasRank<2> for RowsAndColumns<Rows, Columns>
 impl<Rows: Extent> HasRank<1> for RowsAndColumns<Rows, Fixed<1>> {
     type Extents = (Rows,);
 
+    #[inline(always)]
+    fn extents(extents: [usize; 1]) -> Self::Extents {
+        <(Rows,)>::extents(extents)
+    }
     #[inline(always)]
     fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [shape::Dim; 1]) {
         <(Rows,)>::read(array)
@@ -79,6 +87,10 @@ row_lengths!(0 10 20 30 40 50 60 70 80 90 100 110 120);
 impl<Columns: RowLength> HasRank<1> for RowsAndColumns<Fixed<1>, Columns> {
     type Extents = (Columns,);
 
+    #[inline(always)]
+    fn extents(extents: [usize; 1]) -> Self::Extents {
+        <(Columns,)>::extents(extents)
+    }
     #[inline(always)]
     fn read<A: Array + ?Sized>(array: &A) -> (Self::Extents, [shape::Dim; 1]) {
         let ((_, columns), [_, dim]) = <(Fixed<1>, Columns)>::read(array);
