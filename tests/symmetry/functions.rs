@@ -22,7 +22,7 @@ fn on_bosons_they_are_the_dense_ones() {
 fn expm_fills_in_missing_diagonal_blocks() {
     let leg = Leg::new([(U1(1), 2), (U1(0), 1), (U1(1), 1)]);
     let zero = BlockTensor::<f64, _, 2>::zeros([leg.clone(), leg.dual()], U1(0));
-    assert_eq!(tensor!([i,j] = expm[i; j](zero[i,j])).to_dense(), Array2::eye(4));
+    assert_eq!(tensor!([i,j] = expm[i; j](zero[i,j])).to_dense(), Array2::<f64>::eye(4));
     assert_eq!(tensor!(det[i; j](zero[i,j])), 0.0);
 }
 

@@ -36,7 +36,7 @@ fn from_fn_stores_every_allowed_block_and_gets_dense_indices() {
     assert_eq!(listed(&numbered(1)), [[0, 1], [3, 1]]);
     assert_eq!(listed(&numbered(-1)), [[1, 0], [1, 3]]);
     assert_eq!((numbered(1).legs(), numbered(1).total()), (&[leg(), leg().dual()], U1(1)));
-    assert_eq!(numbered(7).to_dense(), Array2::zeros((4, 4)));
+    assert_eq!(numbered(7).to_dense(), Array2::<f64>::zeros((4, 4)));
 }
 
 #[test]
