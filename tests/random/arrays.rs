@@ -138,27 +138,53 @@ impl<X: Container> Container for Vec<X> {
 /// Fills the memory between an array's elements: a result that reads it is far off.
 const GAP: Complex64 = Complex64::new(1e9, 0.0);
 
-/// Row-major at times; otherwise with its axes in any order, some reversed and some with gaps.
-fn scrambled<T: Element>(shape: &[usize], values: &[Complex64], rng: &mut Rng) -> ArrayD<T> {
-    let mut order: Vec<_> = (0..shape.len()).collect();
-    let mut steps = vec![1; shape.len()];
-    if rng.u8(..3) > 0 {
-        rng.shuffle(&mut order);
-    }
-    if rng.bool() {
-        steps.fill_with(|| [1, 1, 1, -1, 2, -2][rng.usize(..6)]);
-    }
-    let padded: Vec<_> = order.iter().map(|&axis| shape[axis] * isize::unsigned_abs(steps[axis])).collect();
-    let places: Vec<_> = (0..shape.len()).map(|axis| order.iter().position(|&own| own == axis).unwrap()).collect();
-    let mut array = ArrayD::from_elem(padded, T::narrow(GAP)).permuted_axes(places);
-    for (axis, &step) in steps.iter().enumerate() {
-        array.slice_axis_inplace(Axis(axis), Slice::new(0, None, step));
-    }
-    array.iter_mut().zip(values).for_each(|(element, &value)| *element = T::narrow(value));
-    array
+/// Where an array lies in a larger row-major one: row-major at times, otherwise with its axes in any order, some reversed
+/// and some with gaps.
+pub struct Scrambling {
+    pub padded: Vec<usize>,
+    /// For each axis of the larger array.
+    pub steps: Vec<isize>,
+    /// The place of each axis among those.
+    pub places: Vec<usize>,
 }
 
-fn unscrambled<T: Element>(array: ArrayD<T>, shape: &[usize]) -> Vec<Complex64> {
+impl Scrambling {
+    pub fn draw(shape: &[usize], rng: &mut Rng) -> Self {
+        let mut order: Vec<_> = (0..shape.len()).collect();
+        let mut steps = vec![1; shape.len()];
+        if rng.u8(..3) > 0 {
+            rng.shuffle(&mut order);
+        }
+        if rng.bool() {
+            steps.fill_with(|| [1, 1, 1, -1, 2, -2][rng.usize(..6)]);
+        }
+        Self {
+            padded: order.iter().map(|&axis| shape[axis] * isize::unsigned_abs(steps[axis])).collect(),
+            steps: order.iter().map(|&axis| steps[axis]).collect(),
+            places: (0..shape.len()).map(|axis| order.iter().position(|&own| own == axis).unwrap()).collect(),
+        }
+    }
+
+    /// The array inside `larger`.
+    pub fn part<T>(&self, mut larger: ArrayD<T>) -> ArrayD<T> {
+        for (axis, &step) in self.steps.iter().enumerate() {
+            larger.slice_axis_inplace(Axis(axis), Slice::new(0, None, step));
+        }
+        larger.permuted_axes(&*self.places)
+    }
+
+    pub fn filled<T: Element>(&self, values: &[Complex64]) -> ArrayD<T> {
+        let mut array = self.part(ArrayD::from_elem(&*self.padded, T::narrow(GAP)));
+        array.iter_mut().zip(values).for_each(|(element, &value)| *element = T::narrow(value));
+        array
+    }
+}
+
+fn scrambled<T: Element>(shape: &[usize], values: &[Complex64], rng: &mut Rng) -> ArrayD<T> {
+    Scrambling::draw(shape, rng).filled(values)
+}
+
+pub fn unscrambled<T: Element>(array: ArrayD<T>, shape: &[usize]) -> Vec<Complex64> {
     assert_eq!(array.shape(), shape);
     let values: Vec<_> = array.iter().map(|element| element.widen()).collect();
     let written = array.into_raw_vec_and_offset().0.into_iter().filter(|&element| element != T::narrow(GAP)).count();

@@ -17,6 +17,7 @@ mod generated_gradients;
 mod generator;
 mod gradients;
 mod loops;
+mod probe;
 mod statement;
 
 use loops::Inputs;
