@@ -6,7 +6,7 @@ root=$PWD
 # Where `install` puts the oldest supported Rust and the Python tools.
 old_rust=${OLD_RUST:-$root/target/ci/rust}
 venv=${VENV:-$root/target/ci/venv}
-# Every optional feature but `mpi`, which has a stage of its own.
+# Every optional feature but `cuda` and `mpi`, which have stages of their own.
 optional=faer-0_24,mdarray-0_8,nalgebra-0_35,num-dual-0_16,num-rational-0_4,omeco-0_2
 
 use_old_rust() {

@@ -65,6 +65,14 @@ pub mod symmetry {
     pub use einsmith_symmetry::{AnyTensor, BlockTensor, Charge, Leg, LegVector, Parity, U1, Zn, ncon};
 }
 
+#[cfg(feature = "cuda")]
+#[doc = include_str!("../docs/gpu.md")]
+pub mod cuda {
+    pub use einsmith_cuda::{
+        Borrowed, Device, DeviceArray, DeviceView, DeviceViewMut, Plan, Run, cudarc, einsum, ncon,
+    };
+}
+
 /// The back ends that `#[backend(...)]` selects.
 pub mod backend {
     #[cfg(feature = "alloc")]
@@ -198,9 +206,47 @@ macro_rules! __einsmith_if_linalg {
     };
 }
 
+/// The expression with the feature `cuda`, and nothing without.
+#[cfg(feature = "cuda")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_cuda {
+    ($($with:tt)*) => {
+        $($with)*
+    };
+}
+
+#[cfg(not(feature = "cuda"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_cuda {
+    ($($with:tt)*) => {
+        ()
+    };
+}
+
+/// The statements in a build with another executor than the dense one, and nothing without.
+#[cfg(any(feature = "cuda", feature = "symmetry"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_executors {
+    ($($with:tt)*) => {
+        $($with)*
+    };
+}
+
+#[cfg(not(any(feature = "cuda", feature = "symmetry")))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __einsmith_if_executors {
+    ($($with:tt)*) => {};
+}
+
 /// What expansions call. It changes without notice.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__einsmith_if_cuda as if_cuda;
+    pub use crate::__einsmith_if_executors as if_executors;
     pub use crate::__einsmith_if_linalg as if_linalg;
     #[cfg(feature = "linalg")]
     pub use einsmith_linalg::{EIGH, LIBRARY, QR, SVD};

@@ -3,7 +3,7 @@
 //! Its tensors keep their elements in a map, and its extents are legs with a name. It has products and sums.
 #![cfg(feature = "std")]
 
-use einsmith::__private::{Accumulate, Commit, Orders, Outline, Overwrite};
+use einsmith::__private::{Accumulate, Commit, Orders, Outline, Overwrite, Restrict};
 use einsmith::__private::{Allocate, Choose, Clear, DefaultArray, Executor, Gemm, Open, OpenMut, Permute, Pick};
 use einsmith::backend::Backend;
 use einsmith::{Scalar, tensor, try_tensor};
@@ -106,6 +106,8 @@ impl<E> HasElement for Opened<E> {
 
 #[derive(Clone, Copy, Default)]
 struct Mapper;
+
+impl<Uses> Restrict<Uses> for Mapper {}
 
 impl Pick for Mapper {
     type Executor<'a, E: Backend> = Mapper;

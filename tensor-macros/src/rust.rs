@@ -361,3 +361,24 @@ fn collect_lone_indices(tokens: &[TokenTree], found: &mut Vec<LoneIndex>) {
         collect_lone_indices(&inside, found);
     }
 }
+
+/// The primitive types that every executor can cast to.
+pub(crate) const NUMBER_TYPES: [&str; 12] =
+    ["f32", "f64", "i8", "i16", "i32", "i64", "isize", "u8", "u16", "u32", "u64", "usize"];
+
+/// The tokens in the variable, field or constant at the start of `tokens`. Other paths may need their use to tell their type.
+pub(crate) fn variable_length(tokens: &[TokenTree]) -> Option<usize> {
+    let mut end = 1;
+    loop {
+        let last = tokens[end - 1].to_string();
+        match &tokens[end..] {
+            [dot, TokenTree::Ident(_) | TokenTree::Literal(_), ..] if is_punct(Some(dot), '.') => end += 2,
+            [colon, _, TokenTree::Ident(_), ..]
+                if is_punct(Some(colon), ':') && (last == "Self" || last.starts_with(char::is_lowercase)) =>
+            {
+                end += 3
+            }
+            _ => return (!last.starts_with(char::is_uppercase) || !last.contains(char::is_lowercase)).then_some(end),
+        }
+    }
+}

@@ -22,3 +22,10 @@ fn each_mistake_in_the_types_gets_its_message() {
         cases.compile_fail("tests/mistakes/symmetry/*.rs");
     }
 }
+
+#[cfg(all(feature = "cuda", feature = "linalg"))]
+#[rustversion::attr(not(stable(1.95)), ignore = "these snapshots hold the wording of rustc 1.95")]
+#[test]
+fn each_mistake_on_a_gpu_gets_its_message() {
+    trybuild::TestCases::new().compile_fail("tests/mistakes/cuda/*.rs");
+}

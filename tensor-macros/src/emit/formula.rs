@@ -80,8 +80,8 @@ impl Steps<'_> {
         let (views, values) = (list(views.collect()), list(values.map(|name| code!(#name)).collect()));
         let body = self.expression(formula, region);
         let algebra = algebra(formula, if reduction.is_some() { Write::Overwrite } else { output.write });
-        let rest =
-            |values, body| code!(#weight(#labels), #views, &#algebra, #[inline(always)] move |math, #values| #body);
+        let text = self.text(formula, region, reduction.is_none() && output.write == Write::Accumulate);
+        let rest = |values, body| code!(#weight(#labels), #views, (&#algebra, #text), #[inline(always)] move |math, #values| #body);
 
         if let Some((reduction, span)) = reduction {
             let body =
@@ -123,7 +123,7 @@ impl Steps<'_> {
         code!(counter(#name, #first))
     }
 
-    fn expression(&self, formula: &Formula, region: Region) -> TokenStream {
+    pub(super) fn expression(&self, formula: &Formula, region: Region) -> TokenStream {
         let names = &self.prologue.names;
         let element = &names.elements[region.0];
         let conjugated = |value: TokenStream, conjugated| if conjugated { code!(#value.conj()) } else { value };

@@ -26,6 +26,7 @@ mod reservation;
 mod statement;
 mod steps;
 mod tape;
+mod text;
 
 use crate::ast::{Binding, Target};
 use crate::checked::{Block, Statement};

@@ -20,6 +20,16 @@ impl Prologue<'_> {
         code!(&Outline { labels: &[#(#labels),*], is_ordered: #is_ordered })
     }
 
+    /// The calls that show the executor the operands after the first, if there are any.
+    pub(super) fn company(&self) -> Option<TokenStream> {
+        let (executor, private) = (&self.names.executor, self.private);
+        let others = self.borrowed_operands().skip(1).map(|(_, name)| name);
+        let calls = Vec::from_iter(
+            others.map(|name| quote_spanned!(name.span()=> Restrict::restrict(&#executor, Beside(&#name));)),
+        );
+        (!calls.is_empty()).then(|| code!(#private::if_executors! { #(#calls)* }))
+    }
+
     /// The call that shows the executor the operands whose single elements matter, if there are any.
     pub(super) fn restriction(&self) -> Option<TokenStream> {
         let (statement, names) = (self.statement, &self.names);

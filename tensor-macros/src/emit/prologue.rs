@@ -131,8 +131,8 @@ impl Prologue<'_> {
         let Some(array) = self.borrowed_operands().map(|(_, name)| name).chain(otherwise).next() else {
             return code!(let #executor = Dense::new(#executor););
         };
-        let (outline, restriction) = (self.outline(), self.restriction());
-        code!(let #executor = Pick::executor(&#array, #executor, #outline); #restriction)
+        let (outline, company, restriction) = (self.outline(), self.company(), self.restriction());
+        code!(let #executor = Pick::executor(&#array, #executor, #outline); #company #restriction)
     }
 
     /// Ends the statement's writes to `destination`, which is a `&mut`.

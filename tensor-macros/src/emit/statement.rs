@@ -108,7 +108,10 @@ impl Emitter<'_> {
         let (open, checks) = (self.open_destination(&code!(#destination)), self.check_destination(seen));
         let (bind, labels) =
             (prologue.bind_destination(program, None), prologue.tuple(&labels_of(&prologue.statement.left)));
-        let modify = |method, algebra| code!(Modify::modify(&#executor, &mut #destination, Cheap(#labels), #aside, &#algebra, #[inline(always)] |_, (old, new)| old.#method(new)););
+        let modify = |method: TokenStream, algebra| {
+            let text = format!("{method}(old, x0)");
+            code!(Modify::modify(&#executor, &mut #destination, Cheap(#labels), #aside, (&#algebra, Text(#text, ())), #[inline(always)] |_, (old, new)| old.#method(new));)
+        };
         let write = match assignment {
             Assignment::Overwrite => {
                 code!(Permute::permute(&#executor, overwrite(&mut #destination), One, &#aside, #labels);)

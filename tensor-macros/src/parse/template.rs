@@ -6,7 +6,7 @@ use super::expression::{number_argument, sum};
 use super::postfix::{Postfix, postfix, skip_generics};
 use super::vocabulary::{Content, Vocabulary};
 use crate::ast::{Atom, Head, Name, Piece, Role, Sum, Use};
-use crate::rust::{Rust, contents, group, is_punct, is_word, unraw};
+use crate::rust::{NUMBER_TYPES, Rust, contents, group, is_punct, is_word, unraw, variable_length};
 use einsmith_plan::steps::Operation;
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
@@ -148,8 +148,46 @@ impl Template {
         Ok(Self::of_atom(Atom::Apply(Head::Enter(Operation::Compare(operator)), span, sides), span))
     }
 
-    /// Plain Rust with `#i`s in it, as a closure that is made where the user's names are in scope.
+    /// Plain Rust with `#i`s in it.
     pub(super) fn of_counters(tokens: &[TokenTree]) -> Self {
+        Self::of_arithmetic(tokens).map_or_else(|| Self::of_closure(tokens), Self::parenthesised)
+    }
+
+    /// The same if it has only operators, literals, variables and casts to numbers, which any executor can compute.
+    fn of_arithmetic(mut rest: &[TokenTree]) -> Option<Self> {
+        let mut all = Self::default();
+        while !rest.is_empty() {
+            let (length, next) = match rest {
+                [hash, TokenTree::Ident(name), ..] if is_punct(Some(hash), '#') => {
+                    (2, Self::of_atom(Atom::Counter(Name { spelling: unraw(name), span: name.span() }), name.span()))
+                }
+                [word, TokenTree::Ident(name), ..] if is_word(Some(word), "as") => {
+                    (2, NUMBER_TYPES.iter().find(|own| name == own).map(|_| Self::default().text(&rest[..2]))?)
+                }
+                [TokenTree::Ident(_), ..] => {
+                    let (path, after) = rest.split_at(variable_length(rest)?);
+                    let is_used = matches!(after.first(), Some(TokenTree::Group(_)))
+                        || matches!(after, [bang, TokenTree::Group(_), ..] if is_punct(Some(bang), '!'));
+                    (path.len(), (!is_used).then(|| Self::constant(path, Role::Argument))?)
+                }
+                [TokenTree::Group(inner), ..]
+                    if matches!(inner.delimiter(), Delimiter::Parenthesis | Delimiter::None) =>
+                {
+                    (1, Self::of_arithmetic(&contents(inner))?.parenthesised())
+                }
+                [TokenTree::Punct(sign), ..] if "+-*/%<>=!&|^".contains(sign.as_char()) => {
+                    (1, Self::default().text(&rest[..1]))
+                }
+                [TokenTree::Literal(_), ..] => (1, Self::default().text(&rest[..1])),
+                _ => return None,
+            };
+            (all, rest) = (all.then(next), &rest[length..]);
+        }
+        Some(all)
+    }
+
+    /// Any other, as a closure that is made where the user's names are in scope.
+    fn of_closure(tokens: &[TokenTree]) -> Self {
         fn replace(tokens: &[TokenTree], labels: &mut Vec<Name>) -> TokenStream {
             let (mut replaced, mut rest) = (TokenStream::new(), tokens);
             loop {
@@ -177,9 +215,6 @@ impl Template {
         let body = Rust::new(replace(tokens, &mut labels).into_iter().collect());
         let parameters: Vec<_> = labels.iter().enumerate().map(|(place, name)| parameter(place, name.span)).collect();
         let counters = Self::list(labels.into_iter().map(|name| Self::of_atom(Atom::Counter(name.clone()), name.span)));
-        if tokens.len() == 2 && is_punct(tokens.first(), '#') {
-            return counters;
-        }
         let span = Span::mixed_site().located_at(tokens[0].span());
         let closure = quote_spanned!(span=> (|#(#parameters: ::core::primitive::usize),*| #body));
         Self::constant(&closure.into_iter().collect::<Vec<_>>(), Role::Borrowed).then(counters)

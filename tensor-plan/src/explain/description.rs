@@ -98,3 +98,12 @@ pub struct Slicing {
     /// The multiplications of the best order found without a memory limit.
     pub unsliced_multiplications: f64,
 }
+
+impl Product {
+    /// One whose labels are given by their numbers.
+    pub fn numbered(inputs: &[&[usize]], output: &[usize], pairs: Vec<(usize, usize)>, obstacles: &[Obstacle]) -> Self {
+        let labels = |numbers: &[usize]| numbers.iter().copied().map(Label).collect();
+        let network = Network { inputs: inputs.iter().map(|input| labels(input)).collect(), output: labels(output) };
+        Self { network, order: Order { pairs }, obstacles: obstacles.to_vec() }
+    }
+}

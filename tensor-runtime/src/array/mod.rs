@@ -28,7 +28,7 @@ pub mod tuples;
 pub mod wrapped;
 
 #[cfg(feature = "ndarray-0_17")]
-pub use self::ndarray::Ranked;
+pub use self::ndarray::{Axes, Ranked};
 pub use shaped::{Shaped, ShapedMut};
 
 use crate::array::shape::Shape;

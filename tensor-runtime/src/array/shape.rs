@@ -20,8 +20,10 @@ impl Shape for AnyRank {}
 /// One axis of an array in memory.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Dim {
-    pub(crate) extent: usize,
-    pub(crate) stride: isize,
+    /// Its length.
+    pub extent: usize,
+    /// The distance in elements between neighbours along it.
+    pub stride: isize,
 }
 
 impl Dim {

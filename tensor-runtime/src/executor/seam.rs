@@ -105,12 +105,23 @@ impl Algebra {
     }
 }
 
-/// An executor that can treat its operands so: [`Elementwise`] and [`Batched`], in pairs of pairs.
+/// An executor that can treat its operands so: [`Beside`], or [`Elementwise`] and [`Batched`] in pairs of pairs.
 pub trait Restrict<Uses> {
     /// Does nothing, once it compiles.
     #[inline(always)]
     fn restrict(&self, _: Uses) {}
 }
+
+/// A formula for an executor that cannot call its closure: nested calls of the methods of numbers, such as `plus(x0, exp(x1))`.
+///
+/// `x0` and so on are the step's inputs, and then these values, in pairs of pairs. `old` is the element that it replaces.
+pub struct Text<Values>(pub &'static str, pub Values);
+
+/// Stands for the text of a formula that holds the user's own functions.
+pub struct OwnRust;
+
+/// An opened operand after the first. Only builds with several executors ask, for the sake of the message.
+pub struct Beside<A>(pub A);
 
 /// An opened operand that a function is applied to, or whose diagonal is taken.
 pub struct Elementwise<A>(pub A);
@@ -202,16 +213,16 @@ primitives! {
     Clear<C, Kept>::clear(array: &mut C, kept: Kept);
 
     /// Writes `formula` of the elements of `inputs` at each point of `loops` to `target`, and returns it if it is a temporary.
-    Map<C, Loops, Inputs, Formula>::map(target: C, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
+    Map<C, Loops, Inputs, Text, Formula>::map(target: C, loops: Loops, inputs: Inputs, outline: (&'static Algebra, Text), formula: Formula);
 
     /// Likewise, but `formula` also gets the element of `array` that it replaces.
-    Modify<C, Loops, Inputs, Formula>::modify(array: &mut C, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
+    Modify<C, Loops, Inputs, Text, Formula>::modify(array: &mut C, loops: Loops, inputs: Inputs, outline: (&'static Algebra, Text), formula: Formula);
 
     /// Likewise, but reduces over the last loops, which `target` lacks.
-    Reduce<C, How, Loops, Inputs, Formula>::reduce(target: C, how: How, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
+    Reduce<C, How, Loops, Inputs, Text, Formula>::reduce(target: C, how: How, loops: Loops, inputs: Inputs, outline: (&'static Algebra, Text), formula: Formula);
 
     /// Likewise, but writes the position along the last loop at which `formula` is best.
-    Locate<C, How, Loops, Inputs, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, algebra: &'static Algebra, formula: Formula);
+    Locate<C, How, Loops, Inputs, Text, Formula>::locate(target: C, how: How, loops: Loops, inputs: Inputs, outline: (&'static Algebra, Text), formula: Formula);
 
     /// Writes a function of each matrix of `inputs` to `target`, as a `Checked`. `labels` are those of `sides`, in order.
     Matrices<C, Function, Labels, Sides, Inputs, Library>::matrices(

@@ -47,6 +47,20 @@ impl Labelling {
         Self::new(shapes, &axes, &output, Broadcast::Refused)
     }
 
+    /// Refuses operands that differ from the plan's.
+    #[inline]
+    pub fn check_shapes<'s>(&self, shapes: impl ExactSizeIterator<Item = &'s [usize]>) -> Result<(), Fault> {
+        if shapes.len() != self.operands.len() {
+            return Err(Fault::OperandCount { expected: self.operands.len(), given: shapes.len() });
+        }
+        for (operand, (planned, given)) in self.operands.iter().zip(shapes).enumerate() {
+            if !has_shape(&planned.legs, given) {
+                return Err(Fault::OperandShape { operand, planned: shape(&planned.legs), given: given.to_vec() });
+            }
+        }
+        Ok(())
+    }
+
     pub fn from_ncon(shapes: &[&[usize]], labels: &[&[i32]]) -> Result<Self, Fault> {
         check_count(labels.len(), shapes.len())?;
         Self::from_numbers(shapes, labels, &open_in_ncon(labels)?)
@@ -186,6 +200,10 @@ fn array_bytes(legs: &[Leg], element_bytes: usize) -> Result<usize, f64> {
         Some(bytes) => Ok(bytes),
         None => Err(extents().fold(element_bytes as f64, |bytes, extent| bytes * extent as f64)),
     }
+}
+
+pub(super) fn has_shape(legs: &[Leg], shape: &[usize]) -> bool {
+    legs.len() == shape.len() && legs.iter().zip(shape).all(|(leg, &extent)| leg.extent == extent)
 }
 
 pub(super) fn shape(legs: &[Leg]) -> Vec<usize> {

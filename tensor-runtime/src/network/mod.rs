@@ -16,6 +16,7 @@ mod explain;
 mod footprint;
 mod gradients;
 mod labelling;
+pub mod listing;
 mod plan;
 mod program;
 mod ranks;

@@ -23,7 +23,8 @@ pub mod sealed {
 /// that implements `ArrayMut` and `Clone`.
 #[diagnostic::on_unimplemented(
     message = "a `Var` cannot hold `{Self}`",
-    note = "a tape needs a number or an array that owns its elements: copy a view or a reference first, with `to_owned` or `clone`"
+    note = "a tape needs a number or an array that owns its elements: copy a view or a reference first, with `to_owned` or `clone`",
+    note = "a tape holds no array on a GPU, but `grad!` takes them"
 )]
 pub trait Value: sealed::Sealed<Itself = Self> + Sized + 'static {
     /// Enough to make zeros with its axes.

@@ -3,11 +3,11 @@
 use super::adjoint::KeptSlot;
 use super::reservation::Reservation;
 use super::view::{Destination, Operand, Slot};
-use crate::cpu::backend::Backend;
+use crate::cpu::backend::{Backend, Native};
 use crate::cpu::context::Context;
 use crate::error::Checked;
 use crate::executor::resources::Resources;
-use crate::executor::seam::{Commit, Executor, Outline, Pick, Restrict, Reverse};
+use crate::executor::seam::{Batched, Beside, Commit, Elementwise, Executor, Outline, Pick, Restrict, Reverse};
 use core::marker::PhantomData;
 
 /// Runs one statement on dense arrays, with the back end `E`.
@@ -72,7 +72,22 @@ impl<E, A> Reverse<A> for Dense<'_, E> {
     }
 }
 
-impl<E, Uses> Restrict<Uses> for Dense<'_, E> {}
+/// The executor of dense arrays on the host.
+#[diagnostic::on_unimplemented(
+    message = "this operand cannot share a statement with dense arrays on the host",
+    label = "the first operand is a dense array on the host, so all must be",
+    note = "on a GPU, copy the others there with `Device::upload`, or this one to the host with `download`",
+    note = "for a symmetric tensor, convert the others with `from_dense`, or this one with `to_dense`"
+)]
+pub trait IsDense {}
+
+#[diagnostic::do_not_recommend]
+impl<E> IsDense for Dense<'_, E> {}
+
+impl<E, A: Pick<Executor<'static, Native>: IsDense>> Restrict<Beside<&A>> for Dense<'_, E> {}
+impl<E, A> Restrict<Elementwise<A>> for Dense<'_, E> {}
+impl<E, List> Restrict<Batched<List>> for Dense<'_, E> {}
+impl<E, First, Second> Restrict<(First, Second)> for Dense<'_, E> {}
 
 impl<'a, E> Executor for Dense<'a, E> {
     type Slot = Slot<'a>;

@@ -26,6 +26,7 @@ pub mod scales;
 mod signature;
 mod target;
 pub mod view;
+mod whole;
 
 use dense::Dense;
 use like::Like;
@@ -51,10 +52,11 @@ pub mod steps {
 /// What another executor may take over from this one.
 pub mod shared {
     pub use super::adjoint::Gradient;
-    pub use super::formula::all_axes::RUNS;
+    pub use super::formula::all_axes::{AllAxes, Dims, RUNS};
     pub use super::formula::route::Loops;
     pub use super::formula::walk::Counter;
     pub use super::like::{HasForm, Like};
     pub use super::order::Choice;
     pub use super::target::Existing;
+    pub use super::whole::{NoReservation, Whole};
 }

@@ -19,20 +19,22 @@ pub trait Model {
     type Of<T: Scalar>;
     /// The same, before a statement has written it under `R` merged labels.
     type Blank<T: Scalar, const R: usize>;
+    /// Why there may be none.
+    type Refusal;
 
     /// The result of a statement that has merged the axes into `labels`.
     fn blank_like<T: Scalar, const R: usize>(
         &self,
         element: Element<T>,
         labels: impl Labels<Dims = [Dim; R]>,
-    ) -> Checked<Self::Blank<T, R>>;
+    ) -> Checked<Self::Blank<T, R>, Self::Refusal>;
 
     /// Zeros, for its gradient.
-    fn zeros_like<T: Scalar>(&self, element: Element<T>) -> Checked<Self::Of<T>>;
+    fn zeros_like<T: Scalar>(&self, element: Element<T>) -> Checked<Self::Of<T>, Self::Refusal>;
 
     /// Zeros, for a `let` inside `grad!` or its adjoint.
     #[inline]
-    fn store_like<T: Scalar>(&self, element: Element<T>) -> Checked<Self::Of<T>> {
+    fn store_like<T: Scalar>(&self, element: Element<T>) -> Checked<Self::Of<T>, Self::Refusal> {
         self.zeros_like(element)
     }
 }
@@ -41,6 +43,7 @@ impl<A: Alike + ?Sized> Model for A {
     type Element = A::Element;
     type Of<T: Scalar> = <A as Alike>::Of<T>;
     type Blank<T: Scalar, const R: usize> = Blank<A::Room<T>, AnyRank, R>;
+    type Refusal = Fault;
 
     #[inline]
     fn blank_like<T: Scalar, const R: usize>(

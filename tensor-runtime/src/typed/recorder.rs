@@ -25,7 +25,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::marker::PhantomData;
 use einsmith_plan::description::{Call, Description, NamedLabel, NamedTensor, Obstacle, Product};
-use einsmith_plan::{Explanation, Label, Network, Order};
+use einsmith_plan::{Explanation, Label};
 
 /// The steps so far of a statement on the back end `E`.
 ///
@@ -394,13 +394,7 @@ impl<E: Backend> Recorder<E> {
         pairs: impl IntoIterator<Item = (usize, usize)>,
         obstacles: &[Obstacle],
     ) {
-        let labels = |numbers: &[usize]| numbers.iter().copied().map(Label).collect();
-        let network = Network { inputs: inputs.iter().map(|input| labels(input)).collect(), output: labels(output) };
-        self.plan.products.push(Product {
-            network,
-            order: Order { pairs: pairs.into_iter().collect() },
-            obstacles: obstacles.to_vec(),
-        });
+        self.plan.products.push(Product::numbered(inputs, output, pairs.into_iter().collect(), obstacles));
     }
 
     /// The plan.

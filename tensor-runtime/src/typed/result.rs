@@ -19,7 +19,28 @@ use core::ops::Deref;
 /// The type `A` of a result with `RANK` axes.
 pub struct ResultType<A, const RANK: usize>(PhantomData<fn() -> A>);
 
-/// The type that the statement names. If that is no [`NewArray`], method lookup goes on to [`Misnamed`].
+/// A type that a statement can name for its result: a [`NewArray`], or another executor's own.
+pub trait Nameable<const RANK: usize> {
+    /// The element type.
+    type Element;
+
+    /// The extent that the type gives an axis, if it does.
+    #[inline(always)]
+    fn fixed_extent(_axis: usize) -> Option<usize> {
+        None
+    }
+}
+
+impl<A: NewArray<RANK>, const RANK: usize> Nameable<RANK> for A {
+    type Element = A::Element;
+
+    #[inline(always)]
+    fn fixed_extent(axis: usize) -> Option<usize> {
+        <A as NewArray<RANK>>::fixed_extent(axis)
+    }
+}
+
+/// The type that the statement names. If that is not [`Nameable`], method lookup goes on to [`Misnamed`].
 pub struct Named<A, const RANK: usize>(Misnamed<A, RANK>);
 
 /// Reports a type that cannot be a result.
@@ -39,7 +60,7 @@ impl<A, const RANK: usize> Deref for Named<A, RANK> {
     }
 }
 
-impl<A: NewArray<RANK>, const RANK: usize> Named<A, RANK> {
+impl<A: Nameable<RANK>, const RANK: usize> Named<A, RANK> {
     /// The type, as that of a result.
     #[inline(always)]
     pub fn checked(&self) -> ResultType<A, RANK> {
@@ -68,7 +89,7 @@ impl<A, const RANK: usize> Misnamed<A, RANK> {
     }
 }
 
-impl<A: NewArray<RANK>, const RANK: usize> ResultType<A, RANK> {
+impl<A: Nameable<RANK>, const RANK: usize> ResultType<A, RANK> {
     /// The extent that the type gives an axis, if it does.
     #[inline(always)]
     pub fn fixed_extent(&self, axis: usize) -> Option<usize> {
@@ -76,7 +97,7 @@ impl<A: NewArray<RANK>, const RANK: usize> ResultType<A, RANK> {
     }
 }
 
-impl<A: NewArray<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
+impl<A: Nameable<RANK>, const RANK: usize> HasElement for ResultType<A, RANK> {
     type Element = A::Element;
 }
 
@@ -148,7 +169,8 @@ impl<E, A: NewArray<RANK> + HasRoom, L: Labels<Dims = [Dim; RANK]>, const RANK: 
             labels.dims(),
             #[inline(always)]
             |asked| {
-                let extents = core::array::from_fn(|axis| A::fixed_extent(axis).unwrap_or(asked[axis]));
+                let extents =
+                    core::array::from_fn(|axis| <A as NewArray<RANK>>::fixed_extent(axis).unwrap_or(asked[axis]));
                 Blank::new(Room::new(&extents)?, extents)
             },
         )

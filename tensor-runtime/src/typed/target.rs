@@ -8,6 +8,10 @@ use crate::typed::label::Labels;
 use crate::typed::view::{Strided, Temporary, View, ViewMut};
 
 /// The destination of a step whose operands' product has form `Natural`.
+#[diagnostic::on_unimplemented(
+    message = "a statement on dense arrays on the host cannot write this destination",
+    note = "the first operand decides who runs a statement: `Device::upload` takes arrays to a GPU, and `from_dense` makes symmetric tensors"
+)]
 pub trait Target<T: Scalar, Natural: Form>: Sealed {
     /// How it stores values: [`Plain`](crate::scalar::form::Plain) or [`Real`](crate::scalar::form::Real).
     type Form: Form;

@@ -5,13 +5,11 @@ use crate::blocks::Result;
 use crate::charge::Charge;
 use crate::plan::Names;
 use crate::term::{Sum, Term, Work};
-use einsmith_runtime::array::extent::Extent;
 use einsmith_runtime::cpu::backend::Backend;
 use einsmith_runtime::cpu::context::Context;
-use einsmith_runtime::error::Checked;
 use einsmith_runtime::executor::resources::Resources;
 use einsmith_runtime::executor::seam::{Executor, Outline, Pick};
-use einsmith_runtime::typed::label::Label;
+use einsmith_runtime::typed::shared::NoReservation;
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 
@@ -116,7 +114,7 @@ impl<Q: Charge> Pick for Picker<Q> {
 impl<Q: Charge> Executor for Symmetric<'_, Q> {
     type Slot = Slot<Q>;
     type KeptSlot = Slot<Q>;
-    type Reservation = Reservation;
+    type Reservation = NoReservation;
     type Picker = Picker<Q>;
 
     fn slot(&self, _: u16) -> Slot<Q> {
@@ -127,49 +125,7 @@ impl<Q: Charge> Executor for Symmetric<'_, Q> {
         Slot::default()
     }
 
-    fn reservation(&self) -> Reservation {
-        Reservation
-    }
-}
-
-/// It has nothing to do, since nothing is written before the statement commits.
-pub struct Reservation;
-
-impl Reservation {
-    pub fn add<Room, Form>(&mut self, _: Room, _: Form) {}
-
-    pub fn add_pairs<Element, Pair, Slots>(
-        &mut self,
-        _: Element,
-        _: &[bool],
-        _: &[(usize, usize)],
-        _: &[Pair],
-        _: Slots,
-    ) {
-    }
-
-    pub fn first_block<C, L: Copy, Operands>(&self, _: &C, batch: L, _: Operands) -> Whole<L> {
-        Whole { label: batch, whole: batch }
-    }
-
-    pub fn finish(self) -> Checked<()> {
-        Checked(Ok(()))
-    }
-}
-
-/// All of a batch label as one block, since a plan cuts its work by itself.
-#[derive(Clone, Copy)]
-pub struct Whole<L> {
-    pub label: L,
-    pub whole: L,
-}
-
-impl<const ID: usize, X: Extent> Whole<Label<ID, X>> {
-    pub fn of<V: Copy>(self, view: &V) -> V {
-        *view
-    }
-
-    pub fn first(self) -> usize {
-        0
+    fn reservation(&self) -> NoReservation {
+        NoReservation
     }
 }

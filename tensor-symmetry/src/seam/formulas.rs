@@ -104,26 +104,26 @@ impl<Q: Charge, I: Inputs<Q>> Step<'_, Q, I> {
     }
 }
 
-impl<Q: Charge, C, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, F> Map<C, S, I, F> for Symmetric<'_, Q>
+impl<Q: Charge, C, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, Text, F> Map<C, S, I, Text, F> for Symmetric<'_, Q>
 where
     F: Fn(&Math, I::Value) -> Number<T, G>,
     C: Target<Q, T, G>,
 {
     type Output = C::Written;
 
-    fn map(&self, mut target: C, _: S, inputs: I, algebra: &'static Algebra, formula: F) -> C::Written {
+    fn map(&self, mut target: C, _: S, inputs: I, (algebra, _): (&'static Algebra, Text), formula: F) -> C::Written {
         self.step(inputs, algebra).map(<S::Labels>::IDS, formula, &mut |term, follows| target.put(self, term, follows));
         target.written()
     }
 }
 
-impl<Q: Charge, C: Write<Q>, S: Loops, I: Inputs<Q>, G: Form, F> Modify<C, S, I, F> for Symmetric<'_, Q>
+impl<Q: Charge, C: Write<Q>, S: Loops, I: Inputs<Q>, G: Form, Text, F> Modify<C, S, I, Text, F> for Symmetric<'_, Q>
 where
     F: Fn(&Math, (Number<C::Element, <C::Form as Form>::Unconjugated>, I::Value)) -> Number<C::Element, G>,
 {
     type Output = ();
 
-    fn modify(&self, array: &mut C, _: S, inputs: I, algebra: &'static Algebra, formula: F) {
+    fn modify(&self, array: &mut C, _: S, inputs: I, (algebra, _): (&'static Algebra, Text), formula: F) {
         let accumulates = matches!(algebra, Algebra::Added(_));
         let step =
             Step { old: Some(if accumulates { Ok(None) } else { array.old(self) }), ..self.step(inputs, algebra) };
@@ -132,7 +132,8 @@ where
     }
 }
 
-impl<Q: Charge, C, R, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, F> Reduce<C, R, S, I, F> for Symmetric<'_, Q>
+impl<Q: Charge, C, R, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, Text, F> Reduce<C, R, S, I, Text, F>
+    for Symmetric<'_, Q>
 where
     F: Fn(&Math, I::Value) -> Number<T, G>,
     C: Target<Q, T, G>,
@@ -140,7 +141,15 @@ where
 {
     type Output = C::Written;
 
-    fn reduce(&self, target: C, _: R, loops: S, inputs: I, algebra: &'static Algebra, formula: F) -> C::Written {
+    fn reduce(
+        &self,
+        target: C,
+        _: R,
+        loops: S,
+        inputs: I,
+        (algebra, _): (&'static Algebra, Text),
+        formula: F,
+    ) -> C::Written {
         let (step, kept) = (self.step(inputs, algebra), target.kept(<S::Labels>::IDS));
         if TypeId::of::<R>() != TypeId::of::<Sum>() {
             return target.take(self, step.fold::<T, G, R, S::Labels>(kept, formula));
@@ -151,7 +160,8 @@ where
     }
 }
 
-impl<Q: Charge, C, R, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, F> Locate<C, R, S, I, F> for Symmetric<'_, Q>
+impl<Q: Charge, C, R, S: Loops, I: Inputs<Q>, T: Scalar, G: Form, Text, F> Locate<C, R, S, I, Text, F>
+    for Symmetric<'_, Q>
 where
     F: Fn(&Math, I::Value) -> Number<T, G>,
     C: Target<Q, usize, Plain>,
@@ -159,7 +169,15 @@ where
 {
     type Output = C::Written;
 
-    fn locate(&self, target: C, _: R, _: S, inputs: I, algebra: &'static Algebra, formula: F) -> C::Written {
+    fn locate(
+        &self,
+        target: C,
+        _: R,
+        _: S,
+        inputs: I,
+        (algebra, _): (&'static Algebra, Text),
+        formula: F,
+    ) -> C::Written {
         let kept = target.kept(<S::Labels>::IDS);
         target.take(self, self.step(inputs, algebra).fold::<T, G, R, S::Labels>(kept, formula))
     }

@@ -1,7 +1,6 @@
 //! The steps of products and sums, each of which only joins terms.
 
 use super::Symmetric;
-use super::executor::Whole;
 use super::slots::{Temporary, Zeroed};
 use super::views::{Outer, Read, Source, SymmetricView, ViewMut, Write, zero};
 use crate::blocks::{Result, float_of, to_complex};
@@ -15,6 +14,7 @@ use einsmith_runtime::scalar::form::{Form, Plain};
 use einsmith_runtime::scalar::scale::Scale;
 use einsmith_runtime::scalar::write;
 use einsmith_runtime::typed::label::Labels;
+use einsmith_runtime::typed::shared::Whole;
 use einsmith_runtime::typed::shared::{Existing, Gradient, Like};
 use einsmith_runtime::typed::steps::{Dense, Groups};
 use einsmith_runtime::typed::view as dense;
@@ -230,7 +230,7 @@ where
     type Output = ();
 
     fn blocks(&self, result: &mut ViewMut<'_, T, F, Q>, batch: L, _: Operands, steps: Steps) {
-        steps(self.inner(), Whole { label: batch, whole: batch }, result.reborrow());
+        steps(self.inner(), Whole::of_label(batch), result.reborrow());
     }
 }
 

@@ -4,7 +4,7 @@ use super::Symmetric;
 use super::arrays::Opened;
 use super::holders::{OnLeg, OnVector};
 use einsmith_runtime::array::extent::Fixed;
-use einsmith_runtime::executor::seam::{Batched, Elementwise, Restrict};
+use einsmith_runtime::executor::seam::{Batched, Beside, Elementwise, Restrict};
 use einsmith_runtime::typed::view as dense;
 
 /// The class of an operand whose elements stand alone.
@@ -85,6 +85,7 @@ impl<First: Carriers<Class: Shares<Second::Class>>, Second: Carriers> Carriers f
 
 pub trait Allowed {}
 
+impl<A> Allowed for Beside<A> {}
 impl<A: Carriers<Class: HasElements>> Allowed for Elementwise<A> {}
 impl<List: Carriers> Allowed for Batched<List> {}
 impl<First: Allowed, Second: Allowed> Allowed for (First, Second) {}

@@ -6,8 +6,7 @@ use super::holders::{Class, Holder, Merged, Owned};
 use super::refusals::Leads;
 use crate::blocks::{Elements, Stored, float_of};
 use crate::charge::Charge;
-use crate::{BlockTensor, Leg, LegVector};
-use einsmith_runtime::array::NewArray;
+use crate::{BlockTensor, LegVector};
 use einsmith_runtime::array::shape::Dim;
 use einsmith_runtime::error::Checked;
 use einsmith_runtime::executor::seam::{Allocate, DefaultArray, ShapedAs};
@@ -15,7 +14,7 @@ use einsmith_runtime::scalar::Scalar;
 use einsmith_runtime::scalar::float::Float;
 use einsmith_runtime::typed::element::Element;
 use einsmith_runtime::typed::label::{AnyLabel, Labels};
-use einsmith_runtime::typed::result::ResultType;
+use einsmith_runtime::typed::result::{Nameable, ResultType};
 use einsmith_runtime::typed::steps::Model;
 
 impl<Q: Charge, L: Labels<Head: AnyLabel<Extent: Class + Leads<RANK>>>, const RANK: usize> DefaultArray<L, RANK>
@@ -57,6 +56,7 @@ macro_rules! models {
             type Element = X;
             type Of<T: Scalar> = $of;
             type Blank<T: Scalar, const N: usize> = Merged<$of>;
+            type Refusal = einsmith_runtime::error::Fault;
 
             fn blank_like<T: Scalar, const N: usize>(
                 &self,
@@ -82,20 +82,10 @@ models! {
     [] LegVector<X, Q> => LegVector<T, Q>;
 }
 
-/// Lets a statement name it as the type of its result. Outside one, each leg is a ket of charge zero.
-impl<T: Float, Q: Charge, const R: usize> NewArray<R> for BlockTensor<T, Q, R> {
+impl<T: Float, Q: Charge, const R: usize> Nameable<R> for BlockTensor<T, Q, R> {
     type Element = T;
-
-    fn zeros(extents: [usize; R]) -> Self {
-        Self::zeros(extents.map(|extent| Leg::new([(Q::ZERO, extent)])), Q::ZERO)
-    }
 }
 
-/// Lets a statement name it as the type of its result. Outside one, its leg has the charge zero.
-impl<T: Float, Q: Charge> NewArray<1> for LegVector<T, Q> {
+impl<T: Float, Q: Charge> Nameable<1> for LegVector<T, Q> {
     type Element = T;
-
-    fn zeros([extent]: [usize; 1]) -> Self {
-        Self::from_fn(&Leg::new([(Q::ZERO, extent)]), |_| T::default())
-    }
 }

@@ -1,7 +1,7 @@
 //! An axis whose index may leave it.
 
 /// What lies beyond the ends of an axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Beyond {
     /// The axis again.
     Wrap,
@@ -10,8 +10,9 @@ pub enum Beyond {
 }
 
 /// An axis whose index is `first` plus `steps` times the position in each loop. That never overflows.
-#[derive(Clone, Copy)]
-pub(crate) struct Edge<Steps> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[expect(missing_docs, reason = "the type's text covers them")]
+pub struct Edge<Steps> {
     pub beyond: Beyond,
     pub first: isize,
     pub steps: Steps,
@@ -21,6 +22,7 @@ pub(crate) struct Edge<Steps> {
 }
 
 impl<Steps> Edge<Steps> {
+    /// The same axis under other loops.
     #[inline(always)]
     pub fn with_steps<Other>(&self, steps: Other) -> Edge<Other> {
         Edge { beyond: self.beyond, first: self.first, steps, extent: self.extent, stride: self.stride }

@@ -1,6 +1,6 @@
 //! A program of gradients bound to the caller's arrays.
 
-use super::{Bound, Memory, call, has_shape};
+use super::{Bound, Memory, call};
 use crate::array::heap::try_with_capacity;
 use crate::array::shape::Dim;
 use crate::cpu::MAX_AXES;
@@ -9,7 +9,7 @@ use crate::cpu::table::uninit;
 use crate::error::network::NetworkFault as Fault;
 use crate::executor::binding::Layout;
 use crate::executor::calls::Arrays;
-use crate::network::labelling::shape;
+use crate::network::labelling::{has_shape, shape};
 use crate::network::program::{Home, Step};
 use crate::scalar::Scalar;
 use crate::scalar::scale::One;

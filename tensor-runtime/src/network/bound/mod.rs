@@ -4,7 +4,7 @@ mod gradients;
 
 pub(super) use gradients::Seeded;
 
-use super::labelling::{Labelling, Leg, shape};
+use super::labelling::{Labelling, Leg, has_shape, shape};
 use super::program::{Home, Program, Step};
 use crate::array::heap::{advised, try_with_capacity};
 use crate::array::shape::Dim;
@@ -184,18 +184,7 @@ impl<'a, T: Scalar> Bound<'a, T> {
         program: &'a Program,
         operands: &'a [ArrayViewD<'a, T>],
     ) -> Result<Self, Fault> {
-        if operands.len() != labelling.operands.len() {
-            return Err(Fault::OperandCount { expected: labelling.operands.len(), given: operands.len() });
-        }
-        for (operand, (planned, given)) in labelling.operands.iter().zip(operands).enumerate() {
-            if !has_shape(&planned.legs, given.shape()) {
-                return Err(Fault::OperandShape {
-                    operand,
-                    planned: shape(&planned.legs),
-                    given: given.shape().to_vec(),
-                });
-            }
-        }
+        labelling.check_shapes(operands.iter().map(|operand| operand.shape()))?;
         Ok(Self { labelling, program, operands })
     }
 
@@ -336,10 +325,6 @@ fn call<T: Scalar, W: Write, S: Scale<T>>(step: &Step) -> Call<S> {
         (FormKind::Conj, None) => calls::trace::<T, Conj, W, S, Native>,
         (_, None) => calls::trace::<T, Plain, W, S, Native>,
     }
-}
-
-fn has_shape(legs: &[Leg], shape: &[usize]) -> bool {
-    legs.len() == shape.len() && legs.iter().zip(shape).all(|(leg, &extent)| leg.extent == extent)
 }
 
 /// An empty vector with room for the result, and the number of its elements.

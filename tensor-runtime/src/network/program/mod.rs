@@ -35,7 +35,8 @@ impl Kernels {
 
 /// Where an array lies.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Home {
+#[expect(missing_docs, reason = "the numbers are those of operands")]
+pub enum Home {
     Operand(usize),
     Arena(Place),
     Result,

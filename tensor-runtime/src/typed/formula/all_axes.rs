@@ -21,11 +21,31 @@ pub struct AllAxes {
     breaks: u32,
 }
 
-fn breaks<A: Array + ?Sized>(array: &A) -> u32 {
+/// The dims of any array, by axis.
+pub trait Dims {
+    /// The number of axes.
+    fn count(&self) -> usize;
+    /// One of them.
+    fn dim(&self, axis: usize) -> Dim;
+}
+
+impl<A: Array + ?Sized> Dims for A {
+    #[inline(always)]
+    fn count(&self) -> usize {
+        self.rank()
+    }
+    #[inline(always)]
+    fn dim(&self, axis: usize) -> Dim {
+        Dim::of(self, axis)
+    }
+}
+
+fn breaks<A: Dims + ?Sized>(array: &A) -> u32 {
     let (mut breaks, mut next_stride) = (0, None);
-    for axis in (0..array.rank()).rev().filter(|&axis| array.extent(axis) != 1) {
-        breaks |= u32::from(next_stride.is_some_and(|next| next != array.stride(axis))) << axis;
-        next_stride = Some(array.stride(axis).wrapping_mul(array.extent(axis) as isize));
+    for axis in (0..array.count()).rev().filter(|&axis| array.dim(axis).extent != 1) {
+        let Dim { extent, stride } = array.dim(axis);
+        breaks |= u32::from(next_stride.is_some_and(|next| next != stride)) << axis;
+        next_stride = Some(stride.wrapping_mul(extent as isize));
     }
     breaks
 }
@@ -35,51 +55,63 @@ impl<A: Array + ?Sized> Merge for A {
 
     #[inline]
     fn all_axes(&self) -> Checked<AllAxes> {
-        let (rank, mut extents) = (self.rank(), [1; MAX_RANK]);
-        if rank > MAX_RANK {
-            return Checked(Err(Fault::Index(IndexFault::ManyAxes(RUNS))));
-        }
-        (0..rank).for_each(|axis| extents[axis] = self.extent(axis));
-        Checked(AllAxes { rank, extents, breaks: 0 }.with_breaks_of(self))
+        AllAxes::of(self)
     }
 }
 
 impl AllAxes {
+    /// Those of the first array.
+    #[inline]
+    pub fn of<A: Dims + ?Sized>(array: &A) -> Checked<Self> {
+        let (rank, mut extents) = (array.count(), [1; MAX_RANK]);
+        if rank > MAX_RANK {
+            return Checked(Err(Fault::Index(IndexFault::ManyAxes(RUNS))));
+        }
+        (0..rank).for_each(|axis| extents[axis] = array.dim(axis).extent);
+        Checked(Self { rank, extents, breaks: 0 }.with_breaks_of(array))
+    }
+
     /// Compares them with another array's. `spellings` are the first's and its own.
     #[inline]
-    pub fn and<A: Array + ?Sized>(self, array: &A, spellings: &'static [&'static str; 2]) -> Checked<Self> {
-        if array.rank() != self.rank {
-            return Checked(Err(Fault::Index(IndexFault::Ranks(spellings, self.rank, array.rank()))));
+    pub fn and<A: Dims + ?Sized>(self, array: &A, spellings: &'static [&'static str; 2]) -> Checked<Self> {
+        if array.count() != self.rank {
+            return Checked(Err(Fault::Index(IndexFault::Ranks(spellings, self.rank, array.count()))));
         }
-        Checked(match (0..self.rank).find(|&axis| array.extent(axis) != self.extents[axis]) {
+        Checked(match (0..self.rank).find(|&axis| array.dim(axis).extent != self.extents[axis]) {
             Some(axis) => {
-                Err(Fault::Index(IndexFault::Extents(spellings, axis, self.extents[axis], array.extent(axis))))
+                Err(Fault::Index(IndexFault::Extents(spellings, axis, self.extents[axis], array.dim(axis).extent)))
             }
             None => self.with_breaks_of(array),
         })
     }
 
     #[inline]
-    fn with_breaks_of<A: Array + ?Sized>(mut self, array: &A) -> Result<Self, Fault> {
+    fn with_breaks_of<A: Dims + ?Sized>(mut self, array: &A) -> Result<Self, Fault> {
         if !self.extents[..self.rank].contains(&0) {
             self.breaks |= breaks(array);
         }
         if self.breaks.count_ones() as usize >= RUNS { Err(Fault::Index(IndexFault::ManyAxes(RUNS))) } else { Ok(self) }
     }
 
-    /// An array that has been compared, with its axes merged. `A` is a reference.
+    /// One dim for each run of an array that has been compared.
     #[inline]
-    pub fn merged<A: Deref<Target: Array> + Reference>(&self, array: A) -> Merged<A> {
-        if self.and(&*array, &["", ""]).0.ok().is_none_or(|both| both.breaks != self.breaks) {
+    pub fn runs<A: Dims + ?Sized>(&self, array: &A) -> [Dim; RUNS] {
+        if self.and(array, &["", ""]).0.ok().is_none_or(|both| both.breaks != self.breaks) {
             mismatch();
         }
         let (mut dims, mut run) = ([Dim { extent: 1, stride: 0 }; RUNS], RUNS - 1);
         for axis in (0..self.rank).rev().filter(|&axis| self.extents[axis] != 1) {
             run -= (self.breaks >> axis & 1) as usize;
-            let stride = if dims[run].extent == 1 { array.stride(axis) } else { dims[run].stride };
+            let stride = if dims[run].extent == 1 { array.dim(axis).stride } else { dims[run].stride };
             dims[run] = Dim { extent: dims[run].extent * self.extents[axis], stride };
         }
-        Merged { array, dims }
+        dims
+    }
+
+    /// Such an array, with its axes merged. `A` is a reference.
+    #[inline]
+    pub fn merged<A: Deref<Target: Array> + Reference>(&self, array: A) -> Merged<A> {
+        Merged { dims: self.runs(&*array), array }
     }
 
     /// The extents, for a new array.

@@ -40,6 +40,40 @@ unsafe impl<T: Scalar, F: Form, L: Labels, G: Sync, const E: usize> Sync for Ind
 /// The same, as an exclusive borrow. Two points may name one element.
 pub struct IndexedMut<'a, T: Scalar, F: Form, L: Labels, G, const E: usize>(pub(super) Indexed<'a, T, F, L, G, E>);
 
+/// The axes that wrap or are padded, under labels with these `dims`. The index of a gathered axis has been taken out.
+#[inline(always)]
+pub fn edges<L: Labels, const R: usize, const E: usize>(
+    axes: &[Dim; R],
+    dims: &[Dim],
+    spelling: &'static str,
+    indices: [Option<Index<L::Numbers>>; R],
+) -> Result<[Edge<L::Numbers>; E], Fault> {
+    let unset = Edge { beyond: Beyond::Pad, first: 0, steps: L::ZEROS, extent: 0, stride: 0 };
+    let (mut edges, mut count) = ([unset; E], 0);
+    for (axis, index) in indices.into_iter().enumerate() {
+        let (Dim { extent, stride }, site) = (axes[axis], (spelling, axis));
+        let (beyond, first, steps) = match index {
+            Some(Index::Wrap(first, steps) | Index::WrapOnce(first, steps)) => (Beyond::Wrap, first, steps),
+            Some(Index::Pad(first, steps)) => (Beyond::Pad, first, steps),
+            Some(Index::Gathered) => panic!("a gathered axis has no lookup"),
+            Some(Index::Affine(..)) | None => continue,
+        };
+        if !is_empty(dims) {
+            let [least, most] = reach(first, steps.as_ref(), dims, site)?;
+            if beyond == Beyond::Wrap && extent == 0 {
+                return Err(out_of_bounds(site, first as i128, extent));
+            }
+            if matches!(index, Some(Index::WrapOnce(..)))
+                && (most.abs_diff(least) >= extent || !separates(steps.as_ref(), dims))
+            {
+                return Err(Fault::Index(IndexFault::Repeats(site)));
+            }
+        }
+        (edges[count], count) = (Edge { beyond, first, steps, extent: extent as isize, stride }, count + 1);
+    }
+    Ok(edges)
+}
+
 impl<'a, T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize> Indexed<'a, T, F, L, G, E> {
     /// # Safety
     /// `array` must meet the contract of [`Array`](crate::array::Array) for `'a`.
@@ -52,29 +86,7 @@ impl<'a, T: Scalar, F: Form, L: Labels, G: Gathers, const E: usize> Indexed<'a, 
     ) -> Result<Self, Fault> {
         let (placed, mut left) = (place(array, labels, &indices)?, indices.1.map(Some));
         let gathers = lookups.check(indices.0, &array.dims, &mut left)?;
-        let unset = Edge { beyond: Beyond::Pad, first: 0, steps: L::ZEROS, extent: 0, stride: 0 };
-        let (mut edges, mut count, dims) = ([unset; E], 0, placed.dims.as_ref());
-        for (axis, index) in left.into_iter().enumerate() {
-            let (Dim { extent, stride }, site) = (array.dims[axis], (indices.0, axis));
-            let (beyond, first, steps) = match index {
-                Some(Index::Wrap(first, steps) | Index::WrapOnce(first, steps)) => (Beyond::Wrap, first, steps),
-                Some(Index::Pad(first, steps)) => (Beyond::Pad, first, steps),
-                Some(Index::Gathered) => panic!("a gathered axis has no lookup"),
-                Some(Index::Affine(..)) | None => continue,
-            };
-            if !is_empty(dims) {
-                let [least, most] = reach(first, steps.as_ref(), dims, site)?;
-                if beyond == Beyond::Wrap && extent == 0 {
-                    return Err(out_of_bounds(site, first as i128, extent));
-                }
-                if matches!(index, Some(Index::WrapOnce(..)))
-                    && (most.abs_diff(least) >= extent || !separates(steps.as_ref(), dims))
-                {
-                    return Err(Fault::Index(IndexFault::Repeats(site)));
-                }
-            }
-            (edges[count], count) = (Edge { beyond, first, steps, extent: extent as isize, stride }, count + 1);
-        }
+        let edges = edges::<L, R, E>(&array.dims, placed.dims.as_ref(), indices.0, left)?;
         Ok(Self { array: placed, edges, gathers, borrow: PhantomData })
     }
 

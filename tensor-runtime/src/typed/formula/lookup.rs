@@ -96,11 +96,11 @@ pub trait NoPositions: HasElement {
 impl<A: HasElement> NoPositions for A {}
 
 /// An axis, and the array that gives its positions.
-pub struct Lookup<P>(usize, P);
+pub struct Lookup<P>(pub usize, pub P);
 
 /// Takes the positions on `axis` from an array.
 #[inline(always)]
-pub fn lookup<P: Positions>(axis: usize, positions: P) -> Lookup<P> {
+pub fn lookup<P>(axis: usize, positions: P) -> Lookup<P> {
     Lookup(axis, positions)
 }
 

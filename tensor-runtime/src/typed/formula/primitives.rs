@@ -218,7 +218,7 @@ const fn widened<X: Scalar, L: Labels, C: Labels>() -> Option<usize> {
     if terms > TUNING.fused_small { narrow_parts::<X>() } else { None }
 }
 
-impl<T, E, C, S, I, G, Formula> Map<C, S, I, Formula> for Dense<'_, E>
+impl<T, E, C, S, I, G, Text, Formula> Map<C, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     G: Form,
@@ -230,7 +230,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn map(&self, mut target: C, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
+    fn map(&self, mut target: C, loops: S, inputs: I, _: (&Algebra, Text), formula: Formula) -> C::Written {
         const { assert!(!C::Write::ACCUMULATES) };
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
@@ -242,7 +242,7 @@ where
     }
 }
 
-impl<T, E, F, L, S, I, G, Formula> Modify<ViewMut<'_, T, F, L>, S, I, Formula> for Dense<'_, E>
+impl<T, E, F, L, S, I, G, Text, Formula> Modify<ViewMut<'_, T, F, L>, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     F: Form,
@@ -255,7 +255,7 @@ where
     type Output = ();
 
     #[inline(always)]
-    fn modify(&self, array: &mut ViewMut<'_, T, F, L>, loops: S, inputs: I, _: &Algebra, formula: Formula) {
+    fn modify(&self, array: &mut ViewMut<'_, T, F, L>, loops: S, inputs: I, _: (&Algebra, Text), formula: Formula) {
         let extents = loops.labels().extents();
         let place = Place::<T, F, S::Labels>::new::<L>(&extents, array.array, [], ());
         let step = Step::<S, L, _>::new(&self.context, loops, (place, inputs.bind::<S::Labels>(&extents)));
@@ -265,8 +265,8 @@ where
 }
 
 /// A scatter runs on one thread, in the order of the loops, so that its bits never vary.
-impl<T, E, F, L, A, S, I, G, Formula, const EDGES: usize> Modify<IndexedMut<'_, T, F, L, A, EDGES>, S, I, Formula>
-    for Dense<'_, E>
+impl<T, E, F, L, A, S, I, G, Text, Formula, const EDGES: usize>
+    Modify<IndexedMut<'_, T, F, L, A, EDGES>, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     F: Form,
@@ -285,7 +285,7 @@ where
         array: &mut IndexedMut<'_, T, F, L, A, EDGES>,
         loops: S,
         inputs: I,
-        _: &Algebra,
+        _: (&Algebra, Text),
         formula: Formula,
     ) {
         let extents = loops.labels().extents();
@@ -303,7 +303,7 @@ where
     }
 }
 
-impl<T, E, C, R, S, I, G, Formula> Reduce<C, R, S, I, Formula> for Dense<'_, E>
+impl<T, E, C, R, S, I, G, Text, Formula> Reduce<C, R, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     G: Form,
@@ -316,7 +316,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn reduce(&self, mut target: C, _: R, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
+    fn reduce(&self, mut target: C, _: R, loops: S, inputs: I, _: (&Algebra, Text), formula: Formula) -> C::Written {
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
         let output = Place::new::<C::Labels>(&extents, opened, [], ());
@@ -334,7 +334,7 @@ where
     }
 }
 
-impl<T, E, C, R, S, I, G, Formula> Locate<C, R, S, I, Formula> for Dense<'_, E>
+impl<T, E, C, R, S, I, G, Text, Formula> Locate<C, R, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     G: Form,
@@ -347,7 +347,7 @@ where
     type Output = C::Written;
 
     #[inline(always)]
-    fn locate(&self, mut target: C, _: R, loops: S, inputs: I, _: &Algebra, formula: Formula) -> C::Written {
+    fn locate(&self, mut target: C, _: R, loops: S, inputs: I, _: (&Algebra, Text), formula: Formula) -> C::Written {
         let (extents, opened) = (loops.labels().extents(), target.open());
         let step = Step::<S, C::Labels, _>::new(&self.context, loops, inputs.bind::<S::Labels>(&extents));
         // SAFETY: as in `reduce`.

@@ -15,6 +15,10 @@ use crate::typed::view::{Strided, View};
 use core::marker::PhantomData;
 
 /// Something that a formula reads at each point, or several in pairs of pairs.
+#[diagnostic::on_unimplemented(
+    message = "this operand cannot share a statement with dense arrays on the host",
+    note = "the first operand decides who runs a statement, and the other arrays must be of its kind"
+)]
 pub trait Input: Sealed + Copy {
     /// What the formula gets.
     type Value;
@@ -220,8 +224,10 @@ impl<T: Scalar, F: Form, A: Labels> Input for View<'_, T, F, A> {
 /// The value of the label `A`.
 #[derive(Clone, Copy)]
 pub struct Counter<A> {
-    label: A,
-    first: usize,
+    /// The label.
+    pub label: A,
+    /// Its value where its loop starts.
+    pub first: usize,
 }
 
 /// The value of a label whose loop starts at `first`.

@@ -42,8 +42,9 @@ pub(super) fn reach(first: isize, steps: &[isize], labels: &[Dim], site: Site) -
     Ok(ends)
 }
 
+/// The fault of an index that leaves its axis.
 #[cold]
-pub(super) fn out_of_bounds(site: Site, index: i128, extent: usize) -> Fault {
+pub fn out_of_bounds(site: Site, index: i128, extent: usize) -> Fault {
     Fault::Index(IndexFault::OutOfBounds(site, index.into(), extent))
 }
 
@@ -52,20 +53,20 @@ pub(super) fn is_empty(labels: &[Dim]) -> bool {
     labels.iter().any(|label| label.extent == 0)
 }
 
-/// The array under its labels, with each axis whose index is not affine at position 0.
+/// The offset and the dims of an array under its labels, with each axis whose index is not affine at position 0.
 #[inline(always)]
-pub(super) fn place<X, L: Labels, const R: usize>(
-    array: Strided<X, [Dim; R]>,
+pub fn under_labels<L: Labels, const R: usize>(
+    axes: &[Dim; R],
     labels: L,
     Indices(spelling, indices): &Indices<L, R>,
-) -> Result<Strided<X, L::Dims>, Fault> {
+) -> Result<(isize, L::Dims), Fault> {
     let (mut dims, mut offset, mut axis) = (labels.dims(), 0isize, 0);
     let span = dims.as_ref().iter().try_fold(1usize, |span, dim| span.checked_mul(dim.extent.max(1)));
     if span.is_none_or(|span| span > isize::MAX as usize) {
         return Err(Fault::ShapeTooLarge);
     }
     while axis < R && !is_empty(dims.as_ref()) {
-        if let (Index::Affine(first, steps), Dim { extent, stride }) = (&indices[axis], array.dims[axis]) {
+        if let (Index::Affine(first, steps), Dim { extent, stride }) = (&indices[axis], axes[axis]) {
             let [least, most] = reach(*first, steps.as_ref(), dims.as_ref(), (spelling, axis))?;
             if least < 0 || most as usize >= extent {
                 return Err(out_of_bounds((spelling, axis), if least < 0 { least } else { most } as i128, extent));
@@ -77,6 +78,16 @@ pub(super) fn place<X, L: Labels, const R: usize>(
         }
         axis += 1;
     }
+    Ok((offset, dims))
+}
+
+#[inline(always)]
+pub(super) fn place<X, L: Labels, const R: usize>(
+    array: Strided<X, [Dim; R]>,
+    labels: L,
+    indices: &Indices<L, R>,
+) -> Result<Strided<X, L::Dims>, Fault> {
+    let (offset, dims) = under_labels(&array.dims, labels, indices)?;
     Ok(Strided { start: array.start.wrapping_offset(offset), dims })
 }
 
@@ -92,7 +103,7 @@ fn place_affine<X, L: Labels, const R: usize>(
 
 /// Whether an index tells the labels that move it apart, as the digits of a number do.
 #[inline(always)]
-pub(super) fn separates(steps: &[isize], labels: &[Dim]) -> bool {
+pub fn separates(steps: &[isize], labels: &[Dim]) -> bool {
     let moving = || steps.iter().zip(labels).enumerate().filter(|(_, (step, dim))| **step != 0 && dim.extent > 1);
     moving().all(|(place, (step, _))| {
         let finer =
@@ -100,6 +111,22 @@ pub(super) fn separates(steps: &[isize], labels: &[Dim]) -> bool {
         let span = finer.map(|(_, (step, dim))| step.unsigned_abs().saturating_mul(dim.extent - 1));
         span.fold(0, usize::saturating_add) < step.unsigned_abs()
     })
+}
+
+/// Refuses affine indices that may name an element twice.
+#[inline(always)]
+pub fn check_once<L: Labels, const R: usize>(axes: &[Dim; R], labels: L, indices: &Indices<L, R>) -> Result<(), Fault> {
+    let dims = labels.dims();
+    let steps = |axis: usize| if let Index::Affine(_, steps) = &indices.1[axis] { steps.as_ref() } else { &[] };
+    let is_told = |label: usize| {
+        dims.as_ref()[label].extent == 1
+            || (0..R).any(|axis| steps(axis)[label] != 0 && separates(steps(axis), dims.as_ref()))
+    };
+    if is_empty(dims.as_ref()) || (0..L::TAGS.len()).all(is_told) {
+        return Ok(());
+    }
+    let is_stuck = |&axis: &usize| axes[axis].extent > 1 && steps(axis).iter().all(|&step| step == 0);
+    Err(Fault::Index(IndexFault::Repeats((indices.0, (0..R).find(is_stuck).unwrap_or(0)))))
 }
 
 impl<'a, X: Scalar, Extents: Copy, const R: usize> Operand<'a, X, Extents, R> {
@@ -150,22 +177,10 @@ impl<'a, X: Scalar, Extents: Copy, const R: usize> Destination<'a, X, Extents, R
         labels: L,
         indices: Indices<L, R>,
     ) -> Checked<ViewMut<'a, T, F, L>> {
-        let dims = labels.dims();
-        let steps = |axis: usize| if let Index::Affine(_, steps) = &indices.1[axis] { steps.as_ref() } else { &[] };
-        let is_told = |label: usize| {
-            dims.as_ref()[label].extent == 1
-                || (0..R).any(|axis| steps(axis)[label] != 0 && separates(steps(axis), dims.as_ref()))
-        };
-        Checked(place_affine(Strided { start: self.start, dims: self.dims }.cast(), labels, &indices).and_then(
-            |array| {
-                if !is_empty(dims.as_ref()) && !(0..L::TAGS.len()).all(is_told) {
-                    let is_stuck =
-                        |&axis: &usize| self.dims[axis].extent > 1 && steps(axis).iter().all(|&step| step == 0);
-                    return Err(Fault::Index(IndexFault::Repeats((indices.0, (0..R).find(is_stuck).unwrap_or(0)))));
-                }
-                // SAFETY: as for an operand, and each label can be told from the position on some axis.
-                Ok(unsafe { ViewMut::new(array) })
-            },
-        ))
+        let array = place_affine(Strided { start: self.start, dims: self.dims }.cast(), labels, &indices);
+        // SAFETY: as for an operand, and each label can be told from the position on some axis.
+        Checked(
+            array.and_then(|array| check_once(&self.dims, labels, &indices).map(|()| unsafe { ViewMut::new(array) })),
+        )
     }
 }

@@ -8,7 +8,7 @@ use crate::sealed::Sealed;
 use crate::typed::number::{Negates, Number};
 
 /// The most rows that a closed form takes.
-pub(super) const MOST_ROWS: usize = 4;
+pub const MOST_ROWS: usize = 4;
 
 type Matrix<T, const N: usize> = [[T; N]; N];
 

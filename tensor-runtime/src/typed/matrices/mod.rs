@@ -8,13 +8,12 @@ mod primitive;
 
 #[cfg(feature = "ndarray-0_17")]
 pub use argument::Major;
-pub use functions::MatrixFunction;
+pub use functions::{MOST_ROWS, MatrixFunction};
 pub use library::{Batch, FunctionKind, Library};
 
 use super::label::{AnyLabel, Label, Labels};
 use crate::array::extent::{Extent, Measure};
 use crate::error::{Checked, Fault, MatrixFault};
-use functions::MOST_ROWS;
 
 /// The names that an expansion imports.
 pub mod names {

@@ -227,7 +227,7 @@ where
     }
 }
 
-impl<T, E, F, L, S, I, G, Formula> Modify<BlankView<'_, T, F, L>, S, I, Formula> for Dense<'_, E>
+impl<T, E, F, L, S, I, G, Text, Formula> Modify<BlankView<'_, T, F, L>, S, I, Text, Formula> for Dense<'_, E>
 where
     T: Scalar,
     F: Form,
@@ -245,10 +245,10 @@ where
         array: &mut BlankView<'_, T, F, L>,
         loops: S,
         inputs: I,
-        algebra: &'static Algebra,
+        outline: (&'static Algebra, Text),
         formula: Formula,
     ) {
-        self.modify(&mut array.written(), loops, inputs, algebra, formula);
+        self.modify(&mut array.written(), loops, inputs, outline, formula);
     }
 }
 

@@ -7,7 +7,7 @@ mod operand;
 mod slot;
 
 pub use blank::Blank;
-pub use operand::{Destination, Operand};
+pub use operand::{Destination, Operand, cut, unchecked_labels};
 pub use slot::{Slot, Temporary};
 
 use crate::array::{Array, ArrayMut};

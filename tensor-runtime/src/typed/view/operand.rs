@@ -95,7 +95,7 @@ impl<A: ArrayMut + ?Sized> OpenMut for A {
 
 /// Cuts an axis down to the element at `position`, and returns that element's offset.
 #[inline(always)]
-fn cut(dim: &mut Dim, position: usize, site: &'static Site) -> Result<isize, Fault> {
+pub fn cut(dim: &mut Dim, position: usize, site: &'static Site) -> Result<isize, Fault> {
     if position >= dim.extent {
         return Err(Fault::Position { site, position, extent: dim.extent });
     }
@@ -104,9 +104,10 @@ fn cut(dim: &mut Dim, position: usize, site: &'static Site) -> Result<isize, Fau
     Ok((position as isize).wrapping_mul(dim.stride))
 }
 
+/// Panics, where an expansion would have made a check.
 #[cold]
 #[inline(never)]
-pub(super) fn unchecked_labels() -> ! {
+pub fn unchecked_labels() -> ! {
     panic!("an array is given labels whose extents it does not have")
 }
 

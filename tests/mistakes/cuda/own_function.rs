@@ -1,0 +1,8 @@
+use einsmith::cuda::DeviceArray;
+use einsmith::ndarray::Ix2;
+
+fn run(a: &DeviceArray<f64, Ix2>) {
+    einsmith::tensor! { let c[i,j] = a[i,j].atan(); }
+}
+
+fn main() {}
