@@ -2,6 +2,7 @@
 //!
 //! It checks a 4x4 grid against a state vector, then runs a 6x7 grid.
 //! `cargo run --release --example circuit [DEPTH [LIMIT_KIB]]`. With `--features mpi`, it also runs under `mpirun`.
+//! With `--features cuda`, `-- --gpu` contracts on the first GPU, and the limit is one on its memory.
 
 use core::ops::ControlFlow;
 #[cfg(feature = "mpi-0_8")]
@@ -83,8 +84,26 @@ impl Circuit {
     }
 }
 
+/// Draws a bar, if this process `speaks`.
+fn progress_bar(speaks: bool) -> impl FnMut(Progress) -> ControlFlow<()> {
+    let mut drawn = None;
+    move |progress| {
+        let filled = (40 * progress.done / progress.total) as usize;
+        if speaks && drawn.replace(filled) != Some(filled) {
+            eprint!("\r  [{:40}]{}", "#".repeat(filled), if filled == 40 { "\n" } else { "" });
+        }
+        ControlFlow::Continue(())
+    }
+}
+
+fn network(tensors: &[ArrayD<Complex64>], labels: &[Vec<i32>]) -> Network {
+    Network::new(&tensors.iter().map(|tensor| tensor.shape()).collect::<Vec<_>>(), labels, &[])
+}
+
 /// The amplitude, and the number of slices that it took.
-fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmith::Error> {
+type Amplitude = Result<(Complex64, u64), Box<dyn Error>>;
+
+fn on_the_host(circuit: &Circuit, limit: usize) -> Amplitude {
     #[cfg(feature = "mpi-0_8")]
     let world = &SimpleCommunicator::world();
     #[cfg(feature = "mpi-0_8")]
@@ -93,7 +112,7 @@ fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmi
     let (speaks, plan) = (true, Network::plan::<Complex64>);
 
     let (tensors, labels) = circuit.tensors();
-    let network = Network::new(&tensors.iter().map(|tensor| tensor.shape()).collect::<Vec<_>>(), &labels, &[]);
+    let network = network(&tensors, &labels);
     let unsliced_peak = plan(&network)?.peak_bytes();
     let plan = plan(&network.memory_limit(limit))?;
     if speaks {
@@ -107,14 +126,7 @@ fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmi
         println!("  {} slices, at {:.2} times the arithmetic", plan.slices(), plan.slicing_overhead());
     }
 
-    let mut drawn = None;
-    let mut bar = |progress: Progress| {
-        let filled = (40 * progress.done / progress.total) as usize;
-        if speaks && drawn.replace(filled) != Some(filled) {
-            eprint!("\r  [{:40}]{}", "#".repeat(filled), if filled == 40 { "\n" } else { "" });
-        }
-        ControlFlow::Continue(())
-    };
+    let mut bar = progress_bar(speaks);
     let (operands, start) = (tensors.iter().map(|tensor| tensor.view()).collect::<Vec<_>>(), Instant::now());
     let run = plan.run(&operands).progress(&mut bar);
     #[cfg(feature = "mpi-0_8")]
@@ -126,8 +138,34 @@ fn amplitude(circuit: &Circuit, limit: usize) -> Result<(Complex64, u64), einsmi
     Ok((amplitude, plan.slices()))
 }
 
+#[cfg(feature = "cuda")]
+fn on_a_gpu(circuit: &Circuit, limit: usize) -> Amplitude {
+    let (gpu, (tensors, labels)) = (einsmith::cuda::Device::new(0)?, circuit.tensors());
+    let plan = gpu.plan::<Complex64>(&network(&tensors, &labels).memory_limit(limit))?;
+    println!(
+        "{} qubits, {} tensors, {} KiB of the GPU's memory",
+        circuit.qubits,
+        tensors.len(),
+        plan.peak_bytes() >> 10
+    );
+    println!("  {} slices, at {:.2} times the arithmetic", plan.slices(), plan.slicing_overhead());
+
+    let tensors = tensors.iter().map(|tensor| gpu.upload(tensor)).collect::<Result<Vec<_>, _>>()?;
+    let (operands, start) = (tensors.iter().map(|tensor| tensor.view()).collect::<Vec<_>>(), Instant::now());
+    let amplitude = plan.run(&operands).progress(&mut progress_bar(true)).to_array()?.download()?[[]];
+    println!("  contracted in {:.2?}, kernels' compilation included\n  amplitude {amplitude:.6e}", start.elapsed());
+    Ok((amplitude, plan.slices()))
+}
+
+#[cfg(not(feature = "cuda"))]
+fn on_a_gpu(_: &Circuit, _: usize) -> Amplitude {
+    Err("`--gpu` needs `--features cuda`".into())
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
-    let mut numbers = std::env::args().skip(1).map(|argument| argument.parse::<usize>());
+    let (flags, numbers): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|argument| argument == "--gpu");
+    let amplitude = if flags.is_empty() { on_the_host } else { on_a_gpu };
+    let mut numbers = numbers.iter().map(|argument| argument.parse::<usize>());
     let depth = numbers.next().unwrap_or(Ok(14))?;
     let limit = numbers.next().unwrap_or(Ok(16 << 10))?.saturating_mul(1 << 10);
     #[cfg(feature = "mpi-0_8")]
