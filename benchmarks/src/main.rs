@@ -20,7 +20,7 @@ const COMPILED_CASES: [&str; 3] = ["tccg", "einbench", "hptt"];
 /// A run with --filter, --quick or --alone only prints.
 #[derive(Parser)]
 struct Arguments {
-    /// The suites to run [default: all but planner, networks, search and orders]
+    /// The suites to run [default: all but planner, networks, search, orders and gpu]
     #[arg(value_parser = PossibleValuesParser::new(names(|source| source != Source::Revisions)))]
     suites: Vec<String>,
 
@@ -80,6 +80,14 @@ fn main() -> Result<()> {
             println!("{figures}\n");
             page.as_ref().map_or(Ok(()), |page| harness::publish(page, section.name, &figures))?;
         }
+    }
+    if suites.iter().any(|suite| suite == "gpu") {
+        let mut command = Command::new(env!("CARGO"));
+        command.args(["run", "--release", "--manifest-path"]).arg(repository()?.join("benchmarks/gpu/Cargo.toml"));
+        run(command
+            .arg("--")
+            .args(options.arguments())
+            .args(page.iter().flat_map(|page| [Path::new("--publish"), page])))?;
     }
     if chosen.is_empty() {
         return Ok(());

@@ -26,7 +26,7 @@ pub fn figures(source: Source, options: &Options) -> Result<Option<String>> {
                 .arg(repository()?.join("benchmarks/Cargo.toml"))
                 .arg(options.cases.as_ref().context("`orders` needs --cases")?.join("orders"));
         }
-        Source::Suite | Source::Revisions => return Ok(None),
+        Source::Suite | Source::Gpu | Source::Revisions => return Ok(None),
     }
     let output = command.stderr(Stdio::inherit()).output();
     let output = output.with_context(|| format!("cannot start {}", command.get_program().display()))?;

@@ -11,6 +11,8 @@ pub enum Source {
     NetworkScript(&'static str),
     /// The program in `networks/` that plans the folder `orders` of the cases.
     Orders,
+    /// The program in `gpu/`, which needs a card.
+    Gpu,
     /// Every suite, built against two revisions.
     Revisions,
 }
@@ -211,6 +213,14 @@ pub const SECTIONS: &[Section] = &[
         about: "The default plan in `Complex64`, without a limit and within each that it exceeds. Costs in \
                 multiplications, bytes and slices are given as log2. The networks with a published cost are those of \
                 github.com/TensorBFS/OMEinsumContractionOrdersBenchmark, and `sycamore_simplified` is cotengra's.",
+    },
+    Section {
+        name: "gpu",
+        source: Source::Gpu,
+        heading: "On a GPU",
+        about: "A turn queues calls for 20 ms and then waits for the card, and a time is the best of eight turns. All \
+                results are row-major. The matrix products write into an existing array, as bare cuBLAS does. All other \
+                calls take a new one from their library's pool. Cases from files run as prepared plans, in `f64`.",
     },
     Section {
         name: "against",
