@@ -21,6 +21,7 @@ fn of_traces() {
     check_slopes!(grad; a: real(iI) => a[i,i]);
     check_slopes!(grad; a: complex(Kiljk), b: complex(LIJ) => b[l,i,j] * a[k,i,l,j,k]);
     check_slopes!(grad; a: complex(iJkIj), b: real(k) => conj(a[i,j,k,i,j]) * b[k]);
+    check_slopes!(grad; a: complex(iJ), b: real(jI) => let p[i,k] = a[i,j] * b[j,k]; p[i,i]);
 }
 
 #[test]
@@ -83,4 +84,15 @@ fn a_gradient_has_the_legs_and_the_total_of_its_variable() {
         );
         tensor! { a[..] -= 0.1 * da[..]; }
     }
+}
+
+/// The terms with `d` are zero wherever its total differs from that of `c`, whether they come first or last.
+#[test]
+fn a_let_in_a_network_whose_total_is_not_zero() {
+    check_slopes!(grad; a: real(iK), b: real(kJ), c: real(jI), d: charged(jI)
+        => let p[i,j] = a[i,k] * b[k,j]; p[i,j] * d[j,i] + p[i,j] * c[j,i] + 2 * p[i,j] * d[j,i]);
+    check_slopes!(grad; a: complex(iJ), c: real(jI), d: charged(jI)
+        => let p[..] = 2 * a[..]; p[i,j] * d[j,i] + p[i,j] * c[j,i] + 2 * p[i,j] * d[j,i]);
+    check_slopes!(grad; a: real(iJ), d: charged(jI), s: vector(k), x: number()
+        => let v[k] = s[k] * a[i,j] * d[j,i]; let w[k] = x * exp(v[k]); sum[k](w[k] * s[k]));
 }

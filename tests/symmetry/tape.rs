@@ -15,6 +15,9 @@ fn of_products_and_sums() {
         => let d[..] = t[..] + u[..]; let g[(b,a),s] = d[a,s,b]; conj(g[m,s]) * g[m,s]);
     check_slopes!(tape; a: real(iJ), v: vector(j), b: complex(jI)
         => let w[j] = sqrt(v[j]); let c[j,i] = a[i,j] / w[j]; c[j,i] * b[j,i]);
+    check_slopes!(tape; a: complex(iJ), b: real(jI) => let p[i,k] = a[i,j] * b[j,k]; p[i,i]);
+    check_slopes!(tape; a: real(iK), b: real(kJ), c: real(jI), d: charged(jI)
+        => let p[i,j] = a[i,k] * b[k,j]; p[i,j] * d[j,i] + p[i,j] * c[j,i] + 2 * p[i,j] * d[j,i]);
 }
 
 #[test]

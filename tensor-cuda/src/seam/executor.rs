@@ -11,7 +11,7 @@ use einsmith_runtime::array::extent::Extent;
 use einsmith_runtime::cpu::backend::Native;
 use einsmith_runtime::error::{Checked, Error};
 use einsmith_runtime::executor::resources::resources;
-use einsmith_runtime::executor::seam::{Blocks, Choose, Commit, Executor, Restrict, Reverse};
+use einsmith_runtime::executor::seam::{Blocks, Choose, Commit, Executor, Mirror, Restrict, Reverse};
 use einsmith_runtime::scalar::Scalar;
 use einsmith_runtime::scalar::form::Form;
 use einsmith_runtime::typed::label::{Label, Labels};
@@ -132,6 +132,8 @@ impl<A> Reverse<A> for Cuda {
         adjoint
     }
 }
+
+impl<Adjoint, Value> Mirror<Adjoint, Value> for Cuda {}
 
 impl<Uses> Restrict<Uses> for Cuda {}
 

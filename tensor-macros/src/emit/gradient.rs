@@ -165,8 +165,11 @@ impl Emitter {
             let Store { value, adjoint } = &self.own_stores()[0];
             let write = prologue.open_as_result(Access::Write, &code!(#value));
             let commit = prologue.commit(&steps.writable(program.destination));
+            let (executor, private) = (&names.executor, prologue.private);
+            let mirror = (!statement.left.is_empty())
+                .then(|| code!(#private::if_executors! { Mirror::mirror(&#executor, &mut #adjoint, &#value); }));
             (
-                code!(#stores #values #kept { #write #bind #forward #commit }),
+                code!(#stores #values #kept { #write #bind #forward #commit } #mirror),
                 prologue.open_as_result(Access::Read, &code!(#adjoint)),
             )
         };

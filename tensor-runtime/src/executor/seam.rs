@@ -112,6 +112,13 @@ pub trait Restrict<Uses> {
     fn restrict(&self, _: Uses) {}
 }
 
+/// An executor for a `let` inside `grad!`.
+pub trait Mirror<Adjoint, Value> {
+    /// Gives the adjoint, which is zero, what only the written value can tell of its shape.
+    #[inline(always)]
+    fn mirror(&self, _: &mut Adjoint, _: &Value) {}
+}
+
 /// A formula for an executor that cannot call its closure: nested calls of the methods of numbers, such as `plus(x0, exp(x1))`.
 ///
 /// `x0` and so on are the step's inputs, and then these values, in pairs of pairs. `old` is the element that it replaces.

@@ -7,7 +7,7 @@ use crate::cpu::backend::{Backend, Native};
 use crate::cpu::context::Context;
 use crate::error::Checked;
 use crate::executor::resources::Resources;
-use crate::executor::seam::{Batched, Beside, Commit, Elementwise, Executor, Outline, Pick, Restrict, Reverse};
+use crate::executor::seam::{Batched, Beside, Commit, Elementwise, Executor, Mirror, Outline, Pick, Restrict, Reverse};
 use core::marker::PhantomData;
 
 /// Runs one statement on dense arrays, with the back end `E`.
@@ -62,6 +62,8 @@ impl<E, C> Commit<C> for Dense<'_, E> {
         Checked(Ok(()))
     }
 }
+
+impl<E, Adjoint, Value> Mirror<Adjoint, Value> for Dense<'_, E> {}
 
 impl<E, A> Reverse<A> for Dense<'_, E> {
     type Output = A;

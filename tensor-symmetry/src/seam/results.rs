@@ -2,14 +2,14 @@
 
 use super::Symmetric;
 use super::arrays::Operand;
-use super::holders::{Class, Holder, Merged, Owned};
+use super::holders::{Class, Holder, HolderMut, Merged, Owned};
 use super::refusals::Leads;
 use crate::blocks::{Elements, Stored, float_of};
 use crate::charge::Charge;
 use crate::{BlockTensor, LegVector};
 use einsmith_runtime::array::shape::Dim;
 use einsmith_runtime::error::Checked;
-use einsmith_runtime::executor::seam::{Allocate, DefaultArray, ShapedAs};
+use einsmith_runtime::executor::seam::{Allocate, DefaultArray, Mirror, ShapedAs};
 use einsmith_runtime::scalar::Scalar;
 use einsmith_runtime::scalar::float::Float;
 use einsmith_runtime::typed::element::Element;
@@ -32,12 +32,23 @@ impl<Q, A: Holder<Charge = Q> + Owned, L, const RANK: usize> Allocate<ResultType
 }
 
 /// Zeros with the legs and the total of `like`. A vector has all its blocks.
-pub(super) fn zeros_like<A: Holder + Owned>(like: &Option<Stored>) -> crate::blocks::Result<A> {
+fn stored_zeros<A: Holder>(like: &Option<Stored>) -> crate::blocks::Result<Option<Stored>> {
     let zeros = |Stored { structure, .. }: &Stored| match structure.is_graded() {
         true => structure.with_blocks([]).map(|empty| Stored::new(empty, Elements::empty(float_of::<A::Element>()))),
         false => Stored::zeros(structure.clone(), float_of::<A::Element>()),
     };
-    like.as_ref().map(zeros).transpose().map(A::new)
+    like.as_ref().map(zeros).transpose()
+}
+
+/// The same as a new tensor.
+pub(super) fn zeros_like<A: Holder + Owned>(like: &Option<Stored>) -> crate::blocks::Result<A> {
+    stored_zeros::<A>(like).map(A::new)
+}
+
+impl<Q, Adjoint: HolderMut, Value: Holder> Mirror<Adjoint, Value> for Symmetric<'_, Q> {
+    fn mirror(&self, adjoint: &mut Adjoint, value: &Value) {
+        *adjoint.held_mut() = Checked(stored_zeros::<Adjoint>(value.held())).or_panic();
+    }
 }
 
 impl<Q, A: Holder<Charge = Q> + Owned, X, C, Extents, L, const RANK: usize>

@@ -1,6 +1,6 @@
 //! Adds a term to a gradient.
 
-use super::{Factor, Kind, Term, Work, Written};
+use super::{Factor, Term, Work, Written};
 use crate::blocks::{AnyLeg, Arrow, Id, Result, Stored, Structure, Total, each_float, from_complex};
 use einsmith_runtime::scalar::FloatKind;
 
@@ -21,7 +21,7 @@ impl Work<'_> {
     pub(crate) fn add_gradient(&self, mut term: Term, mut to: Written<'_>, place: usize) -> Result<()> {
         let total = term.total()?;
         // It comes from a closed network whose total is not zero, which is zero everywhere.
-        if to.kind != Kind::Either && to.stored.as_ref().is_some_and(|own| own.structure.total != total) {
+        if to.stored.as_ref().is_some_and(|own| own.structure.total != total) {
             return Ok(());
         }
         if total.is_odd() && term.sorted().0.negates_gradient(place) {
