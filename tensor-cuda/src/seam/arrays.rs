@@ -102,7 +102,7 @@ impl<T: Scalar, D> Merged<DeviceArray<T, D>> {
         for dim in dims.iter_mut().rev() {
             (dim.stride, span) = (span as isize, span.saturating_mul(dim.extent));
         }
-        if span != array.dims.iter().map(|dim| dim.extent).product() {
+        if span != array.dims.iter().map(|dim| dim.extent).product::<usize>() {
             unchecked_labels();
         }
         Self(array, dims)
