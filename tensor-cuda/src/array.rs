@@ -160,8 +160,7 @@ impl<T: Scalar, D: Dimension> DeviceArray<T, D> {
                 }
                 SliceInfoElem::Slice { start, end, step } => {
                     assert!(step != 0, "a slice cannot have the step 0");
-                    let range = position(start, extent)
-                        ..end.map_or(Ok(extent), Err).unwrap_or_else(|end| position(end, extent));
+                    let range = position(start, extent)..position(end.unwrap_or(extent as isize), extent);
                     let extent = range.len().div_ceil(step.unsigned_abs());
                     dims.push(Dim { extent, stride: if extent > 1 { stride.wrapping_mul(step) } else { stride } });
                     if step < 0 && extent > 0 { range.end - 1 } else { range.start }

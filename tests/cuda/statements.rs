@@ -97,8 +97,10 @@ fn slices_are_read_and_written_in_place() {
         on_c.slice_mut(s![1..4, ..;-2])[i,j] += on_a.slice(s![..;2, .., -1])[i,j];
     }
     assert_same(&on_c, &c);
-    let part = s![-2.., ndarray::NewAxis, 3, 6..1;-2];
-    assert_same(&*on_a.slice(part), &a.slice(part).to_owned());
+    for end in [0, 1, 6] {
+        let part = s![-2.., ndarray::NewAxis, 3, 1..end;-2];
+        assert_same(&*on_a.slice(part), &a.slice(part).to_owned());
+    }
     assert_same(&*on_a.t(), &a.t().to_owned());
     assert_same(&upload(&a.slice(s![..;-1, 1.., ..;3])), &a.slice(s![..;-1, 1.., ..;3]).to_owned());
 }

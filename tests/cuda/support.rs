@@ -8,7 +8,7 @@ use std::cell::RefCell;
 
 thread_local! {
     static GPU: Device = Device::new(0).expect("these tests need a card, or the stand-in of `.ci/cuda`");
-    static RANDOM: RefCell<fastrand::Rng> = RefCell::new(fastrand::Rng::with_seed(15));
+    static RANDOM: RefCell<fastrand::Rng> = const { RefCell::new(fastrand::Rng::with_seed(15)) };
 }
 
 pub fn gpu() -> Device {
