@@ -101,8 +101,7 @@ impl Pool {
         let buffer = self.take(size_of_val(elements))?;
         self.stream.context().bind_to_thread().map_err(failed("take this thread"))?;
         if !elements.is_empty() {
-            // SAFETY: the buffer is as large. The driver copies pageable memory before it returns, and the wait is for
-            // memory that the user has pinned.
+            // SAFETY: the buffer is as large, and `elements` outlive the wait, before which the driver may still read them.
             unsafe { result::memcpy_htod_async(buffer.address, elements, self.stream.cu_stream()) }
                 .map_err(failed("upload"))?;
             self.stream.synchronize().map_err(failed("upload"))?;
