@@ -46,6 +46,17 @@ fn temporaries_are_laid_out_so_that_a_chain_copies_nothing() {
     takes!(["cuBLAS", "cuBLAS", "cuBLAS"]; psi, l, r, w => [a,s,b] = ((l[a,x,c] * psi[c,p,d]) * w[s,y,x,p]) * r[b,y,d]);
 }
 
+/// Only one of a long product's orders is written out, so at least one of these comes from its table.
+#[test]
+fn an_order_from_a_table_is_explained() {
+    let from_the_left = ["t1[i,k] <- a[i,j] * b[j,k]", "t2[i,l] <- t1[i,k] * c[k,l]", "t3[i,m] <- t2[i,l] * d[l,m]"];
+    let from_the_right = ["t1[l,n] <- d[l,m] * e[m,n]", "t2[k,n] <- c[k,l] * t1[l,n]", "t3[j,n] <- b[j,k] * t2[k,n]"];
+    for (extents, steps) in [([2, 30, 31, 32, 33, 34], from_the_left), ([34, 33, 32, 31, 30, 2], from_the_right)] {
+        let [a, b, c, d, e] = std::array::from_fn(|place| upload(&real((extents[place], extents[place + 1]))));
+        assert_routes(&explain!([i,n] = a[i,j] * b[j,k] * c[k,l] * d[l,m] * e[m,n]).to_string(), &steps);
+    }
+}
+
 #[test]
 fn a_permutation_is_a_tiled_transpose() {
     let (m, t) = (complex((67, 131)), single((33, 5, 47, 3)));

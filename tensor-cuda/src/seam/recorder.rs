@@ -15,7 +15,7 @@ use einsmith_runtime::scalar::write::Finishing;
 use einsmith_runtime::typed::element::Element;
 use einsmith_runtime::typed::label::AnyLabel;
 use einsmith_runtime::typed::matrices::FunctionKind;
-use einsmith_runtime::typed::shared::Like;
+use einsmith_runtime::typed::shared::{Input, Like, Row, rows};
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -43,9 +43,6 @@ impl<T: Scalar> Explain<Element<T>> for Cuda {
         }
     }
 }
-
-/// A tensor that a step reads, and whether it is conjugated.
-type Input = (usize, bool);
 
 impl Recorder {
     fn loops(&self, labels: &[usize]) -> Vec<Loop> {
@@ -151,15 +148,11 @@ impl Recorder {
         _: &[u16],
         spare: usize,
     ) {
-        let mut tensors = inputs.to_vec();
-        for (row, &(a, b, _, labels)) in pairs.iter().enumerate() {
-            let (inputs, is_last) = ([tensors[a], tensors[b]], row + 1 == pairs.len());
-            let (tensor, finishing) = if is_last { (result, finishing) } else { (spare + row, Finishing::default()) };
-            if !is_last {
-                self.temporary(tensor, labels, 0, &inputs.map(|input| input.0));
+        for Row { inputs, result, temporary, finishing } in rows(result, finishing, inputs, pairs, spare) {
+            if let Some((_, labels)) = temporary {
+                self.temporary(result, labels, 0, &inputs.map(|input| input.0));
             }
-            self.step("gemm", tensor, finishing, &inputs, [&[]; 4]);
-            tensors.push((tensor, false));
+            self.step("gemm", result, finishing, &inputs, [&[]; 4]);
         }
     }
 

@@ -20,6 +20,7 @@ mod primitives;
 mod recorder;
 mod reservation;
 pub mod result;
+mod rows;
 #[cfg(feature = "alloc")]
 mod saved;
 pub mod scales;
@@ -57,6 +58,7 @@ pub mod shared {
     pub use super::formula::walk::Counter;
     pub use super::like::{HasForm, Like};
     pub use super::order::Choice;
+    pub use super::rows::{Input, Row, rows};
     pub use super::target::Existing;
     pub use super::whole::{NoReservation, Whole};
 }

@@ -5,6 +5,7 @@ use super::formula::indexed::Indexed;
 use super::formula::lookup::Gathers;
 use super::formula::route::{Weight, may_tile, most_plain_points};
 use super::formula::walk::{Input as FormulaInput, Walk, fits_tiles};
+use super::rows::{Input, Row, rows};
 use super::{Dense, Like, inline};
 use crate::array::shape::Dim;
 use crate::cpu::backend::{Backend, Kind, Native};
@@ -91,9 +92,6 @@ impl Noted {
         Layout { labels: &self.labels, dims: &self.dims }
     }
 }
-
-/// A tensor that a step reads, and whether it is conjugated.
-type Input = (usize, bool);
 
 impl<T: Scalar, E> Explain<Element<T>> for Dense<'_, E> {
     type Output = Recorder<E>;
@@ -271,15 +269,11 @@ impl<E: Backend> Recorder<E> {
         slots: &[u16],
         spare: usize,
     ) {
-        let mut tensors = inputs.to_vec();
-        for (row, &(a, b, slot, labels)) in pairs.iter().enumerate() {
-            let (inputs, is_last) = ([tensors[a], tensors[b]], row + 1 == pairs.len());
-            let (tensor, finishing) = if is_last { (result, finishing) } else { (spare + row, Finishing::default()) };
-            if !is_last {
-                self.temporary(tensor, labels, slots[slot], &inputs.map(|input| input.0));
+        for Row { inputs, result, temporary, finishing } in rows(result, finishing, inputs, pairs, spare) {
+            if let Some((slot, labels)) = temporary {
+                self.temporary(result, labels, slots[slot], &inputs.map(|input| input.0));
             }
-            self.push("gemm", tensor, &inputs, self.route(tensor, finishing, &inputs));
-            tensors.push((tensor, false));
+            self.push("gemm", result, &inputs, self.route(result, finishing, &inputs));
         }
     }
 

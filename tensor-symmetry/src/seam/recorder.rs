@@ -15,6 +15,7 @@ use einsmith_runtime::scalar::{FloatKind, Scalar};
 use einsmith_runtime::typed::element::Element;
 use einsmith_runtime::typed::label::AnyLabel;
 use einsmith_runtime::typed::matrices::FunctionKind;
+use einsmith_runtime::typed::shared::Input;
 use einsmith_runtime::typed::steps::Weight;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -53,9 +54,6 @@ impl<'a, T: Scalar, Q: Charge> Explain<Element<T>> for Symmetric<'a, Q> {
         }
     }
 }
-
-/// A tensor that a step reads, and whether it is conjugated.
-type Input = (usize, bool);
 
 impl<Q: Charge> Recorder<'_, Q> {
     fn work(&self) -> Work<'_> {
