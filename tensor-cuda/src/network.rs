@@ -56,14 +56,17 @@ impl Device {
     /// Those of [`Network::plan`].
     pub fn plan<T: Float>(&self, network: &Network) -> Result<Plan<T>> {
         let (limit, mut host) = (limit_of(network), network.plan::<T>()?);
-        let mut peak_bytes = peak_bytes::<T>(&Listing::of_plan(&host), None)?;
+        let mut listing = Listing::of_plan(&host);
+        let mut peak_bytes = peak_bytes::<T>(&listing, None)?;
         if let Some(limit) = limit.filter(|&limit| peak_bytes > limit) {
             // The copies for cuBLAS take at most as much again as the temporaries. With less room, it does without them.
             let result = host.output_shape().iter().product::<usize>() * size_of::<T>();
-            host = network.clone().memory_limit(result.midpoint(limit)).plan().unwrap_or(host);
-            peak_bytes = self::peak_bytes::<T>(&Listing::of_plan(&host), Some(limit))?;
+            if let Ok(smaller) = network.clone().memory_limit(result.midpoint(limit)).plan() {
+                (listing, host) = (Listing::of_plan(&smaller), smaller);
+            }
+            peak_bytes = self::peak_bytes::<T>(&listing, Some(limit))?;
         }
-        Ok(Plan { listing: Listing::of_plan(&host), host, limit, peak_bytes })
+        Ok(Plan { host, listing, limit, peak_bytes })
     }
 }
 

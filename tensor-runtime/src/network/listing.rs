@@ -2,13 +2,12 @@
 
 use super::labelling::{Labelling, Leg, has_shape, shape};
 use super::program::{Kernels, Program};
-use super::{Network, Plan, Progress, ncon_order};
+use super::{Network, Plan, Progress, Search, einsum_order, ncon_order, plan_once};
 use crate::error::Error;
 use crate::error::network::NetworkFault as Fault;
 use crate::scalar::Scalar;
 use crate::scalar::form::FormKind;
 use alloc::vec::Vec;
-use einsmith_plan::{Order, Reuse, Sliced};
 
 pub use super::program::Home;
 
@@ -35,8 +34,7 @@ impl Listing {
     /// # Errors
     /// Those of `einsum` that shapes show.
     pub fn of_einsum<T: Scalar>(subscripts: &str, shapes: &[&[usize]]) -> Result<Self, Error> {
-        let labelling = Labelling::from_subscripts(subscripts, shapes)?;
-        Self::once::<T>(labelling, |network, extents| network.order_for(extents, Reuse::Once))
+        Self::once::<T>(Labelling::from_subscripts(subscripts, shapes)?, einsum_order)
     }
 
     /// That of `ncon`.
@@ -47,14 +45,9 @@ impl Listing {
         Self::once::<T>(Labelling::from_ncon(shapes, labels)?, ncon_order)
     }
 
-    fn once<T: Scalar>(
-        labelling: Labelling,
-        search: fn(&einsmith_plan::Network, &[usize]) -> Order,
-    ) -> Result<Self, Error> {
-        let element_bytes = Kernels::of::<T>().element_bytes;
-        labelling.result_bytes(element_bytes)?;
-        let sliced = Sliced { order: search(&labelling.network, &labelling.extents), labels: Vec::new() };
-        Ok(Self { program: Program::new(&labelling, &sliced, element_bytes)?, labelling })
+    fn once<T: Scalar>(labelling: Labelling, search: Search) -> Result<Self, Error> {
+        let (_, program) = plan_once(&labelling, Kernels::of::<T>().element_bytes, search)?;
+        Ok(Self { labelling, program })
     }
 
     /// That of a plan.

@@ -50,7 +50,7 @@ use program::{Kernels, Program};
 /// Malformed subscripts, a wrong number of operands or labels, unequal extents, or too little memory.
 pub fn einsum<T: Scalar>(subscripts: &str, operands: &[ArrayViewD<'_, T>]) -> Result<ArrayD<T>, Error> {
     let labelling = Labelling::from_subscripts(subscripts, &shapes(operands))?;
-    once(&labelling, operands, |network, extents| network.order_for(extents, Reuse::Once))
+    once(&labelling, operands, einsum_order)
 }
 
 /// Contracts a network in NCON numbering.
@@ -75,9 +75,16 @@ pub fn ncon_output(ranks: &[usize], labels: &[&[i32]]) -> Result<Vec<i32>, Error
     Ok(labelling::open_in_ncon(labels)?)
 }
 
+/// Finds the order of a network with these extents.
+type Search = fn(&einsmith_plan::Network, &[usize]) -> Order;
+
+fn einsum_order(network: &einsmith_plan::Network, extents: &[usize]) -> Order {
+    network.order_for(extents, Reuse::Once)
+}
+
 /// Labels are numbered in rising order of the user's integers.
 fn ncon_order(network: &einsmith_plan::Network, extents: &[usize]) -> Order {
-    let found = network.order_for(extents, Reuse::Once);
+    let found = einsum_order(network, extents);
     if network.inputs.len() <= 8 {
         return found;
     }
@@ -91,15 +98,17 @@ fn shapes<'a, T>(operands: &'a [ArrayViewD<'_, T>]) -> Vec<&'a [usize]> {
     operands.iter().map(|operand| operand.shape()).collect()
 }
 
-fn once<T: Scalar>(
-    labelling: &Labelling,
-    operands: &[ArrayViewD<'_, T>],
-    search: fn(&einsmith_plan::Network, &[usize]) -> Order,
-) -> Result<ArrayD<T>, Error> {
-    let element_bytes = Kernels::of::<T>().element_bytes;
+/// The order and the steps of a network that runs once, with no slices.
+fn plan_once(labelling: &Labelling, element_bytes: usize, search: Search) -> Result<(Sliced, Program), Error> {
     labelling.result_bytes(element_bytes)?;
     let sliced = Sliced { order: search(&labelling.network, &labelling.extents), labels: Vec::new() };
     let program = Program::new(labelling, &sliced, element_bytes)?;
+    Ok((sliced, program))
+}
+
+fn once<T: Scalar>(labelling: &Labelling, operands: &[ArrayViewD<'_, T>], search: Search) -> Result<ArrayD<T>, Error> {
+    let element_bytes = Kernels::of::<T>().element_bytes;
+    let (sliced, program) = plan_once(labelling, element_bytes, search)?;
     let strides = &|operand: usize| operands[operand].strides();
     if let Some(blocks) = (Whole { labelling, program: &program, strides, element_bytes }).blocks() {
         return Ok(blocks.run(labelling, &sliced, operands)?);
