@@ -147,6 +147,18 @@ impl Total {
         Self(Arc::new(vec![charge]))
     }
 
+    /// That of a product, from each factor's and whether it is conjugated. There is one at least.
+    pub fn of_product<'t>(factors: impl Iterator<Item = (&'t Self, bool)>) -> Result<Self> {
+        let mut factors = factors.peekable();
+        let (mut calculator, mut sum) = (factors.peek().expect("a product has a factor").0.0.calculator(), Id::ZERO);
+        for (total, is_conjugated) in factors {
+            let own = calculator.total(total);
+            let own = if is_conjugated { calculator.negate(own)? } else { own };
+            sum = calculator.add(sum, own)?;
+        }
+        Ok(calculator.to_total(sum))
+    }
+
     pub fn is_odd(&self) -> bool {
         self.0.is_odd(0)
     }

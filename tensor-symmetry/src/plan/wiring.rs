@@ -1,7 +1,7 @@
 //! Checks that the legs of a product fit, and numbers its wires: the simple legs of its labels.
 
 use super::Request;
-use crate::blocks::{AnyLeg, Arrow, Id, Result, Sectors, Total};
+use crate::blocks::{AnyLeg, Arrow, Result, Sectors, Total};
 use einsmith_runtime::error::{Error, worded};
 use rustc_hash::FxHashMap;
 use std::fmt;
@@ -104,7 +104,9 @@ impl Wiring {
             output.extend(ends.clone());
             legs.push(leg.with_arrows(&mut |_| ends.next().expect("one for each simple leg").1));
         }
-        Ok(Self { wires, inputs, output, legs, total: total(request)? })
+        let total =
+            Total::of_product(request.inputs.iter().map(|input| (&input.structure.total, input.is_conjugated)))?;
+        Ok(Self { wires, inputs, output, legs, total })
     }
 
     pub fn sectors(&self, wire: usize) -> &Sectors {
@@ -124,15 +126,4 @@ fn check_ends(ends: &[(Arrow, Site<'_>)], is_kept: bool, subject: impl Fn() -> S
         _ => return Ok(()),
     };
     Err(worded(format_args!("{} {fault}", subject())))
-}
-
-fn total(request: &Request<'_>) -> Result<Total> {
-    let mut calculator = request.inputs[0].structure.total.0.calculator();
-    let mut sum = Id::ZERO;
-    for input in request.inputs {
-        let own = calculator.total(&input.structure.total);
-        let own = if input.is_conjugated { calculator.negate(own)? } else { own };
-        sum = calculator.add(sum, own)?;
-    }
-    Ok(calculator.to_total(sum))
 }

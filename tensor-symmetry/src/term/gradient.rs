@@ -1,25 +1,13 @@
 //! Adds a term to a gradient.
 
 use super::{Factor, Term, Work, Written};
-use crate::blocks::{AnyLeg, Arrow, Id, Result, Stored, Structure, Total, each_float, from_complex};
+use crate::blocks::{AnyLeg, Arrow, Result, Stored, Structure, Total, each_float, from_complex};
 use einsmith_runtime::scalar::FloatKind;
-
-impl Term {
-    fn total(&self) -> Result<Total> {
-        let (mut calculator, mut sum) = (self.factors[0].stored.structure.total.0.calculator(), Id::ZERO);
-        for factor in &self.factors {
-            let own = calculator.total(&factor.stored.structure.total);
-            let own = if factor.is_conjugated { calculator.negate(own)? } else { own };
-            sum = calculator.add(sum, own)?;
-        }
-        Ok(calculator.to_total(sum))
-    }
-}
 
 impl Work<'_> {
     /// Adds `term` to the gradient of the operand at `place`.
     pub(crate) fn add_gradient(&self, mut term: Term, mut to: Written<'_>, place: usize) -> Result<()> {
-        let total = term.total()?;
+        let total = Total::of_product(term.factors.iter().map(|own| (&own.stored.structure.total, own.is_conjugated)))?;
         // It comes from a closed network whose total is not zero, which is zero everywhere.
         if to.stored.as_ref().is_some_and(|own| own.structure.total != total) {
             return Ok(());
